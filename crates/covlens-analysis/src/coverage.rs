@@ -1,0 +1,177 @@
+//! What was reached, by any test or outside of one.
+
+use std::collections::BTreeMap;
+
+use covlens_model::{
+    Arm, Condition, Decision, FileRecord, Function, Granularity, Outcome, Probe, Ratio, Record,
+    Test, Totals,
+};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineState {
+    Missed,
+    /// Covered, but a statement, branch arm or function on it was missed.
+    Partial,
+    Covered,
+}
+
+/// A line on which a statement starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub number: u32,
+    pub state: LineState,
+    /// How often its most frequent statement was reached, if that was measured.
+    pub count: Option<u64>,
+}
+
+pub struct FileCoverage<'a> {
+    pub file: &'a FileRecord,
+    counts: Option<&'a BTreeMap<u32, u64>>,
+    reached: Vec<bool>,
+}
+
+impl<'a> FileCoverage<'a> {
+    pub fn of(record: &'a Record, file: &'a FileRecord) -> Self {
+        let mut reached = vec![false; file.slots().len()];
+        for slot in record.reached.range(file.slots()) {
+            reached[(slot - file.first_slot) as usize] = true;
+        }
+        Self {
+            file,
+            counts: record.counts.as_ref(),
+            reached,
+        }
+    }
+
+    pub fn is_reached(&self, probe: Probe) -> bool {
+        self.reached[probe as usize]
+    }
+
+    pub fn count(&self, probe: Probe) -> Option<u64> {
+        let slot = self.file.first_slot + probe;
+        Some(self.counts?.get(&slot).copied().unwrap_or(0))
+    }
+
+    /// The line that a statement's decisions and functions count for.
+    fn line_of(&self, statement: Option<u32>) -> Option<u32> {
+        Some(self.file.outline.statements[statement? as usize].line)
+    }
+
+    pub fn missed_arms(&self) -> impl Iterator<Item = (&'a Decision, &'a Arm)> {
+        let decisions = self.file.outline.decisions.iter();
+        let arms = decisions.flat_map(|it| it.arms.iter().map(move |arm| (it, arm)));
+        arms.filter(|(_, arm)| !self.is_reached(arm.probe))
+    }
+
+    pub fn missed_functions(&self) -> impl Iterator<Item = &'a Function> {
+        let functions = self.file.outline.functions.iter();
+        functions.filter(|function| !self.is_reached(function.probe))
+    }
+
+    pub fn missed_conditions(&self) -> impl Iterator<Item = &'a Condition> {
+        let conditions = self.file.outline.conditions.iter();
+        conditions.filter(|condition| !self.is_reached(condition.probe))
+    }
+
+    /// In ascending order.
+    pub fn lines(&self) -> Vec<Line> {
+        let statements = self.file.outline.statements.iter();
+        let mut lines: Vec<Line> = statements
+            .map(|statement| Line {
+                number: statement.line,
+                state: match self.is_reached(statement.probe) {
+                    true => LineState::Covered,
+                    false => LineState::Missed,
+                },
+                count: self.count(statement.probe),
+            })
+            .collect();
+        lines.sort_by_key(|line| line.number);
+        lines.dedup_by(|later, first| {
+            if later.number == first.number {
+                first.count = first.count.max(later.count);
+                if later.state != first.state {
+                    first.state = LineState::Partial;
+                }
+            }
+            later.number == first.number
+        });
+
+        let with_missed_arm = self.missed_arms().map(|(decision, _)| decision.statement);
+        let with_missed_function = self.missed_functions().map(|function| function.statement);
+        let incomplete = with_missed_arm.chain(with_missed_function);
+        for number in incomplete.filter_map(|statement| self.line_of(statement)) {
+            if let Ok(index) = lines.binary_search_by_key(&number, |line| line.number)
+                && lines[index].state == LineState::Covered
+            {
+                lines[index].state = LineState::Partial;
+            }
+        }
+        lines
+    }
+
+    pub fn totals(&self) -> Totals {
+        let outline = &self.file.outline;
+        let lines = || Ratio::count(self.lines().iter().map(|it| it.state != LineState::Missed));
+        let functions = self.ratio(outline.functions.iter().map(|it| it.probe));
+        match outline.granularity {
+            Granularity::Summary(totals) => totals,
+            Granularity::Functions => Totals {
+                functions: Some(functions),
+                ..Totals::default()
+            },
+            Granularity::Lines => Totals {
+                lines: Some(lines()),
+                functions: Some(functions),
+                ..Totals::default()
+            },
+            Granularity::Probes => {
+                let arms = outline.decisions.iter().flat_map(|decision| &decision.arms);
+                Totals {
+                    lines: Some(lines()),
+                    statements: Some(self.ratio(outline.statements.iter().map(|it| it.probe))),
+                    branches: Some(self.ratio(arms.map(|arm| arm.probe))),
+                    conditions: Some(self.ratio(outline.conditions.iter().map(|it| it.probe))),
+                    functions: Some(functions),
+                    paths: None,
+                }
+            }
+        }
+    }
+
+    fn ratio(&self, probes: impl Iterator<Item = Probe>) -> Ratio {
+        Ratio::count(probes.map(|probe| self.is_reached(probe)))
+    }
+}
+
+pub fn totals(record: &Record) -> Totals {
+    let mut totals = Totals::default();
+    for file in &record.files {
+        totals += FileCoverage::of(record, file).totals();
+    }
+    totals
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct TestTally {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+}
+
+impl TestTally {
+    pub fn of<'a>(tests: impl IntoIterator<Item = &'a Test>) -> Self {
+        let mut tally = Self::default();
+        for test in tests {
+            tally.total += 1;
+            match test.outcome {
+                Outcome::Passed | Outcome::Flaky => tally.passed += 1,
+                Outcome::Failed | Outcome::Error | Outcome::Interrupted => tally.failed += 1,
+                Outcome::Skipped | Outcome::ExpectedFailure => tally.skipped += 1,
+            }
+        }
+        tally
+    }
+}

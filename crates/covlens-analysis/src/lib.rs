@@ -1,0 +1,12 @@
+//! Pure functions from records to answers.
+//!
+//! Internal to covlens, with no stable API.
+
+mod coarsen;
+mod coverage;
+mod merge;
+mod reach;
+
+pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
+pub use merge::{Conflict, append, merge};
+pub use reach::{Reach, reach};

@@ -1,0 +1,8 @@
+/// Hears how long work is going.
+pub trait Progress: Sync {
+    fn begin(&self, activity: &str, steps: usize);
+    fn step(&self);
+    fn end(&self);
+    /// Something that the user should know now, before the work is done.
+    fn announce(&self, text: &str);
+}

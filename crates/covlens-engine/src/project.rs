@@ -1,0 +1,107 @@
+//! A project's root, its settings and its `.covlens/` folder.
+
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use covlens_model::{ContentHash, FileRecord, ProjectPath, Record};
+use covlens_store::{Store, TestHits};
+
+use crate::settings::{self, Settings};
+
+const DATA_FOLDER: &str = ".covlens";
+const DATABASE: &str = "records.db";
+
+pub struct Project {
+    pub root: PathBuf,
+    pub working_folder: PathBuf,
+    pub(crate) settings: Settings,
+}
+
+impl Project {
+    pub fn find(working_folder: &Path) -> Result<Self> {
+        let working_folder = working_folder.canonicalize()?;
+        let is_root =
+            |it: &&Path| it.join(settings::FILE_NAME).is_file() || it.join(DATA_FOLDER).is_dir();
+        let root = working_folder.ancestors().find(is_root);
+        let root = root.unwrap_or(&working_folder).to_owned();
+        Ok(Self {
+            settings: Settings::read(&root)?,
+            root,
+            working_folder,
+        })
+    }
+
+    /// A path that the user typed, relative to the root. `None` if it lies outside.
+    pub(crate) fn relative(&self, typed: &Path) -> Option<PathBuf> {
+        let mut absolute = PathBuf::new();
+        for component in self.working_folder.join(typed).components() {
+            match component {
+                Component::ParentDir => drop(absolute.pop()),
+                other => absolute.push(other),
+            }
+        }
+        let below_root = |path: &Path| Some(path.strip_prefix(&self.root).ok()?.to_owned());
+        below_root(&absolute).or_else(|| below_root(&absolute.canonicalize().ok()?))
+    }
+
+    /// The file that the user means, by a path from the working folder or from the root.
+    pub fn file_in<'r>(&self, record: &'r Record, typed: &Path) -> Result<&'r FileRecord> {
+        let readings = [self.relative(typed), Some(typed.to_owned())];
+        let mut paths = readings.iter().flatten();
+        let found = paths.find_map(|path| record.file(&ProjectPath::from_relative(path)?));
+        found.with_context(|| {
+            let name = typed.file_name().unwrap_or_default();
+            let mut files = record.files.iter();
+            let hint = match files.find(|file| name.eq_ignore_ascii_case(file.path.file_name())) {
+                Some(namesake) => format!("did you mean {}?", namesake.path),
+                None => "`covlens report` lists them".to_owned(),
+            };
+            format!(
+                "{} is not among the record's sources; {hint}",
+                typed.display()
+            )
+        })
+    }
+
+    /// A path in `.covlens/`, which is created if need be.
+    pub(crate) fn data_path(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root.join(DATA_FOLDER);
+        let ignore_file = folder.join(".gitignore");
+        if !ignore_file.exists() {
+            fs::create_dir_all(&folder)
+                .and_then(|()| fs::write(ignore_file, "*\n"))
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+        }
+        Ok(folder.join(name))
+    }
+
+    pub(crate) fn store(&self) -> Result<Store> {
+        Store::open(&self.data_path(DATABASE)?)
+    }
+
+    /// Held from reading the current record to adding its successor, so that no append is lost.
+    pub(crate) fn lock_current_record(&self) -> Result<File> {
+        let lock = File::create(self.data_path("records.lock")?)?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    pub(crate) fn current_record_if_any(&self, hits: TestHits) -> Result<Option<Record>> {
+        if !self.root.join(DATA_FOLDER).join(DATABASE).exists() {
+            return Ok(None);
+        }
+        self.store()?.current(hits)
+    }
+
+    pub fn current_record(&self, hits: TestHits) -> Result<Record> {
+        let root = self.root.display();
+        self.current_record_if_any(hits)?
+            .with_context(|| format!("nothing is recorded in {root} yet; start with `covlens run`"))
+    }
+
+    /// The text that a record's outline describes, whatever the work tree holds now.
+    pub fn recorded_source(&self, hash: ContentHash) -> Result<Vec<u8>> {
+        self.store()?.source(hash)
+    }
+}

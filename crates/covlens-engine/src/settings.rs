@@ -1,0 +1,66 @@
+//! `covlens.toml`.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+pub const FILE_NAME: &str = "covlens.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub sources: Vec<String>,
+    pub ignore: Vec<String>,
+    #[serde(rename = "suite")]
+    pub suites: Vec<SuiteSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SuiteSettings {
+    pub name: String,
+    #[serde(default)]
+    pub dir: String,
+    pub command: Option<CommandLine>,
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    #[serde(default)]
+    pub sources: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a command, as a string or a list of strings")]
+pub enum CommandLine {
+    Shell(String),
+    Words(Vec<String>),
+}
+
+impl CommandLine {
+    pub fn words(&self) -> Vec<String> {
+        match self {
+            Self::Shell(line) => ["sh", "-c", line].map(str::to_owned).to_vec(),
+            Self::Words(words) => words.clone(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join(FILE_NAME);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let parse = || {
+            let settings: Self = toml::from_str(&fs::read_to_string(&path)?)?;
+            let mut names = HashSet::new();
+            for SuiteSettings { name, .. } in &settings.suites {
+                ensure!(names.insert(name), "two suites are named `{name}`");
+            }
+            Ok(settings)
+        };
+        parse().with_context(|| format!("cannot use {}", path.display()))
+    }
+}

@@ -1,0 +1,236 @@
+//! Decides which files are the project's sources, and reads them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use covlens_lang::Language;
+use covlens_model::{ContentHash, ProjectPath};
+use globset::{GlobBuilder, GlobMatcher};
+use ignore::WalkBuilder;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
+
+use crate::Project;
+
+const VENDORED_FOLDERS: [&str; 5] = [
+    "node_modules",
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+];
+
+pub struct Source {
+    pub path: ProjectPath,
+    pub language: &'static dyn Language,
+    pub text: Vec<u8>,
+    pub hash: ContentHash,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    /// Sorted by path.
+    pub sources: Vec<Source>,
+    /// Patterns that select nothing.
+    pub unmatched: Vec<String>,
+    /// Files and folders that cannot be read, with the cause.
+    pub unreadable: Vec<String>,
+}
+
+struct Candidate {
+    language: &'static dyn Language,
+    /// A file that the user named counts, whatever it looks like.
+    is_named: bool,
+}
+
+/// `patterns` are files, folders or globs from the root. None means the whole project.
+pub fn select(project: &Project, patterns: &[String]) -> Result<Selection> {
+    let mut search = Search {
+        root: &project.root,
+        ignored: ignore_rules(project)?,
+        unreadable: Vec::new(),
+    };
+    let mut selection = Selection::default();
+    let mut candidates = BTreeMap::new();
+    if patterns.is_empty() {
+        candidates.extend(search.below(Path::new(""), None));
+    }
+    for pattern in patterns {
+        let found = search.matching(pattern)?;
+        if found.is_empty() {
+            selection.unmatched.push(pattern.clone());
+        }
+        for (path, candidate) in found {
+            let is_named = candidate.is_named;
+            candidates.entry(path).or_insert(candidate).is_named |= is_named;
+        }
+    }
+
+    let read: Vec<_> = (candidates.into_par_iter())
+        .map(|(path, candidate)| read(&project.root, path, &candidate))
+        .collect();
+    selection.unreadable = search.unreadable;
+    for result in read {
+        match result {
+            Ok(source) => selection.sources.extend(source),
+            Err(error) => selection.unreadable.push(format!("{error:#}")),
+        }
+    }
+    Ok(selection)
+}
+
+fn read(root: &Path, path: ProjectPath, candidate: &Candidate) -> Result<Option<Source>> {
+    let text = fs::read(path.under(root)).with_context(|| path.to_string())?;
+    let counts = candidate.is_named || !says_it_is_generated(&text);
+    Ok(counts.then(|| Source {
+        path,
+        language: candidate.language,
+        hash: ContentHash::of(&text),
+        text,
+    }))
+}
+
+/// Looks at the comments that a file opens with.
+fn says_it_is_generated(text: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(&text[..text.len().min(2048)]).to_ascii_lowercase();
+    let lines = head
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(str::trim_start);
+    let comments = lines.take_while(|line| line.is_empty() || line.starts_with(['#', '/', '*']));
+    let comments: String = comments.collect();
+    comments.contains("@generated")
+        || (comments.contains("generated") && comments.contains("do not edit"))
+}
+
+fn ignore_rules(project: &Project) -> Result<Gitignore> {
+    let mut rules = GitignoreBuilder::new(&project.root);
+    for pattern in &project.settings.ignore {
+        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+        let added = rules.add_line(None, anchored.as_ref().unwrap_or(pattern));
+        added.context("cannot use `ignore` in covlens.toml")?;
+    }
+    Ok(rules.build()?)
+}
+
+fn language_of(path: &Path) -> Option<&'static dyn Language> {
+    covlens_lang::by_extension(path.extension()?.to_str()?)
+}
+
+fn is_foreign(folder: &Path) -> bool {
+    let mut languages = covlens_lang::languages().iter();
+    VENDORED_FOLDERS.iter().any(|name| folder.ends_with(name))
+        || languages.any(|language| language.is_foreign_folder(folder))
+}
+
+struct Search<'a> {
+    root: &'a Path,
+    ignored: Gitignore,
+    unreadable: Vec<String>,
+}
+
+impl Search<'_> {
+    fn matching(&mut self, pattern: &str) -> Result<Vec<(ProjectPath, Candidate)>> {
+        let relative = Path::new(pattern);
+        let path = ProjectPath::from_relative(relative);
+        let absolute = self.root.join(relative);
+        if path.is_none() && absolute != self.root {
+            bail!(
+                "the source `{pattern}` lies outside the project {}",
+                self.root.display()
+            );
+        }
+        if let Some(path) = path.filter(|_| absolute.is_file()) {
+            let by_shebang = || covlens_lang::by_shebang(&fs::read(&absolute).ok()?);
+            let language = language_of(relative).or_else(by_shebang);
+            let named = language.map(|language| {
+                (
+                    path,
+                    Candidate {
+                        language,
+                        is_named: true,
+                    },
+                )
+            });
+            return Ok(Vec::from_iter(named));
+        }
+        if absolute.is_dir() {
+            return Ok(self.below(relative, None));
+        }
+
+        let is_plain =
+            |name: &&std::ffi::OsStr| !name.to_string_lossy().contains(['*', '?', '[', '{']);
+        let folder: PathBuf = relative.iter().take_while(is_plain).collect();
+        let glob = GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
+            .literal_separator(true)
+            .build()?;
+        Ok(match self.root.join(&folder).is_dir() {
+            true => self.below(&folder, Some(&glob.compile_matcher())),
+            false => Vec::new(),
+        })
+    }
+
+    /// The default rules hold for what lies below `folder`, but not for its own name.
+    fn below(
+        &mut self,
+        folder: &Path,
+        glob: Option<&GlobMatcher>,
+    ) -> Vec<(ProjectPath, Candidate)> {
+        let start: PathBuf = self.root.join(folder).components().collect();
+        let in_repository = covlens_git::is_in_repository(self.root);
+        let walk = WalkBuilder::new(&start)
+            .require_git(in_repository)
+            .parents(in_repository)
+            // Rules that only this machine has would make a local run disagree with CI.
+            .git_global(false)
+            .git_exclude(false)
+            .ignore(false)
+            .filter_entry(|it| {
+                !it.file_type()
+                    .is_some_and(|kind| kind.is_dir() && is_foreign(it.path()))
+            })
+            .build();
+
+        let mut found = Vec::new();
+        for entry in walk {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                    found.extend(self.candidate(&start, entry.path(), glob));
+                }
+                Err(error) if error.is_io() => self.unreadable.push(error.to_string()),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn candidate(
+        &mut self,
+        start: &Path,
+        file: &Path,
+        glob: Option<&GlobMatcher>,
+    ) -> Option<(ProjectPath, Candidate)> {
+        let language = language_of(file)?;
+        let Some(path) = ProjectPath::below(self.root, file) else {
+            self.unreadable
+                .push(format!("{}: its name is not Unicode", file.display()));
+            return None;
+        };
+        let relative = Path::new(path.as_str());
+        let is_wanted = glob.is_none_or(|glob| relative.ancestors().any(|it| glob.is_match(it)))
+            && !self
+                .ignored
+                .matched_path_or_any_parents(relative, false)
+                .is_ignore()
+            && !language.is_test_or_generated(start, &ProjectPath::below(start, file)?);
+        is_wanted.then_some((
+            path,
+            Candidate {
+                language,
+                is_named: false,
+            },
+        ))
+    }
+}

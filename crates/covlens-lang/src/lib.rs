@@ -1,0 +1,95 @@
+//! Turns source into an outline and the code that records it. A folder per language.
+//!
+//! Internal to covlens, with no stable API.
+
+mod builder;
+mod lines;
+mod markers;
+mod python;
+pub mod splice;
+
+use std::path::Path;
+
+use covlens_model::{Outline, ProjectPath};
+
+/// Changes whenever an instrumenter does.
+pub const VERSION: &str = env!("INSTRUMENTER_VERSION");
+
+/// Larger files run as they are.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+/// Files with a deeper syntax tree run as they are.
+pub const MAX_NESTING: usize = 1000;
+
+/// The stack that a thread needs to instrument a file within the limits above.
+pub const STACK_BYTES: usize = 256 << 20;
+
+static LANGUAGES: [&dyn Language; 1] = [&python::Python];
+
+pub trait Language: Sync {
+    /// Also the name of the toolchain that runs it.
+    fn name(&self) -> &'static str;
+
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// A word in the `#!` line of a script that has no extension.
+    fn interpreter(&self) -> Option<&'static str>;
+
+    /// Whether this language's habits say that the file holds tests or is generated.
+    fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool;
+
+    /// Whether the folder holds what this language's tools installed or built.
+    fn is_foreign_folder(&self, folder: &Path) -> bool;
+
+    /// The result may depend on the file's content and extension, but not on the rest of its path.
+    fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable>;
+}
+
+pub struct Instrumented {
+    pub outline: Outline,
+    /// What the language's runtime runs in the file's place, in a form that those two agree on.
+    pub code: Vec<u8>,
+}
+
+/// Why a whole file must run as it is.
+#[derive(Debug)]
+pub struct Unreadable {
+    pub line: u32,
+    pub reason: String,
+}
+
+pub fn languages() -> &'static [&'static dyn Language] {
+    &LANGUAGES
+}
+
+pub fn by_extension(extension: &str) -> Option<&'static dyn Language> {
+    let mut languages = LANGUAGES.into_iter();
+    languages.find(|language| language.extensions().contains(&extension))
+}
+
+pub fn by_shebang(source: &[u8]) -> Option<&'static dyn Language> {
+    let first_line = source.strip_prefix(b"#!")?.split(|&b| b == b'\n').next()?;
+    let first_line = String::from_utf8_lossy(first_line);
+    let mut languages = LANGUAGES.into_iter();
+    languages.find(|language| {
+        language
+            .interpreter()
+            .is_some_and(|it| first_line.contains(it))
+    })
+}
+
+/// Instruments a file. One that cannot be read gets an outline that says why, and no code.
+pub fn instrument(language: &dyn Language, extension: &str, source: &[u8]) -> Instrumented {
+    let result = if source.len() > MAX_SOURCE_BYTES {
+        Err(Unreadable {
+            line: 1,
+            reason: format!("larger than {} MiB", MAX_SOURCE_BYTES >> 20),
+        })
+    } else {
+        language.instrument(extension, source)
+    };
+    result.unwrap_or_else(|unreadable| Instrumented {
+        outline: Outline::unreadable(unreadable.line, unreadable.reason),
+        code: Vec::new(),
+    })
+}

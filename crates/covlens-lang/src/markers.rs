@@ -1,0 +1,78 @@
+//! The `covlens: ignore` comments, which read the same in every language.
+
+use std::collections::BTreeSet;
+
+use crate::Unreadable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marker {
+    /// Leaves out a statement or clause, with its block.
+    Ignore,
+    IgnoreStart,
+    IgnoreEnd,
+}
+
+impl Marker {
+    pub fn in_comment(comment: &str) -> Option<Self> {
+        let words = words_after(comment, "covlens")?;
+        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["ignore", "start", ..] => Some(Self::IgnoreStart),
+            ["ignore", "end", ..] => Some(Self::IgnoreEnd),
+            ["ignore", ..] => Some(Self::Ignore),
+            _ => None,
+        }
+    }
+}
+
+/// The first few words that follow `keyword` in a comment, in lower case.
+pub(crate) fn words_after(comment: &str, keyword: &str) -> Option<Vec<String>> {
+    let mut words = comment
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.find(|word| word.eq_ignore_ascii_case(keyword))?;
+    Some(words.take(2).map(str::to_ascii_lowercase).collect())
+}
+
+/// The lines that markers point at.
+#[derive(Default)]
+pub(crate) struct IgnoredLines {
+    lines: BTreeSet<u32>,
+    open_range: Option<u32>,
+}
+
+impl IgnoredLines {
+    /// Takes the markers in the order of the text.
+    pub fn add(&mut self, marker: Marker, line: u32) {
+        match marker {
+            Marker::Ignore => {
+                self.lines.insert(line);
+            }
+            Marker::IgnoreStart => {
+                self.open_range.get_or_insert(line);
+            }
+            Marker::IgnoreEnd => {
+                if let Some(start) = self.open_range.take() {
+                    self.lines.extend(start..=line);
+                }
+            }
+        }
+    }
+
+    /// Fails on a range without an end, which would otherwise hide the rest of the file.
+    pub fn finish(self) -> Result<Self, Unreadable> {
+        match self.open_range {
+            None => Ok(self),
+            Some(line) => Err(Unreadable {
+                line,
+                reason: "`covlens: ignore-start` needs a `covlens: ignore-end`".to_owned(),
+            }),
+        }
+    }
+
+    pub fn any_between(&self, first: u32, last: u32) -> bool {
+        self.lines
+            .range(first..)
+            .next()
+            .is_some_and(|&it| it <= last)
+    }
+}

@@ -1,0 +1,73 @@
+//! Python 3.9 to 3.14.
+//!
+//! The instrumented code is not text but a plan: a list of probes, each with the node of
+//! CPython's own syntax tree that it goes at. The runtime splices them into that tree, so every
+//! line and column stays as it was, and an `if` or a loop can gain the `else` that it lacks.
+
+mod comments;
+mod compiled;
+mod encoding;
+mod expressions;
+mod fstrings;
+mod layout;
+mod nesting;
+mod plan;
+mod statements;
+mod syntax;
+mod walker;
+
+use std::path::Path;
+
+use covlens_model::ProjectPath;
+use ruff_python_ast::PySourceType;
+
+use crate::lines::LineIndex;
+use crate::{Instrumented, Language, Unreadable};
+
+pub(crate) struct Python;
+
+impl Language for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn interpreter(&self) -> Option<&'static str> {
+        Some("python")
+    }
+
+    fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
+        layout::is_test(root, path) || layout::is_generated(path)
+    }
+
+    fn is_foreign_folder(&self, folder: &Path) -> bool {
+        layout::is_foreign_folder(folder)
+    }
+
+    fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+        let (text, encoding) = encoding::decode(source)?;
+        let lines = LineIndex::new(text.as_bytes());
+        let parsed = ruff_python_parser::parse_unchecked_source(&text, PySourceType::Python);
+        if let Some(offset) = nesting::too_deep_at(parsed.suite()) {
+            // Dropping a tree recurses as deep as the tree is.
+            std::mem::forget(parsed);
+            return Err(Unreadable {
+                line: lines.line(offset),
+                reason: format!("nested more than {} levels deep", crate::MAX_NESTING),
+            });
+        }
+        if let Some(error) = parsed.errors().first() {
+            return Err(Unreadable {
+                line: lines.line(error.location.start().into()),
+                reason: format!("syntax error: {}", error.error),
+            });
+        }
+
+        let mut instrumented = walker::Walker::new(&text, &lines, &parsed)?.module(parsed.suite());
+        instrumented.outline.encoding = encoding;
+        Ok(instrumented)
+    }
+}

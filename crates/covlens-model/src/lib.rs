@@ -1,0 +1,19 @@
+//! Outlines, records and tests: plain data in no language's terms, with no I/O.
+//!
+//! Internal to covlens, with no stable API. These types are stored by position, so a change to
+//! their fields is a change to the stored format (see `covlens-store`).
+
+mod hash;
+mod outline;
+mod path;
+mod record;
+mod test;
+
+pub use hash::ContentHash;
+pub use outline::{
+    Arm, Condition, Decision, Function, FunctionForm, Granularity, Outline, Position, Probe, Skip,
+    Span, Statement,
+};
+pub use path::ProjectPath;
+pub use record::{FileRecord, Hits, Origin, Ratio, Record, Skipped, Suite, Totals};
+pub use test::{Frame, Outcome, Test};

@@ -1,0 +1,188 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ContentHash, Outline, ProjectPath, Test};
+
+/// A set of slots. A record lays the probes of its files end to end, and a slot is a place in
+/// that row. It means nothing outside its record.
+pub type Hits = roaring::RoaringBitmap;
+
+/// Which test reached which code. It holds no absolute path.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub origin: Origin,
+    pub suites: Vec<Suite>,
+    /// The source patterns of each run that went into it. No patterns means the whole project.
+    pub scopes: Vec<Vec<String>>,
+    /// Why hits or tests may be missing. Empty if the record is complete.
+    pub gaps: Vec<String>,
+    /// Code that has an outline, but was seen to run without probes.
+    pub unobserved: Vec<Skipped>,
+    /// Sorted by path.
+    pub files: Vec<FileRecord>,
+    pub tests: Vec<Test>,
+    /// Hits outside any test: imports, shared set-up, programs without tests.
+    pub outside: Hits,
+    /// The hits of all tests and `outside` together, so that a report need not read each test's.
+    pub reached: Hits,
+    /// How often each slot was reached in all, if that was measured.
+    pub counts: Option<BTreeMap<u32, u64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub unix_time: u64,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub label: Option<String>,
+}
+
+/// How to run a group of tests.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Suite {
+    pub name: String,
+    /// `None` is the project's root.
+    pub dir: Option<ProjectPath>,
+    pub command: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileRecord {
+    pub path: ProjectPath,
+    /// The text that the outline describes. An imported report may come without it.
+    pub source: Option<ContentHash>,
+    pub outline: Arc<Outline>,
+    /// The slot of its probe 0.
+    pub first_slot: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: ProjectPath,
+    pub line: u32,
+    pub reason: String,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}: {}", self.path, self.line, self.reason)
+    }
+}
+
+impl Record {
+    pub fn is_complete(&self) -> bool {
+        self.gaps.is_empty()
+    }
+
+    pub fn file(&self, path: &ProjectPath) -> Option<&FileRecord> {
+        let index = self.files.binary_search_by(|file| file.path.cmp(path));
+        index.ok().map(|index| &self.files[index])
+    }
+
+    pub fn slot_count(&self) -> u32 {
+        self.files.last().map_or(0, |file| file.slots().end)
+    }
+
+    /// Adds a file, whose path must sort after all others, and gives it the next free slots.
+    pub fn push_file(
+        &mut self,
+        path: ProjectPath,
+        source: Option<ContentHash>,
+        outline: Arc<Outline>,
+    ) {
+        let first_slot = self.slot_count();
+        self.files.push(FileRecord {
+            path,
+            source,
+            outline,
+            first_slot,
+        });
+    }
+
+    /// Brings `reached` up to date after the hits have changed.
+    pub fn gather_reached(&mut self) {
+        self.reached = self.outside.clone();
+        for test in &self.tests {
+            self.reached |= &test.hits;
+        }
+    }
+
+    /// Everything that ran, or would run, unmeasured.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        let mut skipped = self.unobserved.clone();
+        for file in &self.files {
+            skipped.extend(file.outline.skipped.iter().map(|skip| Skipped {
+                path: file.path.clone(),
+                line: skip.line,
+                reason: skip.reason.clone(),
+            }));
+        }
+        skipped.sort();
+        skipped.dedup();
+        skipped
+    }
+}
+
+impl FileRecord {
+    pub fn slots(&self) -> std::ops::Range<u32> {
+        self.first_slot..self.first_slot + self.outline.probe_count
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ratio {
+    pub covered: u64,
+    pub total: u64,
+}
+
+impl Ratio {
+    pub fn count(verdicts: impl IntoIterator<Item = bool>) -> Self {
+        let mut ratio = Self::default();
+        for covered in verdicts {
+            ratio.covered += u64::from(covered);
+            ratio.total += 1;
+        }
+        ratio
+    }
+
+    /// `None` where there is nothing to cover.
+    pub fn percent(self) -> Option<f64> {
+        (self.total > 0).then(|| 100.0 * self.covered as f64 / self.total as f64)
+    }
+}
+
+/// A ratio for each measure, or `None` where it was not measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Totals {
+    pub lines: Option<Ratio>,
+    pub statements: Option<Ratio>,
+    pub branches: Option<Ratio>,
+    pub conditions: Option<Ratio>,
+    pub functions: Option<Ratio>,
+    pub paths: Option<Ratio>,
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        let pairs = [
+            (&mut self.lines, other.lines),
+            (&mut self.statements, other.statements),
+            (&mut self.branches, other.branches),
+            (&mut self.conditions, other.conditions),
+            (&mut self.functions, other.functions),
+            (&mut self.paths, other.paths),
+        ];
+        for (sum, addend) in pairs {
+            if let Some(addend) = addend {
+                let sum = sum.get_or_insert_default();
+                sum.covered = sum.covered.saturating_add(addend.covered);
+                sum.total = sum.total.saturating_add(addend.total);
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Hits, ProjectPath};
+
+/// One test, known by (suite, id, occurrence), since runners repeat ids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub suite: String,
+    pub id: String,
+    pub occurrence: u32,
+    pub outcome: Outcome,
+    pub duration_micros: u64,
+    pub message: Option<String>,
+    /// The failure's stack within the project, outermost first.
+    pub frames: Vec<Frame>,
+    pub hits: Hits,
+}
+
+impl Test {
+    /// A test that has no result yet.
+    pub fn begun(suite: String, id: String) -> Self {
+        Self {
+            suite,
+            id,
+            occurrence: 0,
+            outcome: Outcome::Interrupted,
+            duration_micros: 0,
+            message: None,
+            frames: Vec::new(),
+            hits: Hits::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Frame {
+    pub path: ProjectPath,
+    pub line: u32,
+}
+
+/// Ordered by weight: where two records disagree about a test, the later variant stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Outcome {
+    Skipped,
+    Passed,
+    ExpectedFailure,
+    Flaky,
+    Interrupted,
+    Error,
+    Failed,
+}
+
+impl Outcome {
+    const ALL: [Self; 7] = [
+        Self::Skipped,
+        Self::Passed,
+        Self::ExpectedFailure,
+        Self::Flaky,
+        Self::Interrupted,
+        Self::Error,
+        Self::Failed,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Skipped => "skipped",
+            Self::Passed => "passed",
+            Self::ExpectedFailure => "expected-failure",
+            Self::Flaky => "flaky",
+            Self::Interrupted => "interrupted",
+            Self::Error => "error",
+            Self::Failed => "failed",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|outcome| outcome.name() == name)
+    }
+}

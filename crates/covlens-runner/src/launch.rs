@@ -1,0 +1,134 @@
+//! One run of one command.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow, bail};
+use tempfile::TempDir;
+
+use crate::protocol::{self, Observed};
+use crate::{ProbedFile, toolchains_for, unix};
+
+pub struct Job<'a> {
+    pub root: &'a Path,
+    pub working_folder: &'a Path,
+    /// Holds each file's instrumented code. Runtimes may add files whose names start the same.
+    pub cache_folder: &'a Path,
+    /// Made for this job, for the manifest and the runtimes' logs.
+    pub run_folder: &'a Path,
+    pub files: &'a [ProbedFile],
+    pub counts: bool,
+    pub command: &'a [OsString],
+    pub env: &'a BTreeMap<String, String>,
+}
+
+pub struct Finished {
+    /// As a shell would give it: 128 plus the signal for a command that was killed.
+    pub status: u8,
+    /// Whether covlens itself was told to stop.
+    pub interrupted: bool,
+    pub observed: Observed,
+    /// What to check, if nothing was measured.
+    pub advice: Vec<&'static str>,
+}
+
+/// A command that toolchains are still adding to.
+pub(crate) struct Launch<'a> {
+    pub job: &'a Job<'a>,
+    env: BTreeMap<OsString, OsString>,
+    temporary_folders: Vec<TempDir>,
+}
+
+impl Launch<'_> {
+    /// The value that the command will see.
+    pub fn var(&self, name: &str) -> Option<OsString> {
+        let changed = self.env.get(OsStr::new(name)).cloned();
+        changed.or_else(|| env::var_os(name))
+    }
+
+    pub fn set_var(&mut self, name: &str, value: impl Into<OsString>) {
+        self.env.insert(name.into(), value.into());
+    }
+
+    /// A folder outside the project that lasts as long as the command runs.
+    pub fn temporary_folder(&mut self) -> Result<PathBuf> {
+        let folder = TempDir::with_prefix("covlens-").context("cannot make a temporary folder")?;
+        let path = folder.path().to_owned();
+        self.temporary_folders.push(folder);
+        Ok(path)
+    }
+}
+
+/// A search path such as `PATH` with `folder` first.
+pub(crate) fn with_first(folder: &Path, search_path: Option<OsString>) -> OsString {
+    let mut joined = OsString::from(folder);
+    if let Some(rest) = search_path.filter(|rest| !rest.is_empty()) {
+        joined.push(":");
+        joined.push(rest);
+    }
+    joined
+}
+
+/// A suite's value for a search path may end in `:$NAME`, to keep what that variable holds.
+fn extended(name: &str, value: &str) -> OsString {
+    match value.strip_suffix(&format!(":${name}")) {
+        Some(first) => with_first(Path::new(first), env::var_os(name)),
+        None => value.into(),
+    }
+}
+
+pub fn run(job: &Job) -> Result<Finished> {
+    let Some((program, arguments)) = job.command.split_first() else {
+        bail!("the command is empty");
+    };
+    fs::create_dir_all(job.run_folder)
+        .and_then(|()| protocol::write_manifest(job))
+        .with_context(|| format!("cannot write to {}", job.run_folder.display()))?;
+
+    let suite_env = job
+        .env
+        .iter()
+        .map(|(name, it)| (name.into(), extended(name, it)));
+    let mut launch = Launch {
+        job,
+        env: suite_env.collect(),
+        temporary_folders: Vec::new(),
+    };
+    launch.set_var(protocol::RUN_VARIABLE, job.run_folder);
+    launch.set_var(protocol::CONTEXT_VARIABLE, "");
+    for toolchain in toolchains_for(job.files) {
+        toolchain.prepare(&mut launch)?;
+    }
+
+    let mut command = Command::new(program);
+    command.args(arguments).envs(&launch.env);
+    command.current_dir(job.working_folder);
+    let ending = unix::supervise(command, job.run_folder).map_err(|error| {
+        let program = program.to_string_lossy();
+        match error.kind() {
+            ErrorKind::NotFound => anyhow!(
+                "cannot start `{program}`: it, or the interpreter in its #! line, was not found. \
+                 Install it, activate its environment, or give its path"
+            ),
+            _ => anyhow!("cannot start `{program}`: {error}"),
+        }
+    })?;
+
+    let mut observed = protocol::gather(job)?;
+    if let Some(cause) = ending.cut_short_by {
+        observed.gaps.insert(cause);
+    }
+    let advice = toolchains_for(job.files)
+        .map(|toolchain| toolchain.advice(observed.runtimes.contains(toolchain.name())))
+        .collect();
+    Ok(Finished {
+        status: ending.status,
+        interrupted: ending.interrupted,
+        observed,
+        advice,
+    })
+}

@@ -1,0 +1,220 @@
+//! Joins the logs and the shared memory of all processes of a run.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use covlens_model::{Frame, Hits, Outcome, ProjectPath, Skipped, Test};
+
+use super::message::Message;
+use crate::Job;
+
+/// The bytes before this in a `.hits` file are no slots. Byte 0 says that the log lacks something.
+const FIRST_SLOT: usize = 8;
+
+const LOST_DATA: &str = "a process could not write down all that it saw; is the disk full?";
+
+#[derive(Default)]
+pub struct Observed {
+    /// In the order that they began. Each one's suite is the name of the runtime that ran it.
+    pub tests: Vec<Test>,
+    pub outside: Hits,
+    pub counts: BTreeMap<u32, u64>,
+    pub unobserved: BTreeSet<Skipped>,
+    /// Why hits or tests may be missing.
+    pub gaps: BTreeSet<String>,
+    /// What else the user should know.
+    pub notes: BTreeSet<String>,
+    pub runtimes: BTreeSet<String>,
+}
+
+pub fn gather(job: &Job) -> Result<Observed> {
+    let mut run = Run {
+        job,
+        observed: Observed::default(),
+        tests: HashMap::new(),
+        hits: HashMap::new(),
+    };
+    let mut stems = BTreeSet::new();
+    for entry in fs::read_dir(job.run_folder).context("the command removed .covlens/")? {
+        let path = entry?.path();
+        if path
+            .extension()
+            .is_some_and(|it| it == "log" || it == "hits")
+        {
+            stems.insert(path.with_extension("log"));
+        }
+    }
+    for log in stems {
+        if run.read_process(&log).is_err() {
+            run.observed.gaps.insert(LOST_DATA.to_owned());
+        }
+    }
+    Ok(run.finish())
+}
+
+struct Run<'a> {
+    job: &'a Job<'a>,
+    observed: Observed,
+    tests: HashMap<String, BegunTest>,
+    /// By context. A child process adds to the context of its parent's test.
+    hits: HashMap<String, Hits>,
+}
+
+struct BegunTest {
+    time: u64,
+    test: Test,
+}
+
+#[derive(Default)]
+struct Process {
+    runtime: String,
+    context: String,
+    open_sessions: u32,
+    /// For each slot of this process, the record's.
+    slots: Vec<Option<u32>>,
+}
+
+impl Process {
+    fn record_slot(&self, slot: usize) -> Option<u32> {
+        self.slots.get(slot).copied().flatten()
+    }
+}
+
+impl Run<'_> {
+    fn read_process(&mut self, log: &Path) -> io::Result<()> {
+        let mut process = Process::default();
+        let mut reader = BufReader::new(File::open(log)?);
+        let mut line = Vec::new();
+        let mut understood_all = true;
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            // A last line without its end is from a process that was killed while writing it.
+            if let Some(whole) = line.strip_suffix(b"\n") {
+                let text = String::from_utf8_lossy(whole);
+                let taken = Message::parse(&text).and_then(|it| self.take(&mut process, it));
+                understood_all &= taken.is_some();
+            }
+            line.clear();
+        }
+        if process.open_sessions > 0 {
+            let gap = "the test runner ended before its tests did";
+            self.observed.gaps.insert(gap.to_owned());
+        }
+        if !process.slots.is_empty() {
+            self.read_shared_memory(&process, log)?;
+        }
+        understood_all
+            .then_some(())
+            .ok_or(io::ErrorKind::InvalidData.into())
+    }
+
+    /// `None` if the message names something that does not exist.
+    fn take(&mut self, process: &mut Process, message: Message) -> Option<()> {
+        match message {
+            Message::Hello { runtime } => {
+                process.runtime = runtime.to_owned();
+                self.observed.runtimes.insert(runtime.to_owned());
+            }
+            Message::Load { file, first_slot } => {
+                let slots = self.job.files.get(file)?.slots.clone();
+                // Files follow each other, so a damaged number cannot claim much memory.
+                let next_free = process.slots.len().max(FIRST_SLOT);
+                (first_slot as usize == next_free).then_some(())?;
+                process.slots.resize(next_free, None);
+                process.slots.extend(slots.map(Some));
+            }
+            Message::Enter { context } => context.clone_into(&mut process.context),
+            Message::Hits { context, slots } => {
+                let hits = self.hits.entry(context.to_owned()).or_default();
+                for slot in slots.split(' ') {
+                    hits.insert(process.record_slot(slot.parse().ok()?)?);
+                }
+            }
+            Message::Test { context, time, id } => {
+                let test = Test::begun(process.runtime.clone(), id);
+                self.tests
+                    .insert(context.to_owned(), BegunTest { time, test });
+            }
+            Message::Result {
+                context,
+                outcome,
+                micros,
+                message,
+            } => {
+                let test = &mut self.tests.get_mut(context)?.test;
+                test.outcome = outcome;
+                test.duration_micros = micros;
+                test.message = Some(message).filter(|message| !message.is_empty());
+            }
+            Message::Frame {
+                context,
+                path,
+                line,
+            } => {
+                let path = ProjectPath::below(self.job.root, Path::new(&path));
+                let frames = &mut self.tests.get_mut(context)?.test.frames;
+                frames.extend(path.map(|path| Frame { path, line }));
+            }
+            Message::Session => process.open_sessions += 1,
+            Message::SessionEnd { cut_short } => {
+                process.open_sessions = process.open_sessions.saturating_sub(1);
+                if !cut_short.is_empty() {
+                    self.observed.gaps.insert(cut_short);
+                }
+            }
+            Message::Unobserved { file, line, reason } => {
+                let path = self.job.files.get(file)?.path.clone();
+                self.observed
+                    .unobserved
+                    .insert(Skipped { path, line, reason });
+            }
+            Message::Note(text) => {
+                self.observed.notes.insert(text);
+            }
+        }
+        Some(())
+    }
+
+    /// What is left in shared memory belongs to the context that the process ended in.
+    fn read_shared_memory(&mut self, process: &Process, log: &Path) -> io::Result<()> {
+        let bytes = fs::read(log.with_extension("hits"))?;
+        let hits = self.hits.entry(process.context.clone()).or_default();
+        for (byte, slot) in bytes.iter().zip(&process.slots) {
+            hits.extend(slot.filter(|_| *byte != 0));
+        }
+        if self.job.counts {
+            let counts = fs::read(log.with_extension("counts"))?;
+            for (&count, slot) in counts.as_chunks().0.iter().zip(&process.slots) {
+                if let (count @ 1.., Some(slot)) = (u64::from_ne_bytes(count), slot) {
+                    let sum = self.observed.counts.entry(*slot).or_default();
+                    *sum = sum.saturating_add(count);
+                }
+            }
+        }
+        match bytes.first() {
+            Some(0) if bytes.len() >= process.slots.len() => Ok(()),
+            _ => Err(io::ErrorKind::WriteZero.into()),
+        }
+    }
+
+    fn finish(mut self) -> Observed {
+        let mut begun: Vec<_> = self.tests.into_iter().collect();
+        begun.sort_by(|(a, first), (b, second)| (first.time, a).cmp(&(second.time, b)));
+        for (context, BegunTest { mut test, .. }) in begun {
+            test.hits = self.hits.remove(&context).unwrap_or_default();
+            test.hits.optimize();
+            if test.outcome == Outcome::Interrupted {
+                self.observed
+                    .gaps
+                    .insert(format!("{} did not finish", test.id));
+            }
+            self.observed.tests.push(test);
+        }
+        for hits in self.hits.into_values() {
+            self.observed.outside |= hits;
+        }
+        self.observed
+    }
+}

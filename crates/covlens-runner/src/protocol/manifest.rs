@@ -1,0 +1,51 @@
+//! From the binary to the runtimes.
+
+use std::{fs, io};
+
+use super::VERSION;
+use crate::Job;
+
+pub fn write_manifest(job: &Job) -> io::Result<()> {
+    let mut text = Vec::new();
+    let root = job.root.as_os_str().as_encoded_bytes();
+    let cache = job.cache_folder.as_os_str().as_encoded_bytes();
+    push_line(&mut text, &[b"covlens", VERSION.as_bytes()]);
+    push_line(&mut text, &[b"root", root]);
+    push_line(&mut text, &[b"cache", cache]);
+    push_line(
+        &mut text,
+        &[b"counts", if job.counts { b"1" } else { b"0" }],
+    );
+    let numbered = job.files.iter().enumerate();
+    for (number, file) in numbered.filter(|(_, file)| !file.slots.is_empty()) {
+        let fields = [
+            "file",
+            file.language,
+            &number.to_string(),
+            file.path.as_str(),
+            &file.slots.len().to_string(),
+            &file.size.to_string(),
+            &file.checksum.to_string(),
+            &file.code,
+        ];
+        push_line(&mut text, &fields.map(str::as_bytes));
+    }
+    fs::write(job.run_folder.join("manifest"), text)
+}
+
+fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {
+    for (index, field) in fields.iter().enumerate() {
+        if index > 0 {
+            text.push(b'\t');
+        }
+        for &byte in *field {
+            match byte {
+                b'\\' => text.extend(b"\\\\"),
+                b'\t' => text.extend(b"\\t"),
+                b'\n' => text.extend(b"\\n"),
+                other => text.push(other),
+            }
+        }
+    }
+    text.push(b'\n');
+}

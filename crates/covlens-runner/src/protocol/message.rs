@@ -1,0 +1,116 @@
+//! From a runtime to the binary: one line of a log.
+
+use covlens_model::Outcome;
+
+use super::VERSION;
+
+#[derive(Debug, PartialEq)]
+pub enum Message<'a> {
+    Hello {
+        runtime: &'a str,
+    },
+    Load {
+        file: usize,
+        first_slot: u32,
+    },
+    Enter {
+        context: &'a str,
+    },
+    Hits {
+        context: &'a str,
+        slots: &'a str,
+    },
+    Test {
+        context: &'a str,
+        time: u64,
+        id: String,
+    },
+    Result {
+        context: &'a str,
+        outcome: Outcome,
+        micros: u64,
+        message: String,
+    },
+    Frame {
+        context: &'a str,
+        path: String,
+        line: u32,
+    },
+    Session,
+    /// `cut_short` says why not all tests ran, or is empty.
+    SessionEnd {
+        cut_short: String,
+    },
+    Unobserved {
+        file: usize,
+        line: u32,
+        reason: String,
+    },
+    Note(String),
+}
+
+impl<'a> Message<'a> {
+    /// `None` for anything that this version of the protocol does not define.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let fields: Vec<&str> = line.split('\t').collect();
+        Some(match fields[..] {
+            ["covlens", VERSION, runtime] => Self::Hello { runtime },
+            ["load", file, first_slot] => Self::Load {
+                file: file.parse().ok()?,
+                first_slot: first_slot.parse().ok()?,
+            },
+            ["enter", context] => Self::Enter { context },
+            ["hits", context, slots] => Self::Hits { context, slots },
+            ["test", context, time, id] => Self::Test {
+                context,
+                time: time.parse().ok()?,
+                id: unescape(id),
+            },
+            ["result", context, outcome, micros, message] => Self::Result {
+                context,
+                outcome: Outcome::from_name(outcome)?,
+                micros: micros.parse().ok()?,
+                message: unescape(message),
+            },
+            ["frame", context, path, line] => Self::Frame {
+                context,
+                path: unescape(path),
+                line: line.parse().ok()?,
+            },
+            ["session"] => Self::Session,
+            ["session-end", reason] => Self::SessionEnd {
+                cut_short: unescape(reason),
+            },
+            ["unobserved", file, line, reason] => Self::Unobserved {
+                file: file.parse().ok()?,
+                line: line.parse().ok()?,
+                reason: unescape(reason),
+            },
+            ["note", text] => Self::Note(unescape(text)),
+            _ => return None,
+        })
+    }
+}
+
+fn unescape(field: &str) -> String {
+    let pieces = field.split("\\\\");
+    let pieces = pieces.map(|piece| piece.replace("\\t", "\t").replace("\\n", "\n"));
+    pieces.collect::<Vec<_>>().join("\\")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_undone_once() {
+        let parsed = Message::parse(r"note	a\tb\\n\\\nc");
+        assert_eq!(parsed, Some(Message::Note("a\tb\\n\\\nc".to_owned())));
+    }
+
+    #[test]
+    fn another_version_of_the_protocol_is_not_understood() {
+        assert!(Message::parse("covlens\t1\tpython").is_some());
+        assert!(Message::parse("covlens\t2\tpython").is_none());
+    }
+}

@@ -1,0 +1,78 @@
+//! CPython, with pytest or unittest. The runtime gets in through `sitecustomize` on `PYTHONPATH`.
+
+mod detect;
+mod shims;
+
+use std::path::Path;
+
+use anyhow::Result;
+use covlens_model::Suite;
+
+use crate::Toolchain;
+use crate::launch::{Launch, with_first};
+use crate::runtime_files::{self, RuntimeFile};
+
+macro_rules! runtime_file {
+    ($path:literal) => {
+        ($path, include_str!(concat!("runtime/", $path)))
+    };
+}
+
+const RUNTIME: &[RuntimeFile] = &[
+    runtime_file!("sitecustomize.py"),
+    runtime_file!("_covlens/__init__.py"),
+    runtime_file!("_covlens/channel.py"),
+    runtime_file!("_covlens/children.py"),
+    runtime_file!("_covlens/compiler.py"),
+    runtime_file!("_covlens/imports.py"),
+    runtime_file!("_covlens/main_script.py"),
+    runtime_file!("_covlens/manifest.py"),
+    runtime_file!("_covlens/probes.py"),
+    runtime_file!("_covlens/protocol.py"),
+    runtime_file!("_covlens/pytest_plugin.py"),
+    runtime_file!("_covlens/python39.py"),
+    runtime_file!("_covlens/recorder.py"),
+    runtime_file!("_covlens/splicer.py"),
+    runtime_file!("_covlens/templates.py"),
+    runtime_file!("_covlens/threads.py"),
+    runtime_file!("_covlens/unittest_hooks.py"),
+];
+
+pub(crate) struct Python;
+
+impl Toolchain for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn detect(&self, root: &Path, remembered: &[Suite]) -> Result<Vec<Suite>> {
+        let remembered = remembered.iter().find(|suite| suite.name == self.name());
+        Ok(Vec::from_iter(detect::suite(
+            self.name(),
+            root,
+            remembered,
+        )?))
+    }
+
+    fn prepare(&self, launch: &mut Launch) -> Result<()> {
+        let home = runtime_files::unpack(launch, RUNTIME)?;
+        launch.set_var("PYTHONPATH", with_first(&home, launch.var("PYTHONPATH")));
+        shims::install(launch, &home)
+    }
+
+    fn advice(&self, runtime_started: bool) -> &'static str {
+        if runtime_started {
+            "Python ran, but loaded none of the project's sources. Check that the command finds \
+             your tests and imports this checkout (`pip install -e .`). Test files and ignored \
+             files count as sources only if `--source` names them"
+        } else {
+            "No Python process took up the runtime. It needs CPython 3.9 or later, without -I, -E \
+             or -S, and with our entry in PYTHONPATH: where a script or Makefile sets that, write \
+             `PYTHONPATH=src:$PYTHONPATH`"
+        }
+    }
+
+    fn act_as_shim(&self) {
+        shims::act_as_shim();
+    }
+}

@@ -1,0 +1,32 @@
+"""The covlens runtime for Python. docs/protocol.md says how it talks to the binary.
+
+It lives inside other people's programs, which may mock or replace anything. So its modules are
+hidden from sys.modules, import all that they need at start-up, and bind functions by name.
+"""
+
+from __future__ import annotations
+
+import atexit
+from os import register_at_fork
+
+from . import children, main_script, pytest_plugin, unittest_hooks
+from .compiler import Compiler
+from .imports import ImportHooks
+from .manifest import Manifest
+from .recorder import Recorder
+
+
+def start(run_folder: str, home: str) -> None:
+    environment = children.Environment(home)
+    manifest = Manifest(run_folder)
+    recorder = Recorder(manifest, environment.inherited_context)
+    compiler = Compiler(manifest, recorder)
+    register_at_fork(after_in_child=recorder.after_fork)
+    atexit.register(recorder.flush)
+    atexit.register(compiler.note_unobserved_modules)
+
+    hooks = ImportHooks(compiler)
+    children.follow(environment, recorder, manifest, hooks)
+    pytest_plugin.install(recorder, compiler, hooks)
+    unittest_hooks.install(recorder, hooks)
+    main_script.install(compiler)

@@ -1,0 +1,173 @@
+"""Turns a source file into code with probes, through a cache of its own under .covlens."""
+
+from __future__ import annotations
+
+import _warnings
+import sys
+from _ast import PyCF_ONLY_AST
+from _frozen_importlib_external import MAGIC_NUMBER
+from _thread import get_ident
+from binascii import crc32
+from marshal import dumps, loads
+from os import getpid, replace
+
+from . import protocol, python39, splicer
+from .probes import PLACEHOLDER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+    from typing import Any
+
+    from .manifest import Manifest, Source
+    from .probes import Probe
+    from .recorder import Recorder
+
+    # The code, whether compiling it warned, and the lines of asserts left without probes.
+    Compiled = tuple[CodeType, bool, list[int]]
+
+_CODE = type((lambda: None).__code__)
+_MODULE = type(sys)
+_RUNTIME_VERSION = __file__.split("/")[-3]
+
+
+class AssertRewriter:
+    """pytest's own change to a module, which must come after ours."""
+
+    def __init__(self, name: str, rewrite: Callable[[Any, bytes], None]) -> None:
+        self.name = name
+        self.rewrite = rewrite
+
+
+class Compiler:
+    def __init__(self, manifest: Manifest, recorder: Recorder) -> None:
+        self.manifest = manifest
+        self._recorder = recorder
+        self._explained: set[Source] = set()
+
+    def code_for(
+        self,
+        filename: str,
+        compile_plainly: Callable[[], object],
+        rewriter: AssertRewriter | None = None,
+    ) -> CodeType | None:
+        """None if the file is to run as it is.
+
+        Where compiling warns, `compile_plainly` is called too, so that the program gets exactly
+        the warnings that it would have got.
+        """
+        source = self.manifest.find(filename)
+        if source is None:
+            return None
+        try:
+            text = protocol.read_file(filename)
+            if (len(text), crc32(text)) != (source.size, source.checksum):
+                self._explain_difference(source, filename)
+                return None
+            code, warns, spared = self._cached(source, filename, text, rewriter)
+            if warns:
+                compile_plainly()
+            linked = _link(code, filename, self._recorder.probes_of(source))
+        except SyntaxError as error:
+            version = sys.version.split()[0]
+            self.explain(source, f"Python {version} rejects it: {error.msg}", error.lineno or 1)
+            return None
+        except Exception as error:
+            self.explain(source, f"ran as it is, since adding probes failed: {error!r}")
+            return None
+        for line in spared:
+            self.explain(source, "pytest rewrites this assert, so its parts are not measured", line)
+        return linked
+
+    def explain(self, source: Source, reason: str, line: int = 1) -> None:
+        self._explained.add(source)
+        self._recorder.send("unobserved", source.number, line, reason)
+
+    def _explain_difference(self, source: Source, filename: str) -> None:
+        if "/site-packages/" in filename:
+            self.explain(source, "an installed copy that differs ran instead; `pip install -e .`")
+        else:
+            self.explain(source, "changed during the run, and ran as it is")
+
+    def note_unobserved_modules(self) -> None:
+        """Names the sources that some other machinery has loaded."""
+        for module in list(sys.modules.values()):
+            filename = vars(module).get("__file__") if type(module) is _MODULE else None
+            source = self.manifest.at(filename) if isinstance(filename, str) else None
+            if source and source not in self._recorder.loaded and source not in self._explained:
+                self.explain(source, "was loaded by an import hook of its own, and ran as it is")
+
+    def _cached(
+        self, source: Source, filename: str, text: bytes, rewriter: AssertRewriter | None
+    ) -> Compiled:
+        plan_path = self.manifest.cache + source.plan
+        variant = (
+            _RUNTIME_VERSION,
+            MAGIC_NUMBER,
+            sys.hexversion,
+            sys.flags.optimize,
+            self.manifest.counts,
+            rewriter and rewriter.name,
+        )
+        cache_path = f"{plan_path}.{crc32(repr(variant).encode()):08x}"
+        try:
+            cached: Compiled = loads(protocol.read_file(cache_path))
+            return cached
+        except (OSError, EOFError, ValueError):
+            pass
+
+        with _MuffledWarnings() as muffled:
+            tree: Any = compile(text, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+            plan = protocol.read_file(plan_path)
+            spared = splicer.splice(tree, plan, self.manifest.counts, rewriter is not None)
+            if rewriter:
+                rewriter.rewrite(tree, text)
+            code = compile(tree, filename, "exec", dont_inherit=True)
+            if sys.hexversion < 0x030A0000:
+                plain = compile(text, filename, "exec", dont_inherit=True)
+                code = python39.thread_jumps_like(plain, code)
+        compiled = (code, muffled.heard_any, spared)
+        draft_path = f"{cache_path}.{getpid()}-{get_ident()}"
+        try:
+            protocol.write_file(draft_path, "w", dumps(compiled))
+            replace(draft_path, cache_path)
+        except OSError:
+            # The next process compiles it again.
+            pass
+        return compiled
+
+
+class _MuffledWarnings:
+    """Ignores this thread's warnings, and notes whether there were any.
+
+    `warnings.catch_warnings` would affect other threads, and make shown warnings show again.
+    """
+
+    def __init__(self) -> None:
+        self.heard_any = False
+        self._thread = get_ident()
+        self._filters: Any = getattr(sys.modules.get("warnings"), "filters", _warnings.filters)
+        self._filter = ("ignore", self, Warning, None, 0)
+
+    def match(self, message: str) -> bool:
+        is_ours = get_ident() == self._thread
+        self.heard_any |= is_ours
+        return is_ours
+
+    def __enter__(self) -> _MuffledWarnings:
+        self._filters.insert(0, self._filter)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._filters.remove(self._filter)
+
+
+def _link(code: CodeType, filename: str, probes: list[Probe]) -> CodeType:
+    constants = list(code.co_consts)
+    for index, constant in enumerate(constants):
+        if type(constant) is bytes and constant.startswith(PLACEHOLDER):
+            constants[index] = probes[int(constant[len(PLACEHOLDER) :])]
+        elif type(constant) is _CODE:
+            constants[index] = _link(constant, filename, probes)
+    return code.replace(co_consts=tuple(constants), co_filename=filename)

@@ -1,0 +1,77 @@
+"""What the binary asks of this process: above all, which files to measure."""
+
+from __future__ import annotations
+
+from os import fsdecode, stat
+
+from . import protocol
+
+
+class Source:
+    """A file that has an outline."""
+
+    __slots__ = ("checksum", "number", "path", "plan", "probe_count", "size")
+
+    def __init__(self, fields: list[str]) -> None:
+        self.number = int(fields[0])
+        self.path = protocol.unescape(fields[1])
+        self.probe_count = int(fields[2])
+        self.size = int(fields[3])
+        self.checksum = int(fields[4])
+        self.plan = fields[5]
+
+
+class Manifest:
+    def __init__(self, run_folder: str) -> None:
+        self.run_folder = run_folder
+        self.by_path: dict[str, Source] = {}
+        self._by_size: dict[int, list[Source]] = {}
+        settings = {}
+        for line in fsdecode(protocol.read_file(run_folder + "/manifest")).split("\n")[:-1]:
+            kind, *fields = line.split("\t")
+            if kind != "file":
+                settings[kind] = protocol.unescape(fields[0])
+            elif fields[0] == "python":
+                source = Source(fields[1:])
+                self.by_path[source.path] = source
+                self._by_size.setdefault(source.size, []).append(source)
+        if settings["covlens"] != protocol.VERSION:
+            raise OSError("the manifest is for another version of the runtime")
+        self.root = settings["root"] + "/"
+        self.cache = settings["cache"] + "/"
+        self.counts = settings["counts"] == "1"
+        self.probe_count = sum([source.probe_count for source in self.by_path.values()])
+
+    def at(self, filename: str) -> Source | None:
+        """The source that a path names in the plainest way."""
+        if filename.startswith(self.root):
+            return self.by_path.get(filename[len(self.root) :])
+        return None
+
+    def find(self, filename: str) -> Source | None:
+        """The source that a path leads to, or of which it is an installed copy."""
+        return self.at(filename) or self._same_file(filename) or self._installed_as(filename)
+
+    def _same_file(self, filename: str) -> Source | None:
+        try:
+            wanted = stat(filename)
+            for source in self._by_size.get(wanted.st_size, ()):
+                other = stat(self.root + source.path)
+                if (other.st_dev, other.st_ino) == (wanted.st_dev, wanted.st_ino):
+                    return source
+        except (OSError, ValueError):
+            pass
+        return None
+
+    def _installed_as(self, filename: str) -> Source | None:
+        _, is_installed, within = filename.rpartition("/site-packages/")
+        if not is_installed:
+            return None
+        return self.importable_as(within)
+
+    def importable_as(self, relative: str) -> Source | None:
+        for folder in ("src/", "", "lib/"):
+            source = self.by_path.get(folder + relative)
+            if source:
+                return source
+        return None

@@ -1,0 +1,247 @@
+//! Records in SQLite. Each is written in one transaction, so a killed run changes nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use covlens_model::{ContentHash, Hits, Outline, Record, Test};
+use rayon::prelude::*;
+use rusqlite::{Connection, TransactionBehavior, params};
+
+use crate::layout::{FileEntry, Head, without_hits};
+use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
+
+/// Pruning keeps this many of the newest records...
+const RECENT_RECORDS: u32 = 10;
+/// ...and the newest one of this many combinations of branch and label.
+const RECENT_LINES_OF_WORK: u32 = 20;
+
+const WAIT_FOR_OTHER_WRITER: Duration = Duration::from_secs(120);
+
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TestHits {
+    Load,
+    /// Leaves each test's hits empty. The record's `reached` still has them all.
+    Leave,
+}
+
+impl Store {
+    /// Creates the database if there is none.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (connection, version) = connect(path).with_context(|| damaged(path))?;
+        if version != FORMAT_VERSION {
+            bail!(
+                "{} has format version {version}, and this covlens reads version \
+                 {FORMAT_VERSION}: upgrade covlens",
+                path.display()
+            );
+        }
+        let path = path.to_owned();
+        Ok(Self { connection, path })
+    }
+
+    pub fn current(&self, hits: TestHits) -> Result<Option<Record>> {
+        let read = || {
+            let snapshot = self.connection.unchecked_transaction()?;
+            read_current(&snapshot, hits)
+        };
+        read().with_context(|| damaged(&self.path))
+    }
+
+    pub fn source(&self, hash: ContentHash) -> Result<Vec<u8>> {
+        let read = || anyhow::Ok(zstd::decode_all(&read_blob(&self.connection, hash)?[..])?);
+        read().with_context(|| damaged(&self.path))
+    }
+
+    /// Makes `record` the current one. `sources` must hold each text that is not yet stored.
+    pub fn add(&mut self, record: &Record, sources: &Sources) -> Result<()> {
+        let mut write = || {
+            let behaviour = TransactionBehavior::Immediate;
+            let transaction = self.connection.transaction_with_behavior(behaviour)?;
+            let files = write_files(&transaction, record, sources)?;
+            write_record(&transaction, record, &files)?;
+            prune(&transaction)?;
+            anyhow::Ok(transaction.commit()?)
+        };
+        write().with_context(|| format!("cannot save the record in {}", self.path.display()))
+    }
+}
+
+fn damaged(path: &Path) -> String {
+    let path = path.display();
+    format!("cannot read {path} (if it is damaged, delete it and record again)")
+}
+
+fn connect(path: &Path) -> Result<(Connection, u32)> {
+    let version_of = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |it| it.get(0))
+    };
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(WAIT_FOR_OTHER_WRITER)?;
+    connection.pragma_update(None, "foreign_keys", true)?;
+    if version_of(&connection)? == 0 {
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Another process may have created it while this one waited.
+        if version_of(&transaction)? == 0 {
+            transaction.execute_batch(include_str!("schema.sql"))?;
+            transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
+        }
+        transaction.commit()?;
+    }
+    let version = version_of(&connection)?;
+    Ok((connection, version))
+}
+
+fn read_blob(connection: &Connection, hash: ContentHash) -> rusqlite::Result<Vec<u8>> {
+    let mut query = connection.prepare_cached("SELECT content FROM blobs WHERE hash = ?")?;
+    query.query_row([hash.0], |row| row.get(0))
+}
+
+fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record>> {
+    let query = "SELECT id, head, files, tests FROM records JOIN pointers ON record = id
+                 WHERE name = 'current'";
+    let mut query = connection.prepare(query)?;
+    let mut rows = query.query([])?;
+    let Some(row) = rows.next()? else {
+        return Ok(None);
+    };
+    let id: i64 = row.get("id")?;
+    let blob = |column: &str| anyhow::Ok(row.get_ref(column)?.as_blob()?);
+
+    let mut tests: Vec<Test> = postcard::from_bytes(blob("tests")?)?;
+    if hits == TestHits::Load {
+        let query = "SELECT hits FROM test_hits WHERE record = ? ORDER BY position";
+        let mut query = connection.prepare(query)?;
+        let mut rows = query.query([id])?;
+        for test in &mut tests {
+            let row = rows.next()?.context("a test's hits are missing")?;
+            test.hits = Hits::deserialize_from(row.get_ref(0)?.as_blob()?)?;
+        }
+    }
+
+    let files: Vec<FileEntry> = postcard::from_bytes(blob("files")?)?;
+    let packed = files.iter().map(|file| read_blob(connection, file.outline));
+    let outlines: Vec<Outline> = packed
+        .collect::<rusqlite::Result<Vec<_>>>()?
+        .into_par_iter()
+        .map(|packed| Ok(postcard::from_bytes(&zstd::decode_all(&packed[..])?)?))
+        .collect::<Result<_>>()?;
+
+    let mut record = postcard::from_bytes::<Head>(blob("head")?)?.into_record(tests);
+    for (file, outline) in files.into_iter().zip(outlines) {
+        record.push_file(file.path, file.source, Arc::new(outline));
+    }
+    Ok(Some(record))
+}
+
+/// Stores the sources and outlines that no earlier record has.
+fn write_files(
+    connection: &Connection,
+    record: &Record,
+    sources: &Sources,
+) -> Result<Vec<FileEntry>> {
+    let outlines: Vec<(ContentHash, Vec<u8>)> = (record.files.par_iter())
+        .map(|file| postcard::to_stdvec(&file.outline).map(|it| (ContentHash::of(&it), it)))
+        .collect::<postcard::Result<_>>()?;
+
+    let mut exists = connection.prepare("SELECT 1 FROM blobs WHERE hash = ?")?;
+    let mut missing: HashMap<ContentHash, &[u8]> = HashMap::new();
+    let mut entries = Vec::new();
+    for (file, (outline_hash, outline)) in record.files.iter().zip(&outlines) {
+        if !exists.exists([outline_hash.0])? {
+            missing.insert(*outline_hash, outline);
+        }
+        if let Some(hash) = file.source
+            && !exists.exists([hash.0])?
+        {
+            let text = sources.get(&hash);
+            missing.insert(
+                hash,
+                text.with_context(|| format!("no source for {}", file.path))?,
+            );
+        }
+        entries.push(FileEntry {
+            path: file.path.clone(),
+            source: file.source,
+            outline: *outline_hash,
+        });
+    }
+
+    let packed: Vec<(ContentHash, Vec<u8>)> = (missing.into_par_iter())
+        .map(|(hash, content)| Ok((hash, zstd::bulk::compress(content, COMPRESSION_LEVEL)?)))
+        .collect::<Result<_>>()?;
+    let mut insert = connection.prepare("INSERT INTO blobs VALUES (?, ?)")?;
+    for (hash, content) in packed {
+        insert.execute(params![hash.0, content])?;
+    }
+    Ok(entries)
+}
+
+fn write_record(connection: &Connection, record: &Record, files: &[FileEntry]) -> Result<()> {
+    let tests: Vec<Test> = record.tests.iter().map(without_hits).collect();
+    connection.execute(
+        "INSERT INTO records (git_commit, branch, label, files, head, tests) VALUES (?, ?, ?, ?, ?, ?)",
+        params![
+            record.origin.commit,
+            record.origin.branch,
+            record.origin.label,
+            postcard::to_stdvec(files)?,
+            postcard::to_stdvec(&Head::of(record))?,
+            postcard::to_stdvec(&tests)?,
+        ],
+    )?;
+    let id = connection.last_insert_rowid();
+
+    let mut insert = connection.prepare("INSERT INTO test_hits VALUES (?, ?, ?)")?;
+    let mut hits = Vec::new();
+    for (position, test) in (0_i64..).zip(&record.tests) {
+        hits.clear();
+        test.hits.serialize_into(&mut hits)?;
+        insert.execute(params![id, position, hits])?;
+    }
+    connection.execute(
+        "INSERT OR REPLACE INTO pointers VALUES ('current', ?)",
+        [id],
+    )?;
+    Ok(())
+}
+
+fn prune(connection: &Connection) -> Result<()> {
+    let delete_old = "DELETE FROM records
+        WHERE id NOT IN (SELECT record FROM pointers)
+          AND id NOT IN (SELECT id FROM records ORDER BY id DESC LIMIT ?1)
+          AND id NOT IN (SELECT max(id) FROM records GROUP BY branch, label ORDER BY 1 DESC LIMIT ?2)
+        RETURNING files";
+    let mut orphans = HashSet::new();
+    let mut deleted = connection.prepare(delete_old)?;
+    let mut rows = deleted.query([RECENT_RECORDS, RECENT_LINES_OF_WORK])?;
+    while let Some(row) = rows.next()? {
+        orphans.extend(blobs_named_in(row)?);
+    }
+
+    let mut kept = connection.prepare("SELECT files FROM records ORDER BY id")?;
+    let mut rows = kept.query([])?;
+    while !orphans.is_empty()
+        && let Some(row) = rows.next()?
+    {
+        for hash in blobs_named_in(row)? {
+            orphans.remove(&hash);
+        }
+    }
+    for hash in orphans {
+        connection.execute("DELETE FROM blobs WHERE hash = ?", [hash.0])?;
+    }
+    Ok(())
+}
+
+fn blobs_named_in(row: &rusqlite::Row) -> Result<Vec<ContentHash>> {
+    let files: Vec<FileEntry> = postcard::from_bytes(row.get_ref(0)?.as_blob()?)?;
+    Ok(files.iter().flat_map(FileEntry::blobs).collect())
+}

@@ -1,0 +1,21 @@
+//! Keeps records: many in a SQLite database, or one in a file that travels.
+//!
+//! Internal to covlens, with no stable API. docs/records.md describes both formats.
+
+pub mod archive;
+mod database;
+mod layout;
+
+use std::collections::HashMap;
+
+use covlens_model::ContentHash;
+
+pub use database::{Store, TestHits};
+
+/// The version of both formats. A change to any stored type needs a new one, and a migration.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Source texts by their hash.
+pub type Sources = HashMap<ContentHash, Vec<u8>>;
+
+const COMPRESSION_LEVEL: i32 = 1;

@@ -1,0 +1,7 @@
+//! One file per command. Each returns the exit status.
+
+pub mod export;
+pub mod import;
+pub mod report;
+pub mod run;
+pub mod tests;

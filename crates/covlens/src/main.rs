@@ -1,0 +1,71 @@
+//! The command line: arguments, terminal output and exit codes.
+
+mod answer;
+mod commands;
+mod output;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use covlens_engine::Project;
+
+/// A gate failed.
+const EXIT_GATE: u8 = 1;
+/// Wrong usage, bad input or a fault of ours.
+const EXIT_TROUBLE: u8 = 2;
+
+/// Records which test reaches which code, and tells you how good your tests are.
+#[derive(Parser)]
+#[command(name = "covlens", version)]
+struct Arguments {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR")]
+    folders: Vec<PathBuf>,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the tests, or any command, and record what they reach
+    Run(commands::run::Arguments),
+    /// Show the coverage of the project or of one file
+    Report(commands::report::Arguments),
+    /// List the recorded tests, or those that reached a line
+    Tests(commands::tests::Arguments),
+    /// Write the current record to one file
+    Export(commands::export::Arguments),
+    /// Make a record from exported ones, merging them
+    Import(commands::import::Arguments),
+}
+
+fn main() -> ExitCode {
+    covlens_engine::act_as_shim();
+    let status = execute(Arguments::parse()).unwrap_or_else(|error| {
+        output::terminal::error(&format!("{error:#}"));
+        EXIT_TROUBLE
+    });
+    ExitCode::from(status)
+}
+
+fn execute(arguments: Arguments) -> Result<u8> {
+    for folder in arguments
+        .folders
+        .iter()
+        .filter(|it| !it.as_os_str().is_empty())
+    {
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot change to {}", folder.display()))?;
+    }
+    let project = Project::find(&std::env::current_dir().context("the working folder is gone")?)?;
+    match arguments.command {
+        Command::Run(arguments) => commands::run::execute(&project, arguments),
+        Command::Report(arguments) => commands::report::execute(&project, &arguments),
+        Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
+        Command::Export(arguments) => commands::export::execute(&project, &arguments),
+        Command::Import(arguments) => commands::import::execute(&project, arguments),
+    }
+}

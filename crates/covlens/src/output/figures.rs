@@ -1,0 +1,60 @@
+//! Numbers as people read them.
+
+use covlens_analysis::{Line, LineState, TestTally};
+use covlens_model::{Ratio, Totals};
+
+pub fn measures(totals: &Totals) -> [(&'static str, Option<Ratio>); 5] {
+    [
+        ("Lines", totals.lines),
+        ("Statements", totals.statements),
+        ("Branches", totals.branches),
+        ("Conditions", totals.conditions),
+        ("Functions", totals.functions),
+    ]
+}
+
+/// Rounded down, so that 100% means all.
+pub fn percent(ratio: Option<Ratio>) -> String {
+    match ratio {
+        Some(Ratio { covered, total }) if total > 0 => {
+            let tenths = u128::from(covered) * 1000 / u128::from(total);
+            format!("{}.{}%", tenths / 10, tenths % 10)
+        }
+        _ => "-".to_owned(),
+    }
+}
+
+pub fn fraction(ratio: Option<Ratio>) -> String {
+    ratio.map_or("-".to_owned(), |it| format!("{}/{}", it.covered, it.total))
+}
+
+/// Such as `3, 7-12`. A range runs over lines that hold no statement.
+pub fn ranges(lines: &[Line], state: LineState) -> String {
+    let runs = lines.chunk_by(|a, b| a.state == b.state);
+    let ranges = runs
+        .filter(|run| run[0].state == state)
+        .map(|run| match run {
+            [first, .., last] => format!("{}-{}", first.number, last.number),
+            _ => run[0].number.to_string(),
+        });
+    ranges.collect::<Vec<_>>().join(", ")
+}
+
+pub fn tests(tally: TestTally) -> String {
+    let TestTally {
+        total,
+        passed,
+        failed,
+        skipped,
+    } = tally;
+    let parts = [(passed, "passed"), (failed, "failed"), (skipped, "skipped")];
+    let parts = parts.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = parts
+        .map(|(count, word)| format!("{count} {word}"))
+        .collect();
+    match total {
+        0 => "no tests".to_owned(),
+        1 => format!("1 test ({})", parts.join(", ")),
+        _ => format!("{total} tests ({})", parts.join(", ")),
+    }
+}

@@ -1,0 +1,110 @@
+//! One file, line by line, as it was when it was recorded.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anstyle::Style;
+use covlens_analysis::{Line, LineState};
+use covlens_model::FileRecord;
+use encoding_rs::{Encoding, UTF_8};
+
+use super::report::{FileReport, Report};
+use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
+use super::{figures, report_table};
+
+pub fn lines(file: &FileRecord, source: &[u8]) -> Vec<String> {
+    let declared = file.outline.encoding.as_ref();
+    let encoding = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
+    let (text, ..) = encoding.unwrap_or(UTF_8).decode(source);
+    text.lines()
+        .flat_map(|line| line.split('\r'))
+        .map(str::to_owned)
+        .collect()
+}
+
+pub fn render(report: &Report, source: &[u8]) -> String {
+    let file = &report.files[0];
+    let source_lines = lines(file.coverage.file, source);
+    let measured: BTreeMap<u32, &Line> = file.lines.iter().map(|it| (it.number, it)).collect();
+    let notes = notes(file, &measured);
+    let number_width = source_lines.len().to_string().len();
+    let highest_count = file.lines.iter().filter_map(|line| line.count).max();
+
+    let mut text = heading(file);
+    for (number, source_line) in (1..).zip(&source_lines) {
+        let line = measured.get(&number);
+        let (mark, mark_style, text_style) = match line.map(|line| line.state) {
+            Some(LineState::Covered) => ('+', GOOD, Style::new()),
+            Some(LineState::Partial) => ('~', FAIR, FAIR),
+            Some(LineState::Missed) => ('!', BAD, BAD),
+            None => (' ', FAINT, Style::new()),
+        };
+        text += &styled(FAINT, format!("{number:>number_width$} "));
+        if let Some(width) = highest_count.map(|count| count.to_string().len() + 1) {
+            let count = line
+                .and_then(|it| it.count)
+                .map(|count| format!("{count}x"));
+            text += &styled(
+                mark_style,
+                format!("{:>width$} ", count.unwrap_or_default()),
+            );
+        }
+        text += &format!(
+            "{} {}",
+            styled(mark_style, mark),
+            styled(text_style, inert(source_line))
+        );
+        if let Some(notes) = notes.get(&number) {
+            text += &styled(FAINT, format!("  <- {}", inert(&notes.join(", "))));
+        }
+        text.push('\n');
+    }
+    text + "\n+ covered   ~ partial   ! missed\n" + &report_table::skipped(report)
+}
+
+fn heading(file: &FileReport) -> String {
+    let measures = figures::measures(&file.totals).into_iter();
+    let measures = measures.filter(|(_, ratio)| ratio.is_some_and(|it| it.total > 0));
+    let measures = measures.map(|(title, ratio)| {
+        format!(
+            "{title} {} ({})",
+            figures::percent(ratio),
+            figures::fraction(ratio)
+        )
+    });
+    let path = styled(STRONG, inert(file.coverage.file.path.as_str()));
+    format!("{path}\n{}\n\n", measures.collect::<Vec<_>>().join("   "))
+}
+
+/// What was missed on lines that ran. Of a missed line there is no more to say.
+fn notes(file: &FileReport, measured: &BTreeMap<u32, &Line>) -> BTreeMap<u32, Vec<String>> {
+    let coverage = &file.coverage;
+    let mut notes: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+    let mut note = |line: u32, text: String| {
+        let statement_line = measured.range(..=line).next_back();
+        if statement_line.is_some_and(|(_, it)| it.state != LineState::Missed) {
+            notes.entry(line).or_default().push(text);
+        }
+    };
+    for function in coverage.missed_functions() {
+        note(function.line, format!("{} never called", function.name));
+    }
+    for (decision, arm) in coverage.missed_arms() {
+        note(decision.span.start.line, format!("never {}", arm.label));
+    }
+    for condition in coverage.missed_conditions() {
+        let start = condition.span.start;
+        note(
+            start.line,
+            format!("condition at column {} never evaluated", start.column + 1),
+        );
+    }
+    let statements = coverage.file.outline.statements.iter();
+    let missed = statements.filter(|statement| !coverage.is_reached(statement.probe));
+    for line in missed
+        .map(|statement| statement.line)
+        .collect::<BTreeSet<_>>()
+    {
+        note(line, "a statement never reached".to_owned());
+    }
+    notes
+}

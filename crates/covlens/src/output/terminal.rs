@@ -1,0 +1,60 @@
+//! Standard output and standard error. `anstream` strips colour where it is not wanted.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const FAIR: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+pub fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Users' text, with its control characters made visible so that they cannot drive the terminal.
+pub fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character.is_control() && character != '\t' {
+            true => inert.extend(character.escape_default()),
+            false => inert.push(character),
+        }
+    }
+    inert
+}
+
+pub fn print(text: &str) -> Result<()> {
+    let mut output = anstream::stdout().lock();
+    match output
+        .write_all(text.as_bytes())
+        .and_then(|()| output.flush())
+    {
+        // The reader, such as `head`, has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn inform(text: &str) {
+    tell("", text);
+}
+
+pub fn warn(text: &str) {
+    tell(&styled(FAIR, "warning: "), text);
+}
+
+pub fn error(text: &str) {
+    tell(&styled(BAD, "error: "), text);
+}
+
+fn tell(kind: &str, text: &str) {
+    let lines: Vec<String> = text.lines().map(inert).collect();
+    let name = styled(STRONG, "covlens:");
+    // With standard error closed there is nobody left to tell.
+    writeln!(anstream::stderr(), "{name} {kind}{}", lines.join("\n")).ok();
+}
