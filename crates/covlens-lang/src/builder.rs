@@ -110,9 +110,11 @@ impl OutlineBuilder {
     }
 
     pub fn finish(mut self) -> Outline {
-        // An instrumenter knows a decision's arms only after the decisions inside them.
+        // Instrumenters find these in the order of evaluation, and readers want that of the text.
         let decisions = &mut self.outline.decisions;
         decisions.sort_by_key(|decision| decision.span.start);
+        let conditions = &mut self.outline.conditions;
+        conditions.sort_by_key(|condition| condition.span.start);
         self.outline
     }
 }

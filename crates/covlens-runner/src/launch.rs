@@ -20,6 +20,7 @@ pub struct Job<'a> {
     pub cache_folder: &'a Path,
     /// Made for this job, for the manifest and the runtimes' logs.
     pub run_folder: &'a Path,
+    /// Sorted by path.
     pub files: &'a [ProbedFile],
     pub counts: bool,
     pub command: &'a [OsString],

@@ -13,6 +13,7 @@ use crate::Job;
 
 /// The bytes before this in a `.hits` file are no slots. Byte 0 says that the log lacks something.
 const FIRST_SLOT: usize = 8;
+const MAX_SLOTS: usize = 1 << 26;
 
 const LOST_DATA: &str = "a process could not write down all that it saw; is the disk full?";
 
@@ -77,12 +78,6 @@ struct Process {
     slots: Vec<Option<u32>>,
 }
 
-impl Process {
-    fn record_slot(&self, slot: usize) -> Option<u32> {
-        self.slots.get(slot).copied().flatten()
-    }
-}
-
 impl Run<'_> {
     fn read_process(&mut self, log: &Path) -> io::Result<()> {
         let mut process = Process::default();
@@ -117,20 +112,18 @@ impl Run<'_> {
                 process.runtime = runtime.to_owned();
                 self.observed.runtimes.insert(runtime.to_owned());
             }
-            Message::Load { file, first_slot } => {
-                let slots = self.job.files.get(file)?.slots.clone();
-                // Files follow each other, so a damaged number cannot claim much memory.
-                let next_free = process.slots.len().max(FIRST_SLOT);
-                (first_slot as usize == next_free).then_some(())?;
-                process.slots.resize(next_free, None);
-                process.slots.extend(slots.map(Some));
-            }
+            Message::Load {
+                path,
+                code,
+                probe_count,
+            } => self.load(process, &path, code, probe_count)?,
             Message::Enter { context } => context.clone_into(&mut process.context),
             Message::Hits { context, slots } => {
-                let hits = self.hits.entry(context.to_owned()).or_default();
+                let mut hits = Hits::new();
                 for slot in slots.split(' ') {
-                    hits.insert(process.record_slot(slot.parse().ok()?)?);
+                    hits.extend(*process.slots.get(slot.parse::<usize>().ok()?)?);
                 }
+                self.credit(context, &hits);
             }
             Message::Test { context, time, id } => {
                 let test = Test::begun(process.runtime.clone(), id);
@@ -164,8 +157,8 @@ impl Run<'_> {
                     self.observed.gaps.insert(cut_short);
                 }
             }
-            Message::Unobserved { file, line, reason } => {
-                let path = self.job.files.get(file)?.path.clone();
+            Message::Unobserved { path, line, reason } => {
+                let path = ProjectPath::try_from(path).ok()?;
                 self.observed
                     .unobserved
                     .insert(Skipped { path, line, reason });
@@ -177,13 +170,52 @@ impl Run<'_> {
         Some(())
     }
 
+    /// Gives a file the next slots of the process. They lead nowhere if it is another version.
+    fn load(
+        &mut self,
+        process: &mut Process,
+        path: &str,
+        code: &str,
+        probe_count: u32,
+    ) -> Option<()> {
+        let first_slot = process.slots.len().max(FIRST_SLOT);
+        let end = Some(first_slot + probe_count as usize).filter(|&end| end <= MAX_SLOTS)?;
+        process.slots.resize(first_slot, None);
+        let files = self.job.files;
+        if let Ok(index) = files.binary_search_by(|file| file.path.as_str().cmp(path)) {
+            let file = &files[index];
+            if file.code == code {
+                process.slots.extend(file.slots.clone().map(Some));
+            } else {
+                self.observed.unobserved.insert(Skipped {
+                    path: file.path.clone(),
+                    line: 1,
+                    reason: "a build of another version of it ran; build again".to_owned(),
+                });
+            }
+        }
+        process.slots.resize(end, None);
+        Some(())
+    }
+
+    /// `contexts` are separated by spaces. There are several where tests overlap.
+    fn credit(&mut self, contexts: &str, hits: &Hits) {
+        for context in contexts.split(' ') {
+            *self.hits.entry(context.to_owned()).or_default() |= hits;
+        }
+    }
+
     /// What is left in shared memory belongs to the context that the process ended in.
     fn read_shared_memory(&mut self, process: &Process, log: &Path) -> io::Result<()> {
         let bytes = fs::read(log.with_extension("hits"))?;
-        let hits = self.hits.entry(process.context.clone()).or_default();
-        for (byte, slot) in bytes.iter().zip(&process.slots) {
-            hits.extend(slot.filter(|_| *byte != 0));
-        }
+        let left = bytes
+            .iter()
+            .zip(&process.slots)
+            .filter(|(byte, _)| **byte != 0);
+        self.credit(
+            &process.context,
+            &left.filter_map(|(_, slot)| *slot).collect(),
+        );
         if self.job.counts {
             let counts = fs::read(log.with_extension("counts"))?;
             for (&count, slot) in counts.as_chunks().0.iter().zip(&process.slots) {

@@ -16,12 +16,10 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
         &mut text,
         &[b"counts", if job.counts { b"1" } else { b"0" }],
     );
-    let numbered = job.files.iter().enumerate();
-    for (number, file) in numbered.filter(|(_, file)| !file.slots.is_empty()) {
+    for file in job.files.iter().filter(|file| !file.slots.is_empty()) {
         let fields = [
             "file",
             file.language,
-            &number.to_string(),
             file.path.as_str(),
             &file.slots.len().to_string(),
             &file.size.to_string(),

@@ -10,8 +10,9 @@ pub enum Message<'a> {
         runtime: &'a str,
     },
     Load {
-        file: usize,
-        first_slot: u32,
+        path: String,
+        code: &'a str,
+        probe_count: u32,
     },
     Enter {
         context: &'a str,
@@ -42,7 +43,7 @@ pub enum Message<'a> {
         cut_short: String,
     },
     Unobserved {
-        file: usize,
+        path: String,
         line: u32,
         reason: String,
     },
@@ -55,9 +56,10 @@ impl<'a> Message<'a> {
         let fields: Vec<&str> = line.split('\t').collect();
         Some(match fields[..] {
             ["covlens", VERSION, runtime] => Self::Hello { runtime },
-            ["load", file, first_slot] => Self::Load {
-                file: file.parse().ok()?,
-                first_slot: first_slot.parse().ok()?,
+            ["load", path, code, probe_count] => Self::Load {
+                path: unescape(path),
+                code,
+                probe_count: probe_count.parse().ok()?,
             },
             ["enter", context] => Self::Enter { context },
             ["hits", context, slots] => Self::Hits { context, slots },
@@ -81,8 +83,8 @@ impl<'a> Message<'a> {
             ["session-end", reason] => Self::SessionEnd {
                 cut_short: unescape(reason),
             },
-            ["unobserved", file, line, reason] => Self::Unobserved {
-                file: file.parse().ok()?,
+            ["unobserved", path, line, reason] => Self::Unobserved {
+                path: unescape(path),
                 line: line.parse().ok()?,
                 reason: unescape(reason),
             },

@@ -22,7 +22,7 @@ def start(run_folder: str, home: str) -> None:
     recorder = Recorder(manifest, environment.inherited_context)
     compiler = Compiler(manifest, recorder)
     register_at_fork(after_in_child=recorder.after_fork)
-    atexit.register(recorder.flush)
+    atexit.register(recorder.at_exit)
     atexit.register(compiler.note_unobserved_modules)
 
     hooks = ImportHooks(compiler)

@@ -12,6 +12,16 @@ from . import protocol
 # The first bytes of the hits are no slots. Byte 0 is set when the log could not be written.
 FIRST_SLOT = 8
 
+_HELLO = protocol.line("covlens", protocol.VERSION, "python")
+
+
+def report_idle(run_folder: str) -> None:
+    """Says that the runtime got into this process, though no source was loaded."""
+    try:
+        protocol.write_file(run_folder + "/idle.log", "a", _HELLO.encode())
+    except OSError:
+        pass
+
 
 class Channel:
     def __init__(self, run_folder: str, probe_count: int, with_counts: bool) -> None:
@@ -22,7 +32,7 @@ class Channel:
         self.counts = None
         if with_counts:
             self.counts = memoryview(self._shared_memory(".counts", slot_count * 8)).cast("Q")
-        self.send(protocol.line("covlens", protocol.VERSION, "python"))
+        self.send(_HELLO)
 
     def _shared_memory(self, suffix: str, size: int) -> mmap | bytearray:
         """File-backed, so that what is stored survives any way of dying."""

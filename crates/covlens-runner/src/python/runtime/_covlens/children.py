@@ -45,8 +45,8 @@ class Environment:
 
         for name, value in self.additions(environb, self.inherited_context).items():
             putenv(name, value)
-        os.putenv = self._putenv  # type: ignore[assignment]
-        os.unsetenv = self._unsetenv  # type: ignore[assignment]
+        os.putenv = self._putenv
+        os.unsetenv = self._unsetenv
 
     def _python_path(self, users_path: bytes) -> bytes:
         return self._home + b":" + users_path if users_path else self._home
@@ -85,7 +85,7 @@ def follow(
         source = _run_in_isolation(arguments, manifest)
         if source:
             reason = "ran in a child started with -I, -E or -S, where nothing can be measured"
-            recorder.send("unobserved", source.number, 1, reason)
+            recorder.send("unobserved", source.path, 1, reason)
 
     def wrap_spawn(spawn: Callable[..., Any]) -> Callable[..., Any]:
         def spawn_with_runtime(path: Any, argv: Any, env: Any, **options: Any) -> Any:

@@ -82,7 +82,7 @@ class Compiler:
 
     def explain(self, source: Source, reason: str, line: int = 1) -> None:
         self._explained.add(source)
-        self._recorder.send("unobserved", source.number, line, reason)
+        self._recorder.send("unobserved", source.path, line, reason)
 
     def _explain_difference(self, source: Source, filename: str) -> None:
         if "/site-packages/" in filename:

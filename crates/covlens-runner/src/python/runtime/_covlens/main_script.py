@@ -72,7 +72,13 @@ class _StandInRunpy:
         namespace["__file__"] = path
         namespace["__cached__"] = None
         namespace["__loader__"] = SourceFileLoader("__main__", path)
-        return _ignoring_arguments(self._code, namespace)
+        if sys.hexversion < 0x030C0000:
+            return _as_function(self._code, namespace)
+        # `format` ignores spare arguments, and looking up a missing key calls the factory.
+        script = defaultdict(partial(exec, self._code, namespace))
+        # From 3.14, nothing else keeps this object alive while the script runs.
+        run: Callable[..., object] = partial("{0[main]}".format, script, self)
+        return run
 
     def __del__(self) -> None:
         """CPython lets go of this object between the script's end and printing its traceback."""
@@ -84,16 +90,14 @@ class _StandInRunpy:
                 continue
 
 
-def _ignoring_arguments(code: CodeType, namespace: dict[str, Any]) -> Callable[..., object]:
-    if sys.hexversion >= 0x030C0000:
-        # `format` ignores spare arguments, and looking up a missing key calls the factory.
-        return partial("{0[main]}".format, defaultdict(partial(exec, code, namespace)))
+def _as_function(code: CodeType, namespace: dict[str, Any]) -> Callable[..., object]:
+    """Before 3.12, calls in C use up the recursion limit too.
 
-    # Before 3.12, calls in C use up the recursion limit too. So the code itself takes *arguments,
-    # and a trace function unbinds them before its first line.
+    So the code itself takes *arguments, and a trace function unbinds them before its first line.
+    """
     outer_trace = sys.gettrace()
 
-    def unbind_arguments(frame: FrameType, event: str, argument: object) -> Any:
+    def unbind_arguments(frame: FrameType, event: Any, argument: object) -> Any:
         del frame.f_locals[_ARGUMENTS]
         sys.settrace(outer_trace)
         return outer_trace and outer_trace(frame, event, argument)

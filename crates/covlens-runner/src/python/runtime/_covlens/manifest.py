@@ -10,15 +10,14 @@ from . import protocol
 class Source:
     """A file that has an outline."""
 
-    __slots__ = ("checksum", "number", "path", "plan", "probe_count", "size")
+    __slots__ = ("checksum", "path", "plan", "probe_count", "size")
 
     def __init__(self, fields: list[str]) -> None:
-        self.number = int(fields[0])
-        self.path = protocol.unescape(fields[1])
-        self.probe_count = int(fields[2])
-        self.size = int(fields[3])
-        self.checksum = int(fields[4])
-        self.plan = fields[5]
+        self.path = protocol.unescape(fields[0])
+        self.probe_count = int(fields[1])
+        self.size = int(fields[2])
+        self.checksum = int(fields[3])
+        self.plan = fields[4]
 
 
 class Manifest:

@@ -6,7 +6,7 @@ from _thread import RLock
 from os import putenv
 from time import monotonic_ns
 
-from .channel import FIRST_SLOT, Channel
+from .channel import FIRST_SLOT, Channel, report_idle
 from .probes import Probe, new_probes, resolve_pickles_with
 from .protocol import NO_TEST, line
 from .threads import PLAIN_MARK, Starters, ThreadMark, Unmarked
@@ -60,7 +60,7 @@ class Recorder:
         resolve_pickles_with(self._probe_at)
 
     def _open(self) -> Channel:
-        """A process that runs neither sources nor tests leaves no files."""
+        """A process that runs neither sources nor tests needs no channel."""
         with self._lock:
             if self._channel is None:
                 manifest = self._manifest
@@ -94,7 +94,7 @@ class Recorder:
                 first_slot = len(self._probes)
                 self.loaded[source] = new_probes(first_slot, source.probe_count)
                 self._probes += self.loaded[source]
-                self._load_lines.append(line("load", source.number, first_slot))
+                self._load_lines.append(line("load", source.path, source.plan, source.probe_count))
                 channel.send(self._load_lines[-1])
             return self.loaded[source]
 
@@ -110,11 +110,14 @@ class Recorder:
             return b""
         return self.probes_of(source)[index]
 
-    def flush(self) -> None:
+    def at_exit(self) -> None:
+        if self._channel is None:
+            report_idle(self._manifest.run_folder)
+        else:
+            self._flush(self._channel)
+
+    def _flush(self, channel: Channel) -> None:
         """Moves the hits from shared memory to the log, and opens their gates again."""
-        channel = self._channel
-        if channel is None:
-            return
         hits = channel.hits
         probes = self._probes
         snapshot = hits[: len(probes)]
@@ -133,7 +136,7 @@ class Recorder:
     def enter(self, context: str, announcement: str = "") -> None:
         """Hits from now on, and those of processes started from now on, go to `context`."""
         channel = self._open()
-        self.flush()
+        self._flush(channel)
         if self._has_parents_gates:
             self._has_parents_gates = False
             for probe in self._probes:

@@ -24,7 +24,7 @@ class Listener:
         self._recorder = recorder
         self._about_to_run: int | None = None
         self._running: tuple[object, object] = (None, None)
-        self._session_result: object = None
+        self._session_result: Any = None
 
     def attach(self, unittest: Any) -> None:
         Intercept(unittest.TestCase, "run", self._note_run)
@@ -58,7 +58,9 @@ class Listener:
     def _stop_run(self, result: Any) -> None:
         if result is self._session_result:
             self._session_result = None
-            self._recorder.send("session-end", "unittest stopped early" if result.shouldStop else "")
+            self._recorder.send(
+                "session-end", "unittest stopped early" if result.shouldStop else ""
+            )
 
     def _start_test(self, result: Any, test: Any) -> None:
         if id(test) == self._about_to_run and self._recorder.may_report_tests():

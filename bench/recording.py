@@ -1,0 +1,58 @@
+"""CPU time of recording each corpus suite, as a multiple of the plain run, beside the peers."""
+
+import argparse
+import statistics
+import sys
+
+import corpus
+from measure import measure
+
+PYTEST = ["-m", "pytest", "-q"]
+
+
+def contenders(project: corpus.Project) -> dict[str, list[str]]:
+    plain = [sys.executable, *PYTEST]
+    per_test = [f"--cov={project.package}", "--cov-branch", "--cov-context=test", "--cov-report="]
+    slipcover = ["-m", "slipcover", "--branch", "--source", project.package]
+    return {
+        "plain": plain,
+        "covlens": [corpus.COVLENS, "run", "--", *plain],
+        "covlens --counts": [corpus.COVLENS, "run", "--counts", "--", *plain],
+        "pytest-cov": [*plain, "-p", "pytest_cov", *per_test],
+        "testmon": [*plain, "-p", "testmon.pytest_testmon", "--testmon-noselect"],
+        "SlipCover": [sys.executable, *slipcover, *PYTEST],
+    }
+
+
+def ratios(project: corpus.Project, rounds: int, with_peers: bool) -> str:
+    folder = project.fetch()
+    commands = contenders(project)
+    if not with_peers:
+        commands = {name: commands[name] for name in ("plain", "covlens")}
+    for name in ("plain", "covlens", "covlens --counts"):
+        if name in commands:
+            measure(commands[name], folder)
+
+    # The contenders take turns, so that a busy spell on the machine hits them all.
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            seconds[name].append(measure(command, folder).cpu_seconds)
+
+    plain = statistics.median(seconds.pop("plain"))
+    cells = [f"{name} {statistics.median(times) / plain:.2f}x" for name, times in seconds.items()]
+    return f"{project.name}: plain {plain:.2f} s | " + " | ".join(cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="*")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--no-peers", action="store_true")
+    arguments = parser.parse_args()
+    for project in corpus.chosen(arguments.projects):
+        print(ratios(project, arguments.rounds, not arguments.no_peers), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+use crate::support::{ABCD, Project};
+
+fn recorded() -> Project {
+    let tests = "import lib, other\ndef test_a(): lib.a()\ndef test_b(): other.b()\n";
+    let project = Project::with(&[("lib.py", ABCD), ("other.py", ABCD), ("test_lib.py", tests)]);
+    project.covlens("run").exits(0);
+    project
+}
+
+#[test]
+fn tests_that_run_again_are_replaced_and_the_rest_stay() {
+    let project = recorded();
+    project.write(
+        "test_lib.py",
+        "import lib\ndef test_a(): lib.c(); 1 / 0\ndef test_new(): pass\n",
+    );
+    project.covlens("run --append -- pytest").exits(1);
+    assert_eq!(
+        project.outcomes(),
+        ["test_a failed", "test_b passed", "test_new passed"]
+    );
+    assert_eq!(project.json("report")["tests"]["total"], 3);
+    assert_eq!(project.lines("lib.py", "missed"), [2, 4, 8]);
+    assert_eq!(project.tests_at("other.py:4"), ["test_b"]);
+}
+
+#[test]
+fn without_append_the_record_starts_afresh() {
+    let project = recorded();
+    project.covlens("run -- pytest -k test_b").exits(0);
+    assert_eq!(project.outcomes(), ["test_b passed"]);
+}
+
+#[test]
+fn hits_of_a_changed_file_are_never_kept_at_the_wrong_lines() {
+    let project = recorded();
+    project.write("lib.py", format!("x = 1\n{ABCD}"));
+    project.covlens("run --append -- pytest -k test_a").exits(0);
+    assert_eq!(project.json("report")["complete"], true);
+    assert_eq!(project.tests_at("other.py:4"), ["test_b"]);
+
+    project.write("other.py", format!("x = 1\n{ABCD}"));
+    let output = project.covlens("run --append -- pytest -k test_a").exits(0);
+    output.says("other.py changed, and not all tests that reached it ran again");
+    assert_eq!(project.tests_at("other.py:5"), [""; 0]);
+    assert_eq!(project.json("report")["complete"], false);
+}
+
+#[test]
+fn old_records_are_pruned_with_the_sources_that_only_they_had() {
+    let project = Project::with(&[]);
+    for turn in 0..13 {
+        project.write("main.py", format!("x = {turn}\n"));
+        let label = if turn == 0 { "--label first" } else { "" };
+        project
+            .covlens(&format!("run {label} -- python main.py"))
+            .exits(0);
+    }
+    let database = rusqlite::Connection::open(project.root.join(".covlens/records.db")).unwrap();
+    let count = |table: &str| -> i64 {
+        database
+            .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+                row.get(0)
+            })
+            .unwrap()
+    };
+    assert_eq!(count("records"), 11);
+    // A source for each record, and an outline for one digit and for two.
+    assert_eq!(count("blobs"), 13);
+}

@@ -1,0 +1,19 @@
+//! Drives the binary as a user would, on small projects, with real interpreters and runners.
+//! `scripts/test` installs those.
+
+mod support;
+
+mod append;
+mod behaviour;
+mod children;
+mod detection;
+mod example;
+mod interruption;
+mod loading;
+mod measuring;
+mod messages;
+mod pytest;
+mod report;
+mod sources;
+mod transfer;
+mod unittest;
