@@ -23,6 +23,7 @@ pub struct RunOptions {
     pub suite: Option<String>,
     pub label: Option<String>,
     pub counts: bool,
+    pub keep_parallel: bool,
     pub append: bool,
     /// Empty to run the project's suites.
     pub command: Vec<OsString>,
@@ -72,6 +73,7 @@ pub fn record(
             run_folder: &run_folder.path().join(number.to_string()),
             files: &files,
             counts: options.counts,
+            keep_parallel: options.keep_parallel,
             command: &planned.command,
             env: &planned.suite.env,
         })?;

@@ -125,6 +125,35 @@ fn is_foreign(folder: &Path) -> bool {
         || languages.any(|language| language.is_foreign_folder(folder))
 }
 
+/// Passes over what is hidden, ignored by git, vendored or installed.
+fn walk(folder: &Path) -> ignore::Walk {
+    let in_repository = covlens_git::is_in_repository(folder);
+    WalkBuilder::new(folder)
+        .require_git(in_repository)
+        .parents(in_repository)
+        // Rules that only this machine has would make a local run disagree with CI.
+        .git_global(false)
+        .git_exclude(false)
+        .ignore(false)
+        .filter_entry(|it| {
+            !it.file_type()
+                .is_some_and(|kind| kind.is_dir() && is_foreign(it.path()))
+        })
+        .build()
+}
+
+/// The files of any kind below `folder`, as paths from there, sorted.
+pub fn own_files(folder: &Path) -> Vec<ProjectPath> {
+    let files = walk(folder)
+        .flatten()
+        .filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
+    let mut paths: Vec<_> = files
+        .filter_map(|it| ProjectPath::below(folder, it.path()))
+        .collect();
+    paths.sort();
+    paths
+}
+
 struct Search<'a> {
     root: &'a Path,
     ignored: Gitignore,
@@ -179,22 +208,8 @@ impl Search<'_> {
         glob: Option<&GlobMatcher>,
     ) -> Vec<(ProjectPath, Candidate)> {
         let start: PathBuf = self.root.join(folder).components().collect();
-        let in_repository = covlens_git::is_in_repository(self.root);
-        let walk = WalkBuilder::new(&start)
-            .require_git(in_repository)
-            .parents(in_repository)
-            // Rules that only this machine has would make a local run disagree with CI.
-            .git_global(false)
-            .git_exclude(false)
-            .ignore(false)
-            .filter_entry(|it| {
-                !it.file_type()
-                    .is_some_and(|kind| kind.is_dir() && is_foreign(it.path()))
-            })
-            .build();
-
         let mut found = Vec::new();
-        for entry in walk {
+        for entry in walk(&start) {
             match entry {
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
                     found.extend(self.candidate(&start, entry.path(), glob));

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use covlens_model::{ProjectPath, Suite};
-use covlens_runner::ProbedFile;
+use covlens_runner::{ProbedFile, Survey};
 
 use crate::settings::SuiteSettings;
-use crate::{Project, RunOptions};
+use crate::{Project, RunOptions, sources};
 
 /// Detected suites with this machine's paths, which a record may not hold.
 const REMEMBERED: &str = "suites.json";
@@ -125,7 +125,14 @@ fn from_settings(project: &Project, settings: &SuiteSettings) -> Result<Suite> {
 
 /// Finds at least one suite, or fails.
 fn detect(folder: &Path, files: &[ProbedFile], remembered: &[Suite]) -> Result<Vec<Suite>> {
-    let suites = covlens_runner::detect(folder, files, remembered)?;
+    let suites = covlens_runner::detect(
+        &Survey {
+            root: folder,
+            paths: &sources::own_files(folder),
+            remembered,
+        },
+        files,
+    )?;
     if suites.is_empty() {
         bail!(
             "found no tests in {}; give the command: covlens run -- COMMAND",

@@ -3,6 +3,8 @@
 //! Internal to covlens, with no stable API.
 
 mod builder;
+mod go;
+mod javascript;
 mod lines;
 mod markers;
 mod python;
@@ -24,7 +26,7 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 1] = [&python::Python];
+static LANGUAGES: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
 
 pub trait Language: Sync {
     /// Also the name of the toolchain that runs it.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
@@ -23,6 +23,8 @@ pub struct Job<'a> {
     /// Sorted by path.
     pub files: &'a [ProbedFile],
     pub counts: bool,
+    /// Lets tests overlap in one process, and credits all that do.
+    pub keep_parallel: bool,
     pub command: &'a [OsString],
     pub env: &'a BTreeMap<String, String>,
 }
@@ -40,6 +42,8 @@ pub struct Finished {
 /// A command that toolchains are still adding to.
 pub(crate) struct Launch<'a> {
     pub job: &'a Job<'a>,
+    /// The job's command, to which a toolchain may add.
+    pub command: Vec<OsString>,
     env: BTreeMap<OsString, OsString>,
     temporary_folders: Vec<TempDir>,
 }
@@ -83,9 +87,7 @@ fn extended(name: &str, value: &str) -> OsString {
 }
 
 pub fn run(job: &Job) -> Result<Finished> {
-    let Some((program, arguments)) = job.command.split_first() else {
-        bail!("the command is empty");
-    };
+    ensure!(!job.command.is_empty(), "the command is empty");
     fs::create_dir_all(job.run_folder)
         .and_then(|()| protocol::write_manifest(job))
         .with_context(|| format!("cannot write to {}", job.run_folder.display()))?;
@@ -96,6 +98,7 @@ pub fn run(job: &Job) -> Result<Finished> {
         .map(|(name, it)| (name.into(), extended(name, it)));
     let mut launch = Launch {
         job,
+        command: job.command.to_vec(),
         env: suite_env.collect(),
         temporary_folders: Vec::new(),
     };
@@ -105,8 +108,9 @@ pub fn run(job: &Job) -> Result<Finished> {
         toolchain.prepare(&mut launch)?;
     }
 
+    let program = &launch.command[0];
     let mut command = Command::new(program);
-    command.args(arguments).envs(&launch.env);
+    command.args(&launch.command[1..]).envs(&launch.env);
     command.current_dir(job.working_folder);
     let ending = unix::supervise(command, job.run_folder).map_err(|error| {
         let program = program.to_string_lossy();

@@ -3,6 +3,8 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod go;
+mod javascript;
 mod launch;
 mod protocol;
 mod python;
@@ -19,7 +21,7 @@ pub use protocol::Observed;
 
 use launch::Launch;
 
-static TOOLCHAINS: [&dyn Toolchain; 1] = [&python::Python];
+static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
 
 /// A source file and its probes. One that has none runs as it is.
 pub struct ProbedFile {
@@ -34,15 +36,42 @@ pub struct ProbedFile {
     pub code: String,
 }
 
+/// What detection has to go by.
+pub struct Survey<'a> {
+    pub root: &'a Path,
+    /// The project's own files of any kind, with tests and settings, sorted.
+    pub paths: &'a [ProjectPath],
+    /// What was detected last time, to spare slow checks.
+    pub remembered: &'a [Suite],
+}
+
+/// A copy of the project's own files, for a build that no runtime can get into.
+pub struct Mirror<'a> {
+    pub folder: &'a Path,
+    pub root: &'a Path,
+    pub cache_folder: &'a Path,
+    /// Holds a manifest. Programs built from the mirror log here unless `COVLENS_RUN` is set.
+    pub run_folder: &'a Path,
+    pub files: &'a [ProbedFile],
+}
+
+/// A toolchain's suite in the root has its name, and one in a folder `name:folder`.
+fn suite_name(toolchain: &str, dir: Option<&ProjectPath>) -> String {
+    dir.map_or(toolchain.to_owned(), |dir| format!("{toolchain}:{dir}"))
+}
+
 trait Toolchain: Sync {
     /// Also the name of the language that it runs.
     fn name(&self) -> &'static str;
 
-    /// The project's suites. `remembered` is what was detected last time, to spare slow checks.
-    fn detect(&self, root: &Path, remembered: &[Suite]) -> Result<Vec<Suite>>;
+    /// The suites in the project, each with a name of its own. None if it has no tests of this kind.
+    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>>;
 
     /// Arranges for the runtime to start in this toolchain's processes.
     fn prepare(&self, launch: &mut Launch) -> Result<()>;
+
+    /// Turns a copy of the project into one that records itself, however it is built.
+    fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
 
     /// Likely causes and mends, for a run that measured nothing.
     fn advice(&self, runtime_started: bool) -> &'static str;
@@ -58,10 +87,10 @@ fn toolchains_for(files: &[ProbedFile]) -> impl Iterator<Item = &'static dyn Too
 }
 
 /// The suites of the toolchains that `files` need.
-pub fn detect(root: &Path, files: &[ProbedFile], remembered: &[Suite]) -> Result<Vec<Suite>> {
+pub fn detect(survey: &Survey, files: &[ProbedFile]) -> Result<Vec<Suite>> {
     let mut suites = Vec::new();
     for toolchain in toolchains_for(files) {
-        suites.extend(toolchain.detect(root, remembered)?);
+        suites.extend(toolchain.detect(survey)?);
     }
     Ok(suites)
 }

@@ -16,6 +16,10 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
         &mut text,
         &[b"counts", if job.counts { b"1" } else { b"0" }],
     );
+    push_line(
+        &mut text,
+        &[b"parallel", if job.keep_parallel { b"1" } else { b"0" }],
+    );
     for file in job.files.iter().filter(|file| !file.slots.is_empty()) {
         let fields = [
             "file",

@@ -3,14 +3,12 @@
 mod detect;
 mod shims;
 
-use std::path::Path;
-
 use anyhow::Result;
 use covlens_model::Suite;
 
-use crate::Toolchain;
 use crate::launch::{Launch, with_first};
 use crate::runtime_files::{self, RuntimeFile};
+use crate::{Mirror, Survey, Toolchain};
 
 macro_rules! runtime_file {
     ($path:literal) => {
@@ -45,13 +43,27 @@ impl Toolchain for Python {
         "python"
     }
 
-    fn detect(&self, root: &Path, remembered: &[Suite]) -> Result<Vec<Suite>> {
-        let remembered = remembered.iter().find(|suite| suite.name == self.name());
+    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
+        let remembered = survey
+            .remembered
+            .iter()
+            .find(|suite| suite.name == self.name());
+        let has_tests = survey
+            .paths
+            .iter()
+            .any(|it| it.as_str().contains("test") && it.as_str().ends_with(".py"));
+        if !has_tests {
+            return Ok(Vec::new());
+        }
         Ok(Vec::from_iter(detect::suite(
-            self.name(),
-            root,
+            &crate::suite_name(self.name(), None),
+            survey.root,
             remembered,
         )?))
+    }
+
+    fn instrument_mirror(&self, _mirror: &Mirror) -> Result<()> {
+        Ok(())
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

@@ -24,6 +24,10 @@ pub struct Arguments {
     #[arg(long)]
     counts: bool,
 
+    /// Let tests overlap in one process, and credit all that do [default: one at a time]
+    #[arg(long)]
+    keep_parallel: bool,
+
     /// Add to the current record, replacing the tests that run again
     #[arg(long)]
     append: bool,
@@ -39,6 +43,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         suite: arguments.suite,
         label: arguments.label,
         counts: arguments.counts,
+        keep_parallel: arguments.keep_parallel,
         append: arguments.append,
         command: arguments.command,
     };
