@@ -10,7 +10,7 @@ use crate::FileCoverage;
 
 /// The outline that all of `files` can be expressed in: the coarsest of them, and at best lines.
 pub fn common_outline(files: &[(&Record, &covlens_model::FileRecord)]) -> Outline {
-    let outlines = || files.iter().map(|(_, file)| &*file.outline);
+    let outlines = || files.iter().map(|(_, file)| &**file.outline);
     let any = |test: fn(&Granularity) -> bool| outlines().any(|it| test(&it.granularity));
     let mut common = Outline {
         encoding: outlines().filter_map(|it| it.encoding.clone()).min(),

@@ -113,30 +113,30 @@ impl<'a> FileCoverage<'a> {
 
     pub fn totals(&self) -> Totals {
         let outline = &self.file.outline;
-        let lines = || Ratio::count(self.lines().iter().map(|it| it.state != LineState::Missed));
-        let functions = self.ratio(outline.functions.iter().map(|it| it.probe));
+        let lines = self.lines().into_iter();
+        let arms = outline.decisions.iter().flat_map(|decision| &decision.arms);
+        // What the granularity does not measure stays unmeasured.
+        let measured = outline.unreached;
         match outline.granularity {
             Granularity::Summary(totals) => totals,
-            Granularity::Functions => Totals {
-                functions: Some(functions),
-                ..Totals::default()
+            _ => Totals {
+                lines: measured
+                    .lines
+                    .map(|_| Ratio::count(lines.map(|it| it.state != LineState::Missed))),
+                statements: measured
+                    .statements
+                    .map(|_| self.ratio(outline.statements.iter().map(|it| it.probe))),
+                branches: measured
+                    .branches
+                    .map(|_| self.ratio(arms.map(|arm| arm.probe))),
+                conditions: measured
+                    .conditions
+                    .map(|_| self.ratio(outline.conditions.iter().map(|it| it.probe))),
+                functions: measured
+                    .functions
+                    .map(|_| self.ratio(outline.functions.iter().map(|it| it.probe))),
+                paths: None,
             },
-            Granularity::Lines => Totals {
-                lines: Some(lines()),
-                functions: Some(functions),
-                ..Totals::default()
-            },
-            Granularity::Probes => {
-                let arms = outline.decisions.iter().flat_map(|decision| &decision.arms);
-                Totals {
-                    lines: Some(lines()),
-                    statements: Some(self.ratio(outline.statements.iter().map(|it| it.probe))),
-                    branches: Some(self.ratio(arms.map(|arm| arm.probe))),
-                    conditions: Some(self.ratio(outline.conditions.iter().map(|it| it.probe))),
-                    functions: Some(functions),
-                    paths: None,
-                }
-            }
         }
     }
 
@@ -148,7 +148,10 @@ impl<'a> FileCoverage<'a> {
 pub fn totals(record: &Record) -> Totals {
     let mut totals = Totals::default();
     for file in &record.files {
-        totals += FileCoverage::of(record, file).totals();
+        totals += match record.reached.range_cardinality(file.slots()) {
+            0 => file.outline.unreached,
+            _ => FileCoverage::of(record, file).totals(),
+        };
     }
     totals
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use covlens_model::{FileRecord, Hits, Origin, Probe, ProjectPath, Record, Test};
+use covlens_model::{FileRecord, Hits, Origin, PackedOutline, Probe, ProjectPath, Record, Test};
 
 use crate::coarsen;
 
@@ -169,7 +169,7 @@ fn lay_out_files(records: &[Record]) -> Record {
         let first = &versions[0].1.outline;
         let outline = match versions.iter().all(|(_, file)| file.outline == *first) {
             true => Arc::clone(first),
-            false => Arc::new(coarsen::common_outline(&versions)),
+            false => Arc::new(PackedOutline::new(&coarsen::common_outline(&versions))),
         };
         let source = versions.iter().find_map(|(_, file)| file.source);
         combined.push_file(path.clone(), source, outline);

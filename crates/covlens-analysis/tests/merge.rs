@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use covlens_analysis::{merge, reach, totals};
 use covlens_model::{
-    ContentHash, Function, FunctionForm, Granularity, Outline, Position, Ratio, Record, Span,
-    Statement, Test, Totals,
+    ContentHash, Function, FunctionForm, Granularity, Outline, PackedOutline, Position, Ratio,
+    Record, Span, Statement, Test, Totals,
 };
 
 /// A function on line 1 with a statement on each of `lines`. Probe 0 is the function's.
@@ -39,7 +39,11 @@ fn record(files: &[(&str, Outline)], test: &str, slots: &[u32]) -> Record {
     let mut record = Record::default();
     for (path, outline) in files {
         let path = path.to_string().try_into().unwrap();
-        record.push_file(path, Some(ContentHash::of(b"")), Arc::new(outline.clone()));
+        record.push_file(
+            path,
+            Some(ContentHash::of(b"")),
+            Arc::new(PackedOutline::new(outline)),
+        );
     }
     let hits = slots.iter().collect();
     record.tests.push(Test {

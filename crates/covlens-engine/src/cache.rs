@@ -1,20 +1,27 @@
-//! Instruments sources, through a cache of outlines and code under `.covlens/cache/`.
+//! Instruments sources, through a cache under `.covlens/cache/`.
+//!
+//! Each source's code is a file there, for the runtimes to read. All outlines share one index,
+//! since a warm run needs every one of them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use covlens_model::{ContentHash, Outline};
+use covlens_model::{ContentHash, PackedOutline};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::sources::Source;
 use crate::{Progress, Project};
 
-/// An entry that the current sources do not need is kept this long, for other branches and runs.
+const INDEX: &str = "index";
+
+/// Code that the current sources do not need is kept this long, for other branches and runs.
 const KEEP_UNUSED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub struct Cache {
@@ -22,9 +29,31 @@ pub struct Cache {
 }
 
 pub struct Entry {
-    pub outline: Outline,
-    /// The file in the cache that holds the code. Every file of an entry has the same stem.
-    pub code: String,
+    pub outline: Arc<PackedOutline>,
+    key: ContentHash,
+    code_size: u64,
+    is_new: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct IndexRow<'a> {
+    code_size: u64,
+    outline_hash: ContentHash,
+    #[serde(with = "serde_bytes")]
+    outline: &'a [u8],
+}
+
+type Index<'a> = HashMap<ContentHash, IndexRow<'a>>;
+
+fn code_name(key: ContentHash) -> String {
+    format!("{key}.code")
+}
+
+impl Entry {
+    /// The file in the cache that holds the code. What runtimes derive from it has the same stem.
+    pub fn code(&self) -> String {
+        code_name(self.key)
+    }
 }
 
 impl Cache {
@@ -36,49 +65,71 @@ impl Cache {
     }
 
     pub fn instrument(&self, sources: &[Source], progress: &dyn Progress) -> Result<Vec<Entry>> {
+        let stored = fs::read(self.folder.join(INDEX)).unwrap_or_default();
+        let index: Index = postcard::from_bytes(&stored).unwrap_or_default();
         let pool = rayon::ThreadPoolBuilder::new()
             .stack_size(covlens_lang::STACK_BYTES)
             .build()?;
         progress.begin("Instrumenting", sources.len());
         let entries: io::Result<Vec<Entry>> = pool.install(|| {
-            let entries = sources.par_iter().map(|source| self.entry(source));
+            let entries = sources.par_iter().map(|source| self.entry(source, &index));
             entries.inspect(|_| progress.step()).collect()
         });
         progress.end();
-        entries.with_context(|| format!("cannot write to {}", self.folder.display()))
+
+        let cannot_write = || format!("cannot write to {}", self.folder.display());
+        let entries = entries.with_context(cannot_write)?;
+        if entries.iter().any(|entry| entry.is_new) {
+            self.write_index(index, &entries)
+                .with_context(cannot_write)?;
+        }
+        Ok(entries)
     }
 
-    fn entry(&self, source: &Source) -> io::Result<Entry> {
+    fn entry(&self, source: &Source, index: &Index) -> io::Result<Entry> {
         let extension = Path::new(source.path.as_str()).extension();
         let extension = extension.and_then(OsStr::to_str).unwrap_or_default();
         let described =
             [covlens_lang::VERSION, source.language.name(), extension].map(str::as_bytes);
         let key = ContentHash::of_parts(described.into_iter().chain([&source.hash.0[..]]));
-        let code = format!("{key}.code");
-        let outline_name = format!("{key}.outline");
-
-        if let Some(outline) = self.cached_outline(&outline_name, &code) {
-            return Ok(Entry { outline, code });
+        if let Some(entry) = self.cached(key, index) {
+            return Ok(entry);
         }
         let instrumented = covlens_lang::instrument(source.language, extension, &source.text);
-        self.write(&code, &instrumented.code)?;
-        let described = (&instrumented.outline, instrumented.code.len() as u64);
-        self.write(
-            &outline_name,
-            &postcard::to_stdvec(&described).map_err(io::Error::other)?,
-        )?;
+        self.write(&code_name(key), &instrumented.code)?;
         Ok(Entry {
-            outline: instrumented.outline,
-            code,
+            outline: Arc::new(PackedOutline::new(&instrumented.outline)),
+            key,
+            code_size: instrumented.code.len() as u64,
+            is_new: true,
         })
     }
 
-    /// `None` also where a crash has left either file cut short.
-    fn cached_outline(&self, outline_name: &str, code_name: &str) -> Option<Outline> {
-        let bytes = fs::read(self.folder.join(outline_name)).ok()?;
-        let (outline, code_size): (Outline, u64) = postcard::from_bytes(&bytes).ok()?;
-        let is_whole = fs::metadata(self.folder.join(code_name)).ok()?.len() == code_size;
-        (is_whole && outline.is_consistent()).then_some(outline)
+    /// `None` also where a crash has left the outline or the code cut short.
+    fn cached(&self, key: ContentHash, index: &Index) -> Option<Entry> {
+        let row = index.get(&key)?;
+        let outline = PackedOutline::from_bytes(row.outline_hash, row.outline.to_vec())?;
+        let code_size = fs::metadata(self.folder.join(code_name(key))).ok()?.len();
+        (code_size == row.code_size).then(|| Entry {
+            outline: Arc::new(outline),
+            key,
+            code_size,
+            is_new: false,
+        })
+    }
+
+    fn write_index<'a>(&self, mut index: Index<'a>, entries: &'a [Entry]) -> Result<()> {
+        let present: HashSet<_> = self.files().map(|file| file.file_name()).collect();
+        index.retain(|&key, _| present.contains(OsStr::new(&code_name(key))));
+        for entry in entries {
+            let row = IndexRow {
+                code_size: entry.code_size,
+                outline_hash: entry.outline.hash,
+                outline: entry.outline.bytes(),
+            };
+            index.insert(entry.key, row);
+        }
+        Ok(self.write(INDEX, &postcard::to_stdvec(&index)?)?)
     }
 
     fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {
@@ -89,13 +140,19 @@ impl Cache {
         Ok(())
     }
 
+    fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
+        fs::read_dir(&self.folder).into_iter().flatten().flatten()
+    }
+
     /// Only to be called while no other run is going on. What cannot be removed does no harm.
     pub fn prune<'a>(&self, needed: impl Iterator<Item = &'a str>) {
-        let stem = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
-        let needed: HashSet<String> = needed.map(stem).collect();
-        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+        fn stem(name: &str) -> &str {
+            name.split('.').next().unwrap_or_default()
+        }
+        let needed: HashSet<&str> = needed.map(stem).chain([INDEX]).collect();
+        for file in self.files() {
             let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
-            if !needed.contains(&stem(&file.file_name().to_string_lossy()))
+            if !needed.contains(stem(&file.file_name().to_string_lossy()))
                 && age().is_some_and(|age| age > KEEP_UNUSED)
             {
                 fs::remove_file(file.path()).ok();

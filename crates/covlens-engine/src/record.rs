@@ -148,7 +148,7 @@ fn add_files(
         record.push_file(
             source.path.clone(),
             Some(source.hash),
-            Arc::new(entry.outline),
+            Arc::clone(&entry.outline),
         );
         files.push(ProbedFile {
             path: source.path,
@@ -156,7 +156,7 @@ fn add_files(
             slots: first_slot..record.slot_count(),
             size: source.text.len() as u64,
             checksum: crc32fast::hash(&source.text),
-            code: entry.code,
+            code: entry.code(),
         });
         texts.insert(source.hash, source.text);
     }

@@ -94,13 +94,12 @@ fn read(root: &Path, path: ProjectPath, candidate: &Candidate) -> Result<Option<
 
 /// Looks at the comments that a file opens with.
 fn says_it_is_generated(text: &[u8]) -> bool {
-    let head = String::from_utf8_lossy(&text[..text.len().min(2048)]).to_ascii_lowercase();
-    let lines = head
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .map(str::trim_start);
-    let comments = lines.take_while(|line| line.is_empty() || line.starts_with(['#', '/', '*']));
-    let comments: String = comments.collect();
+    let head = &text[..text.len().min(2048)];
+    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+    let lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let comments = lines.take_while(|line| line.first().is_none_or(|it| b"#/*".contains(it)));
+    let comments = comments.collect::<Vec<_>>().concat().to_ascii_lowercase();
+    let comments = String::from_utf8_lossy(&comments);
     comments.contains("@generated")
         || (comments.contains("generated") && comments.contains("do not edit"))
 }

@@ -5,6 +5,7 @@
 
 mod hash;
 mod outline;
+mod packed;
 mod path;
 mod record;
 mod test;
@@ -14,6 +15,7 @@ pub use outline::{
     Arm, Condition, Decision, Function, FunctionForm, Granularity, Outline, Position, Probe, Skip,
     Span, Statement,
 };
+pub use packed::PackedOutline;
 pub use path::ProjectPath;
 pub use record::{FileRecord, Hits, Origin, Ratio, Record, Skipped, Suite, Totals};
 pub use test::{Frame, Outcome, Test};

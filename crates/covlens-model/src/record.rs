@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, Outline, ProjectPath, Test};
+use crate::{ContentHash, PackedOutline, ProjectPath, Test};
 
 /// A set of slots. A record lays the probes of its files end to end, and a slot is a place in
 /// that row. It means nothing outside its record.
@@ -56,7 +56,7 @@ pub struct FileRecord {
     pub path: ProjectPath,
     /// The text that the outline describes. An imported report may come without it.
     pub source: Option<ContentHash>,
-    pub outline: Arc<Outline>,
+    pub outline: Arc<PackedOutline>,
     /// The slot of its probe 0.
     pub first_slot: u32,
 }
@@ -93,7 +93,7 @@ impl Record {
         &mut self,
         path: ProjectPath,
         source: Option<ContentHash>,
-        outline: Arc<Outline>,
+        outline: Arc<PackedOutline>,
     ) {
         let first_slot = self.slot_count();
         self.files.push(FileRecord {

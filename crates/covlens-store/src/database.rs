@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use covlens_model::{ContentHash, Hits, Outline, Record, Test};
+use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
 use rusqlite::{Connection, TransactionBehavior, params};
 
@@ -56,7 +56,7 @@ impl Store {
     }
 
     pub fn source(&self, hash: ContentHash) -> Result<Vec<u8>> {
-        let read = || anyhow::Ok(zstd::decode_all(&read_blob(&self.connection, hash)?[..])?);
+        let read = || decompress(&read_blob(&self.connection, hash)?);
         read().with_context(|| damaged(&self.path))
     }
 
@@ -104,6 +104,15 @@ fn read_blob(connection: &Connection, hash: ContentHash) -> rusqlite::Result<Vec
     query.query_row([hash.0], |row| row.get(0))
 }
 
+fn decompress(blob: &[u8]) -> Result<Vec<u8>> {
+    let size = zstd::zstd_safe::get_frame_content_size(blob).ok().flatten();
+    let size = size.and_then(|size| u32::try_from(size).ok());
+    Ok(zstd::bulk::decompress(
+        blob,
+        size.context("a blob is damaged")? as usize,
+    )?)
+}
+
 fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record>> {
     let query = "SELECT id, head, files, tests FROM records JOIN pointers ON record = id
                  WHERE name = 'current'";
@@ -127,11 +136,13 @@ fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record
     }
 
     let files: Vec<FileEntry> = postcard::from_bytes(blob("files")?)?;
-    let packed = files.iter().map(|file| read_blob(connection, file.outline));
-    let outlines: Vec<Outline> = packed
-        .collect::<rusqlite::Result<Vec<_>>>()?
-        .into_par_iter()
-        .map(|packed| Ok(postcard::from_bytes(&zstd::decode_all(&packed[..])?)?))
+    let blobs = files.iter().map(|file| read_blob(connection, file.outline));
+    let blobs = blobs.collect::<rusqlite::Result<Vec<_>>>()?;
+    let outlines: Vec<PackedOutline> = (files.par_iter().zip(blobs))
+        .map(|(file, blob)| {
+            PackedOutline::from_bytes(file.outline, decompress(&blob)?)
+                .context("an outline is damaged")
+        })
         .collect::<Result<_>>()?;
 
     let mut record = postcard::from_bytes::<Head>(blob("head")?)?.into_record(tests);
@@ -147,20 +158,16 @@ fn write_files(
     record: &Record,
     sources: &Sources,
 ) -> Result<Vec<FileEntry>> {
-    let outlines: Vec<(ContentHash, Vec<u8>)> = (record.files.par_iter())
-        .map(|file| postcard::to_stdvec(&file.outline).map(|it| (ContentHash::of(&it), it)))
-        .collect::<postcard::Result<_>>()?;
-
-    let mut exists = connection.prepare("SELECT 1 FROM blobs WHERE hash = ?")?;
+    let mut all_hashes = connection.prepare("SELECT hash FROM blobs")?;
+    let stored = all_hashes.query_map([], |row| row.get(0).map(ContentHash))?;
+    let stored: HashSet<ContentHash> = stored.collect::<rusqlite::Result<_>>()?;
     let mut missing: HashMap<ContentHash, &[u8]> = HashMap::new();
     let mut entries = Vec::new();
-    for (file, (outline_hash, outline)) in record.files.iter().zip(&outlines) {
-        if !exists.exists([outline_hash.0])? {
-            missing.insert(*outline_hash, outline);
+    for file in &record.files {
+        if !stored.contains(&file.outline.hash) {
+            missing.insert(file.outline.hash, file.outline.bytes());
         }
-        if let Some(hash) = file.source
-            && !exists.exists([hash.0])?
-        {
+        if let Some(hash) = file.source.filter(|hash| !stored.contains(hash)) {
             let text = sources.get(&hash);
             missing.insert(
                 hash,
@@ -170,7 +177,7 @@ fn write_files(
         entries.push(FileEntry {
             path: file.path.clone(),
             source: file.source,
-            outline: *outline_hash,
+            outline: file.outline.hash,
         });
     }
 

@@ -11,6 +11,10 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use covlens_engine::Project;
 
+/// The system's allocator takes a third of a large run, in page faults and locks.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A gate failed.
 const EXIT_GATE: u8 = 1;
 /// Wrong usage, bad input or a fault of ours.

@@ -1,5 +1,6 @@
 //! A progress bar on standard error, drawn only on a terminal and only for work that takes a while.
 
+use std::io::{IsTerminal, stderr};
 use std::sync::RwLock;
 use std::time::Duration;
 
@@ -15,6 +16,9 @@ pub struct ProgressBar(RwLock<Option<indicatif::ProgressBar>>);
 
 impl Progress for ProgressBar {
     fn begin(&self, activity: &str, steps: usize) {
+        if !stderr().is_terminal() {
+            return;
+        }
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
         let bar = indicatif::ProgressBar::hidden()
             .with_style(style.expect("the template is valid"))
