@@ -3,7 +3,9 @@
 //! Internal to covlens, with no stable API.
 
 mod cache;
+mod draft;
 mod freshness;
+mod mirror;
 mod portable;
 mod progress;
 mod project;
@@ -19,6 +21,7 @@ mod transfer;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
 pub use freshness::changed_sources;
+pub use mirror::{Mirrored, instrument};
 pub use progress::Progress;
 pub use project::Project;
 pub use record::{Recorded, RunOptions, record};

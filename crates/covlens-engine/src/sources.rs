@@ -118,27 +118,32 @@ fn language_of(path: &Path) -> Option<&'static dyn Language> {
     covlens_lang::by_extension(path.extension()?.to_str()?)
 }
 
-fn is_foreign(folder: &Path) -> bool {
+pub fn is_installed_or_built(folder: &Path) -> bool {
     let mut languages = covlens_lang::languages().iter();
+    languages.any(|language| language.is_foreign_folder(folder))
+}
+
+fn is_foreign(folder: &Path) -> bool {
     VENDORED_FOLDERS.iter().any(|name| folder.ends_with(name))
-        || languages.any(|language| language.is_foreign_folder(folder))
+        || is_installed_or_built(folder)
+        || folder.join(covlens_runner::MIRROR_MARKER).exists()
+}
+
+pub fn respecting_gitignore(folder: &Path) -> WalkBuilder {
+    let in_repository = covlens_git::is_in_repository(folder);
+    let mut builder = WalkBuilder::new(folder);
+    builder.require_git(in_repository).parents(in_repository);
+    // Rules that only this machine has would make a local run disagree with CI.
+    builder.git_global(false).git_exclude(false).ignore(false);
+    builder
 }
 
 /// Passes over what is hidden, ignored by git, vendored or installed.
 fn walk(folder: &Path) -> ignore::Walk {
-    let in_repository = covlens_git::is_in_repository(folder);
-    WalkBuilder::new(folder)
-        .require_git(in_repository)
-        .parents(in_repository)
-        // Rules that only this machine has would make a local run disagree with CI.
-        .git_global(false)
-        .git_exclude(false)
-        .ignore(false)
-        .filter_entry(|it| {
-            !it.file_type()
-                .is_some_and(|kind| kind.is_dir() && is_foreign(it.path()))
-        })
-        .build()
+    let is_folder = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+    let mut builder = respecting_gitignore(folder);
+    builder.filter_entry(move |entry| !(is_folder(entry) && is_foreign(entry.path())));
+    builder.build()
 }
 
 /// The files of any kind below `folder`, as paths from there, sorted.

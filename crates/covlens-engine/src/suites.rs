@@ -62,9 +62,23 @@ pub fn plan(
     for settings in &configured {
         let mut suite = from_settings(project, settings)?;
         if suite.command.is_empty() {
-            let detected = detect(&folder_of(project, &suite), files, &[])?.remove(0);
-            suite.command = detected.command;
-            suite.env = detected.env.into_iter().chain(suite.env).collect();
+            let detected = detect(&folder_of(project, &suite), files, &[])?;
+            let [
+                Suite {
+                    dir: None,
+                    command,
+                    env,
+                    ..
+                },
+            ] = &detected[..]
+            else {
+                bail!(
+                    "the suite `{}` needs a `command`: its tests do not all run from its `dir`",
+                    suite.name
+                );
+            };
+            suite.command.clone_from(command);
+            suite.env = env.clone().into_iter().chain(suite.env).collect();
         }
         suites.push(suite);
     }

@@ -9,7 +9,7 @@ use covlens_model::Record;
 use covlens_store::{Sources, TestHits, archive};
 
 use crate::saving::{Saving, save};
-use crate::{Progress, Project};
+use crate::{Progress, Project, mirror};
 
 pub struct ImportOptions {
     pub files: Vec<PathBuf>,
@@ -38,7 +38,10 @@ pub fn import(
     let mut sources = Sources::new();
     progress.begin("Importing", options.files.len());
     let outcome = options.files.iter().try_for_each(|path| {
-        let read = || archive::read(BufReader::new(File::open(path)?));
+        let read = || match path.is_dir() {
+            true => mirror::read_logs(project, path).map(|draft| (draft.record, draft.texts)),
+            false => archive::read(BufReader::new(File::open(path)?)),
+        };
         let (record, texts) =
             read().with_context(|| format!("cannot import {}", path.display()))?;
         records.push(record);

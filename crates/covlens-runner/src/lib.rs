@@ -6,6 +6,7 @@
 mod go;
 mod javascript;
 mod launch;
+mod mirror;
 mod protocol;
 mod python;
 mod runtime_files;
@@ -17,16 +18,19 @@ use anyhow::Result;
 use covlens_model::{ProjectPath, Suite};
 
 pub use launch::{Finished, Job, run};
+pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;
+pub use unix::symlink;
 
 use launch::Launch;
 
 static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
 
 /// A source file and its probes. One that has none runs as it is.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct ProbedFile {
     pub path: ProjectPath,
-    pub language: &'static str,
+    pub language: String,
     /// The slots that its probes have in the record being made.
     pub slots: std::ops::Range<u32>,
     /// The size and CRC-32 of the original, by which a runtime sees that it is unchanged.
@@ -43,16 +47,6 @@ pub struct Survey<'a> {
     pub paths: &'a [ProjectPath],
     /// What was detected last time, to spare slow checks.
     pub remembered: &'a [Suite],
-}
-
-/// A copy of the project's own files, for a build that no runtime can get into.
-pub struct Mirror<'a> {
-    pub folder: &'a Path,
-    pub root: &'a Path,
-    pub cache_folder: &'a Path,
-    /// Holds a manifest. Programs built from the mirror log here unless `COVLENS_RUN` is set.
-    pub run_folder: &'a Path,
-    pub files: &'a [ProbedFile],
 }
 
 /// A toolchain's suite in the root has its name, and one in a folder `name:folder`.
@@ -92,7 +86,22 @@ pub fn detect(survey: &Survey, files: &[ProbedFile]) -> Result<Vec<Suite>> {
     for toolchain in toolchains_for(files) {
         suites.extend(toolchain.detect(survey)?);
     }
+    if suites.is_empty() {
+        suites.extend(make_test(survey.root));
+    }
     Ok(suites)
+}
+
+fn make_test(root: &Path) -> Option<Suite> {
+    let makefile = std::fs::read_to_string(root.join("Makefile")).ok()?;
+    makefile
+        .lines()
+        .any(|line| line.starts_with("test:"))
+        .then(|| Suite {
+            name: "make".to_owned(),
+            command: vec!["make".to_owned(), "test".to_owned()],
+            ..Suite::default()
+        })
 }
 
 /// To be called first in `main`. Returns only if the binary was started as itself.

@@ -26,6 +26,15 @@ pub fn unpack(launch: &mut Launch, files: &[RuntimeFile]) -> Result<PathBuf> {
     unpack_in(&launch.temporary_folder()?, &name, files).context("cannot unpack the runtime")
 }
 
+pub fn write(folder: &Path, files: &[RuntimeFile]) -> io::Result<()> {
+    for (path, text) in files {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, text)?;
+    }
+    Ok(())
+}
+
 fn user_cache() -> Option<PathBuf> {
     let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
     let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?;
@@ -38,11 +47,7 @@ fn unpack_in(parent: &Path, name: &str, files: &[RuntimeFile]) -> io::Result<Pat
     if !folder.exists() {
         fs::create_dir_all(parent)?;
         let draft = TempDir::new_in(parent)?;
-        for (path, text) in files {
-            let path = draft.path().join(name).join(path);
-            fs::create_dir_all(path.parent().unwrap_or(parent))?;
-            fs::write(path, text)?;
-        }
+        write(&draft.path().join(name), files)?;
         // If this fails because another run got there first, its copy is as good.
         fs::rename(draft.path().join(name), &folder).ok();
     }

@@ -44,6 +44,8 @@ enum Command {
     Export(commands::export::Arguments),
     /// Make a record from exported ones, merging them
     Import(commands::import::Arguments),
+    /// Write an instrumented copy of the project, for builds that `run` cannot get into
+    Instrument(commands::instrument::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -70,6 +72,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Report(arguments) => commands::report::execute(&project, &arguments),
         Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
+        Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),
     }
 }

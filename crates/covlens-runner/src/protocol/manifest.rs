@@ -23,7 +23,7 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
     for file in job.files.iter().filter(|file| !file.slots.is_empty()) {
         let fields = [
             "file",
-            file.language,
+            &file.language,
             file.path.as_str(),
             &file.slots.len().to_string(),
             &file.size.to_string(),

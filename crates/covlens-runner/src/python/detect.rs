@@ -6,33 +6,38 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-use covlens_model::Suite;
+use covlens_model::{ProjectPath, Suite};
+
+use super::projects::{has_pytest_settings, is_test_name, mentions};
+use crate::Survey;
 
 /// Prints those of its arguments that cannot be imported.
 const LIST_MISSING: &str =
     "import importlib.util as u, sys; print(*[n for n in sys.argv[1:] if not u.find_spec(n)])";
 
-const SETTINGS_FILES: [&str; 4] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"];
-
-pub fn suite(name: &str, root: &Path, remembered: Option<&Suite>) -> Result<Option<Suite>> {
-    let python = interpreter(root)?;
+pub fn suite(name: String, dir: Option<ProjectPath>, survey: &Survey) -> Result<Suite> {
+    let folder = &dir
+        .as_ref()
+        .map_or(survey.root.to_owned(), |dir| dir.under(survey.root));
+    let python = interpreter(folder, survey.root)?;
     let python = python
         .to_str()
         .context("the interpreter's path is not Unicode")?;
     let pytest = [python, "-m", "pytest"];
-    if let Some(suite) = remembered.filter(|suite| suite.command == pytest) {
-        return Ok(Some(suite.clone()));
+    let mut remembered = survey.remembered.iter();
+    if let Some(suite) = remembered.find(|suite| suite.name == name && suite.command == pytest) {
+        return Ok(suite.clone());
     }
 
-    let packages = modules_in(&root.join("src"));
-    let missing = missing_modules(python, root, &packages)?;
+    let packages = modules_in(&folder.join("src"));
+    let missing = missing_modules(python, folder, &packages)?;
     let mut env = BTreeMap::new();
     if !packages.is_empty() && packages.iter().all(|package| missing.contains(package)) {
         env.insert("PYTHONPATH".to_owned(), "src:$PYTHONPATH".to_owned());
     }
     let command = if !missing.iter().any(|module| module == "pytest") {
         pytest.to_vec()
-    } else if is_written_for_pytest(root) {
+    } else if is_written_for_pytest(folder) {
         bail!(
             "the tests need pytest, which {python} lacks. Run `{python} -m pip install pytest`, \
              or activate the project's environment"
@@ -40,25 +45,27 @@ pub fn suite(name: &str, root: &Path, remembered: Option<&Suite>) -> Result<Opti
     } else {
         let mut command = vec![python, "-m", "unittest", "discover"];
         // Discovery does not look into a folder that is no package.
-        let is_plain_folder =
-            |name: &&str| root.join(name).is_dir() && !root.join(name).join("__init__.py").exists();
-        if let Some(folder) = ["tests", "test"].into_iter().find(is_plain_folder) {
-            command.extend(["-s", folder]);
+        let is_plain_folder = |name: &&str| {
+            folder.join(name).is_dir() && !folder.join(name).join("__init__.py").exists()
+        };
+        if let Some(tests) = ["tests", "test"].into_iter().find(is_plain_folder) {
+            command.extend(["-s", tests]);
         }
         command
     };
-    Ok(Some(Suite {
-        name: name.to_owned(),
-        dir: None,
+    Ok(Suite {
+        name,
+        dir,
         command: command.into_iter().map(str::to_owned).collect(),
         env,
-    }))
+    })
 }
 
 /// The active virtual environment's, else the project's own, else the one on `PATH`.
-fn interpreter(root: &Path) -> Result<PathBuf> {
+fn interpreter(folder: &Path, root: &Path) -> Result<PathBuf> {
     let active = env::var_os("VIRTUAL_ENV").map(PathBuf::from);
-    let own = [".venv", "venv", "env"].map(|name| root.join(name));
+    let up_to_root = folder.ancestors().take_while(|it| it.starts_with(root));
+    let own = up_to_root.flat_map(|it| [".venv", "venv", "env"].map(|name| it.join(name)));
     let mut environments = active.into_iter().chain(own);
     if let Some(environment) = environments.find(|folder| folder.join("pyvenv.cfg").exists()) {
         let python = environment.join("bin/python");
@@ -109,21 +116,15 @@ fn missing_modules(python: &str, root: &Path, packages: &[String]) -> Result<Vec
 }
 
 /// unittest would silently pass over tests that are plain functions.
-fn is_written_for_pytest(root: &Path) -> bool {
-    let holds = |path: &Path, signs: &[&str]| {
-        fs::read_to_string(path).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)))
-    };
+fn is_written_for_pytest(folder: &Path) -> bool {
     let is_for_pytest = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let is_test = name.starts_with("test") || name.ends_with("_test.py");
-        name == "conftest.py" || (is_test && holds(&entry.path(), &["import pytest", "\ndef test"]))
+        name == "conftest.py"
+            || (is_test_name(&name) && mentions(&entry.path(), &["import pytest", "\ndef test"]))
     };
-    let sections = ["[tool.pytest", "[tool:pytest]", "[pytest]"];
-    let folders = [".", "tests", "test"].map(|name| fs::read_dir(root.join(name)));
-    SETTINGS_FILES
-        .iter()
-        .any(|name| holds(&root.join(name), &sections))
-        || folders
+    let listings = [".", "tests", "test"].map(|name| fs::read_dir(folder.join(name)));
+    has_pytest_settings(folder)
+        || listings
             .into_iter()
             .flatten()
             .flatten()

@@ -1,14 +1,17 @@
 //! CPython, with pytest or unittest. The runtime gets in through `sitecustomize` on `PYTHONPATH`.
 
 mod detect;
+mod projects;
 mod shims;
+
+use std::fs;
 
 use anyhow::Result;
 use covlens_model::Suite;
 
 use crate::launch::{Launch, with_first};
 use crate::runtime_files::{self, RuntimeFile};
-use crate::{Mirror, Survey, Toolchain};
+use crate::{Mirror, Survey, Toolchain, suite_name};
 
 macro_rules! runtime_file {
     ($path:literal) => {
@@ -44,26 +47,20 @@ impl Toolchain for Python {
     }
 
     fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        let remembered = survey
-            .remembered
-            .iter()
-            .find(|suite| suite.name == self.name());
-        let has_tests = survey
-            .paths
-            .iter()
-            .any(|it| it.as_str().contains("test") && it.as_str().ends_with(".py"));
-        if !has_tests {
-            return Ok(Vec::new());
-        }
-        Ok(Vec::from_iter(detect::suite(
-            &crate::suite_name(self.name(), None),
-            survey.root,
-            remembered,
-        )?))
+        let folders = projects::folders_with_tests(survey).into_iter();
+        folders
+            .map(|dir| detect::suite(suite_name(self.name(), dir.as_ref()), dir, survey))
+            .collect()
     }
 
-    fn instrument_mirror(&self, _mirror: &Mirror) -> Result<()> {
-        Ok(())
+    /// Probes go into Python's syntax tree, so the sources stay as they are, beside the runtime.
+    fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
+        let home = mirror.folder.join(".covlens-python");
+        runtime_files::write(&home, RUNTIME)?;
+        Ok(fs::write(
+            home.join("default-run"),
+            mirror.run_folder.as_os_str().as_encoded_bytes(),
+        )?)
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

@@ -8,7 +8,7 @@ use crate::output::summary;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files written by `covlens export`
+    /// Files written by `covlens export`, or the folder of a mirror that has run
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 

@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod import;
+pub mod instrument;
 pub mod report;
 pub mod run;
 pub mod tests;

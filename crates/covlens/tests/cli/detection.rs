@@ -103,3 +103,28 @@ fn a_record_knows_its_commit_branch_and_label_and_stays_out_of_git() {
     );
     assert_eq!(project.plain("git status --porcelain").stdout, "");
 }
+
+#[test]
+fn each_python_project_in_a_repository_is_a_suite() {
+    let project = Project::with(&[
+        ("services/api/pyproject.toml", ""),
+        ("services/api/src/lib.py", ABCD),
+        ("services/api/tests/unit/test_lib.py", TEST),
+        ("tools/lib.py", ABCD),
+        ("tools/tests/test_lib.py", TEST),
+        ("scripts/untested.py", ABCD),
+    ]);
+    project.covlens("run").exits(0);
+    let suite_at = |place| project.json(&format!("tests {place}"))["tests"][0]["suite"].clone();
+    assert_eq!(suite_at("services/api/src/lib.py:2"), "python:services/api");
+    assert_eq!(suite_at("tools/lib.py:2"), "python:tools");
+}
+
+#[test]
+fn without_test_files_make_test_is_the_last_resort() {
+    let project = Project::with(&[("lib.py", ABCD)]);
+    project.covlens("run").exits(2).says("found no tests");
+    project.write("Makefile", "test:\n\tpython3 lib.py\n");
+    project.covlens("run").exits(0).says("make test");
+    assert_eq!(project.lines("lib.py", "covered"), [1, 3, 5, 7]);
+}

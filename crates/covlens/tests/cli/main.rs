@@ -14,6 +14,7 @@ mod javascript;
 mod loading;
 mod measuring;
 mod messages;
+mod mirror;
 mod pytest;
 mod report;
 mod sources;

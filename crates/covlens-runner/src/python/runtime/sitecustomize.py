@@ -53,6 +53,16 @@ def _main():
             del sys.path_importer_cache[folder]
 
 
+def _use_mirrors_run_folder():
+    # type: () -> None
+    default = os.path.join(os.path.dirname(__file__), "default-run")
+    if os.path.exists(default):
+        with open(default) as file:
+            os.environ["COVLENS_RUN"] = file.read()
+
+
+if "COVLENS_RUN" not in os.environ:
+    _use_mirrors_run_folder()
 if "COVLENS_RUN" in os.environ:
     _main()
 else:

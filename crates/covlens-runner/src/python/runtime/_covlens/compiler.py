@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 
 _CODE = type((lambda: None).__code__)
 _MODULE = type(sys)
-_RUNTIME_VERSION = __file__.split("/")[-3]
+# Its folder is named by a hash of its text, or else belongs to one mirror.
+_RUNTIME_VERSION = __file__
 
 
 class AssertRewriter:

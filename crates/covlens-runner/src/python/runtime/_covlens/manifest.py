@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from os import fsdecode, stat
+from os import F_OK, access, fsdecode, stat
 
 from . import protocol
 
@@ -18,6 +18,10 @@ class Source:
         self.size = int(fields[2])
         self.checksum = int(fields[3])
         self.plan = fields[4]
+
+
+def _is_mirror(folder: str) -> bool:
+    return access(folder + ".covlens-mirror", F_OK)
 
 
 class Manifest:
@@ -48,15 +52,17 @@ class Manifest:
         return None
 
     def find(self, filename: str) -> Source | None:
-        """The source that a path leads to, or of which it is an installed copy."""
-        return self.at(filename) or self._same_file(filename) or self._installed_as(filename)
+        """The source that a path leads to, or of which it is a copy."""
+        return self.at(filename) or self._same_file_or_mirrored(filename) or self._installed_as(filename)
 
-    def _same_file(self, filename: str) -> Source | None:
+    def _same_file_or_mirrored(self, filename: str) -> Source | None:
         try:
             wanted = stat(filename)
             for source in self._by_size.get(wanted.st_size, ()):
                 other = stat(self.root + source.path)
                 if (other.st_dev, other.st_ino) == (wanted.st_dev, wanted.st_ino):
+                    return source
+                if filename.endswith(source.path) and _is_mirror(filename[: -len(source.path)]):
                     return source
         except (OSError, ValueError):
             pass

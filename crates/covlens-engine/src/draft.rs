@@ -1,0 +1,153 @@
+//! A record in the making: first its instrumented sources, then what their runs have seen.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Result, bail};
+use covlens_model::{Origin, Record, Suite, Test};
+use covlens_runner::{Observed, ProbedFile};
+use covlens_store::Sources;
+
+use crate::cache::Cache;
+use crate::sources::{self, Selection};
+use crate::{Progress, Project, portable};
+
+pub struct Draft {
+    pub record: Record,
+    /// The record's files as the runner needs them...
+    pub files: Vec<ProbedFile>,
+    /// ...and as the store does.
+    pub texts: Sources,
+    pub warnings: BTreeSet<String>,
+}
+
+impl Draft {
+    pub fn instrument(
+        project: &Project,
+        patterns: Vec<String>,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let Selection {
+            sources,
+            unreadable,
+            ..
+        } = select_sources(project, &patterns)?;
+        let entries = Cache::open(project)?.instrument(&sources, progress)?;
+        let mut draft = Self {
+            record: Record {
+                origin: origin(project),
+                scopes: vec![patterns],
+                ..Record::default()
+            },
+            files: Vec::new(),
+            texts: Sources::new(),
+            warnings: unreadable
+                .iter()
+                .map(|it| format!("left out, since it cannot be read: {it}"))
+                .collect(),
+        };
+        let record = &mut draft.record;
+        for (source, entry) in sources.into_iter().zip(entries) {
+            let first_slot = record.slot_count();
+            record.push_file(
+                source.path.clone(),
+                Some(source.hash),
+                Arc::clone(&entry.outline),
+            );
+            draft.files.push(ProbedFile {
+                path: source.path,
+                language: source.language.name().to_owned(),
+                slots: first_slot..record.slot_count(),
+                size: source.text.len() as u64,
+                checksum: crc32fast::hash(&source.text),
+                code: entry.code(),
+            });
+            draft.texts.insert(source.hash, source.text);
+        }
+        Ok(draft)
+    }
+
+    /// A suite without a name gets the one that detection would give it, so that either way of
+    /// running can add to the other.
+    pub fn add(&mut self, project: &Project, suite: &Suite, observed: Observed) {
+        let portable = |text: &str| portable::text(&project.root, text);
+        let record = &mut self.record;
+        let mut suite = portable::suite(&project.root, suite);
+        if suite.name.is_empty() {
+            let runtime = observed.tests.first().map(|test| &test.suite);
+            let runtime = runtime.or(observed.runtimes.first());
+            runtime
+                .map_or("command", String::as_str)
+                .clone_into(&mut suite.name);
+        }
+
+        let mut occurrences: HashMap<String, u32> = HashMap::new();
+        for test in observed.tests {
+            let id = portable(&test.id);
+            let earlier = occurrences.entry(id.clone()).or_default();
+            record.tests.push(Test {
+                suite: suite.name.clone(),
+                id,
+                occurrence: *earlier,
+                message: test.message.as_deref().map(portable),
+                ..test
+            });
+            *earlier += 1;
+        }
+        record.suites.push(suite);
+        record.outside |= observed.outside;
+        if let Some(sums) = &mut record.counts {
+            for (slot, count) in observed.counts {
+                *sums.entry(slot).or_default() += count;
+            }
+        }
+        record
+            .gaps
+            .extend(observed.gaps.iter().map(|gap| portable(gap)));
+        for mut skipped in observed.unobserved {
+            skipped.reason = portable(&skipped.reason);
+            record.unobserved.push(skipped);
+        }
+        self.warnings.extend(observed.notes);
+    }
+}
+
+pub fn measured_nothing(observed: &Observed) -> bool {
+    observed.outside.is_empty() && observed.tests.iter().all(|test| test.hits.is_empty())
+}
+
+/// Finds at least one source, or fails.
+fn select_sources(project: &Project, patterns: &[String]) -> Result<Selection> {
+    let selection = sources::select(project, patterns)?;
+    let root = project.root.display();
+    if let Some(pattern) = selection.unmatched.first() {
+        bail!("`{pattern}` matches no source file in {root}; give a file, a folder or a glob");
+    }
+    if selection.sources.is_empty() {
+        let languages: Vec<_> = covlens_lang::languages()
+            .iter()
+            .map(|it| it.name())
+            .collect();
+        bail!(
+            "nothing to measure: found no source file ({}) in {root}. Tests and ignored, vendored \
+             or generated files do not count, unless `--source` names them",
+            languages.join(", ")
+        );
+    }
+    Ok(selection)
+}
+
+fn origin(project: &Project) -> Origin {
+    let head = covlens_git::head(&project.root);
+    let (commit, branch) = head.map(|it| (it.commit, it.branch)).unzip();
+    Origin {
+        unix_time: SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs(),
+        commit,
+        branch: branch.flatten(),
+        label: None,
+    }
+}

@@ -1,0 +1,160 @@
+//! `covlens instrument`, and the way back for what its mirror has logged.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use covlens_model::Suite;
+use covlens_runner::{MIRROR_MARKER, Mirror};
+use covlens_store::archive;
+
+use crate::cache::Cache;
+use crate::draft::{Draft, measured_nothing};
+use crate::{Progress, Project, RunOptions, scope, sources};
+
+/// Under `.covlens/`: the record without hits, the files as the runner knows them, and the logs.
+const STATE: &str = "mirror";
+const RECORD: &str = "record";
+const FILES: &str = "files.json";
+const HITS: &str = "hits";
+
+pub struct Mirrored {
+    pub sources: usize,
+    pub skipped: Vec<covlens_model::Skipped>,
+    pub warnings: BTreeSet<String>,
+}
+
+pub fn instrument(
+    project: &Project,
+    out: &Path,
+    sources: Vec<String>,
+    progress: &dyn Progress,
+) -> Result<Mirrored> {
+    let patterns = scope::patterns(
+        project,
+        &RunOptions {
+            sources,
+            ..RunOptions::default()
+        },
+    )?;
+    let draft = Draft::instrument(project, patterns, progress)?;
+    let folder = claim(project, out)?;
+    let state = project.data_path(STATE)?;
+    let write = || {
+        copy_project(&project.root, &folder)?;
+        if state.exists() {
+            fs::remove_dir_all(&state)?;
+        }
+        Mirror {
+            folder: &folder,
+            root: &project.root,
+            cache_folder: &Cache::open(project)?.folder,
+            run_folder: &state.join(HITS),
+            files: &draft.files,
+        }
+        .instrument()?;
+        fs::write(state.join(FILES), serde_json::to_vec(&draft.files)?)?;
+        archive::write(&state.join(RECORD), &draft.record, &draft.texts)
+    };
+    write().with_context(|| format!("cannot write the mirror in {}", out.display()))?;
+    Ok(Mirrored {
+        sources: draft.files.len(),
+        skipped: draft.record.skipped(),
+        warnings: draft.warnings,
+    })
+}
+
+/// Makes `out` an empty mirror. Only an earlier mirror is ever cleared for that.
+fn claim(project: &Project, out: &Path) -> Result<PathBuf> {
+    let name = out.display();
+    fs::create_dir_all(out).with_context(|| format!("cannot create {name}"))?;
+    let folder = out.canonicalize()?;
+    ensure!(
+        !project.root.starts_with(&folder),
+        "{name} holds the project itself; choose another folder"
+    );
+    if folder.join(MIRROR_MARKER).exists() {
+        fs::remove_dir_all(&folder)?;
+        fs::create_dir(&folder)?;
+    }
+    let is_empty = fs::read_dir(&folder)?.next().is_none();
+    ensure!(
+        is_empty,
+        "{name} is not empty, and is no earlier mirror; choose another folder"
+    );
+    fs::write(
+        folder.join(MIRROR_MARKER),
+        "covlens replaces this folder whole.\n",
+    )?;
+    Ok(folder)
+}
+
+fn copy_project(root: &Path, mirror: &Path) -> Result<()> {
+    let left_out = |folder: &Path| {
+        [".git", ".covlens"]
+            .iter()
+            .any(|name| folder.ends_with(name))
+            || folder.join(MIRROR_MARKER).exists()
+            || folder.ends_with("node_modules")
+            || sources::is_installed_or_built(folder)
+    };
+    let mut walk = sources::respecting_gitignore(root);
+    walk.hidden(false)
+        .filter_entry(move |entry| !left_out(entry.path()));
+    for entry in walk.build() {
+        let entry = entry?;
+        let original = entry.path();
+        let copy = mirror.join(original.strip_prefix(root)?);
+        if entry.path_is_symlink() {
+            covlens_runner::symlink(fs::read_link(original)?, copy)?;
+        } else if original.is_file() {
+            fs::copy(original, copy)?;
+        } else if original.is_dir() {
+            fs::create_dir_all(&copy)?;
+            let installed = original.join("node_modules");
+            if installed.is_dir() {
+                covlens_runner::symlink(installed, copy.join("node_modules"))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Reads logs from `folder`: the mirror itself, or the place that `COVLENS_RUN` named.
+pub fn read_logs(project: &Project, folder: &Path) -> Result<Draft> {
+    let state = project.data_path(STATE)?;
+    let not_instrumented =
+        "it is a folder, and this project has no mirror; see `covlens instrument`";
+    let file = File::open(state.join(RECORD)).context(not_instrumented)?;
+    let (record, texts) = archive::read(BufReader::new(file))?;
+    let files = serde_json::from_slice(&fs::read(state.join(FILES))?)?;
+    let mut draft = Draft {
+        record,
+        files,
+        texts,
+        warnings: BTreeSet::new(),
+    };
+
+    let is_mirror = folder.join(MIRROR_MARKER).exists();
+    let observed = Mirror {
+        folder,
+        root: &project.root,
+        cache_folder: &Cache::open(project)?.folder,
+        run_folder: &if is_mirror {
+            state.join(HITS)
+        } else {
+            folder.to_owned()
+        },
+        files: &draft.files,
+    }
+    .gather()?;
+    ensure!(
+        !measured_nothing(&observed),
+        "nothing was logged there; build the mirror and run the result first"
+    );
+    draft.add(project, &Suite::default(), observed);
+    draft.record.gather_reached();
+    Ok(draft)
+}

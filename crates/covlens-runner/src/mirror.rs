@@ -1,0 +1,52 @@
+//! A copy of the project that records itself, for builds that no runtime can get into.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::protocol::{self, Observed};
+use crate::{Job, ProbedFile, toolchains_for};
+
+/// A file that only the top folder of a mirror holds.
+pub const MIRROR_MARKER: &str = ".covlens-mirror";
+
+pub struct Mirror<'a> {
+    pub folder: &'a Path,
+    pub root: &'a Path,
+    pub cache_folder: &'a Path,
+    /// Holds a manifest. Programs built from the mirror log here unless `COVLENS_RUN` is set.
+    pub run_folder: &'a Path,
+    pub files: &'a [ProbedFile],
+}
+
+static NO_VARIABLES: BTreeMap<String, String> = BTreeMap::new();
+
+impl Mirror<'_> {
+    /// Turns a plain copy in `folder` into an instrumented one.
+    pub fn instrument(&self) -> Result<()> {
+        fs::create_dir_all(self.run_folder)?;
+        protocol::write_manifest(&self.job())?;
+        toolchains_for(self.files).try_for_each(|toolchain| toolchain.instrument_mirror(self))
+    }
+
+    /// What the programs that logged to `run_folder` have seen.
+    pub fn gather(&self) -> Result<Observed> {
+        protocol::gather(&self.job())
+    }
+
+    fn job(&self) -> Job<'_> {
+        Job {
+            root: self.root,
+            working_folder: self.folder,
+            cache_folder: self.cache_folder,
+            run_folder: self.run_folder,
+            files: self.files,
+            counts: false,
+            keep_parallel: false,
+            command: &[],
+            env: &NO_VARIABLES,
+        }
+    }
+}
