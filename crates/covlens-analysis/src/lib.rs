@@ -2,11 +2,13 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod append;
 mod coarsen;
 mod coverage;
 mod merge;
 mod reach;
 
+pub use append::append;
 pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
-pub use merge::{Conflict, append, merge};
+pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};

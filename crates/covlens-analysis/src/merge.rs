@@ -1,6 +1,6 @@
 //! Makes one record of several.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use covlens_model::{FileRecord, Hits, Origin, PackedOutline, Probe, ProjectPath, Record, Test};
@@ -56,42 +56,6 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
     Ok(merged)
 }
 
-/// Adds `new` to `old`. Tests that ran again are replaced, and so are files that have changed.
-/// Of the files that only `old` has, those stay for which `keep` is true.
-pub fn append(mut old: Record, new: Record, keep: impl Fn(&ProjectPath) -> bool) -> Record {
-    let ran_again: HashSet<_> = new.tests.iter().map(|it| (&it.suite, &it.id)).collect();
-    old.tests
-        .retain(|test| !ran_again.contains(&(&test.suite, &test.id)));
-
-    for file in std::mem::take(&mut old.files) {
-        let successor = new.file(&file.path);
-        let has_changed = successor.is_some_and(|it| {
-            it.source.is_some() && file.source.is_some() && it.source != file.source
-        });
-        if !has_changed && (successor.is_some() || keep(&file.path)) {
-            old.files.push(file);
-            continue;
-        }
-        old.unobserved.retain(|skipped| skipped.path != file.path);
-        let mut kept_tests = old.tests.iter();
-        if has_changed && kept_tests.any(|test| test.hits.range_cardinality(file.slots()) > 0) {
-            let path = &file.path;
-            old.gaps.push(format!(
-                "{path} changed, and not all tests that reached it ran again"
-            ));
-        }
-    }
-
-    let origin = Origin {
-        label: new.origin.label.clone().or(old.origin.label.clone()),
-        ..new.origin.clone()
-    };
-    Record {
-        origin,
-        ..combine(vec![old, new])
-    }
-}
-
 fn test_key(test: &Test) -> (&str, &str, u32) {
     (&test.suite, &test.id, test.occurrence)
 }
@@ -127,7 +91,7 @@ fn common_origin(records: &[Record]) -> Origin {
 }
 
 /// Lays out the files of all records anew, and moves their hits to the new slots.
-fn combine(records: Vec<Record>) -> Record {
+pub(crate) fn combine(records: Vec<Record>) -> Record {
     let mut combined = lay_out_files(&records);
     combined.counts = Some(BTreeMap::new());
     for record in records {

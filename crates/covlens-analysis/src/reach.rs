@@ -24,7 +24,19 @@ pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Rea
                 .statement
                 .is_some_and(|it| statements.contains(&it))
     });
-    let probes = own.chain(inline_functions.map(|function| function.probe));
+    // A test that resumes a generator may take a loop's decision without having reached the loop.
+    let decisions = outline.decisions.iter();
+    let decisions = decisions.filter(|decision| {
+        decision
+            .statement
+            .is_some_and(|it| statements.contains(&it))
+    });
+    let arms = decisions
+        .flat_map(|decision| &decision.arms)
+        .map(|arm| arm.probe);
+    let probes = own
+        .chain(arms)
+        .chain(inline_functions.map(|function| function.probe));
     let slots: Hits = probes.map(|probe| file.first_slot + probe).collect();
 
     let tests = record.tests.iter();

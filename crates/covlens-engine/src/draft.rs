@@ -77,14 +77,13 @@ impl Draft {
         if suite.name.is_empty() {
             let runtime = observed.tests.first().map(|test| &test.suite);
             let runtime = runtime.or(observed.runtimes.first());
-            runtime
-                .map_or("command", String::as_str)
-                .clone_into(&mut suite.name);
+            let runtime = runtime.map_or("command", String::as_str);
+            suite.name = covlens_runner::suite_name(runtime, suite.dir.as_ref());
         }
 
         let mut occurrences: HashMap<String, u32> = HashMap::new();
         for test in observed.tests {
-            let id = portable(&test.id);
+            let id = portable::test_id(&project.root, &test.id);
             let earlier = occurrences.entry(id.clone()).or_default();
             record.tests.push(Test {
                 suite: suite.name.clone(),

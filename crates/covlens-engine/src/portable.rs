@@ -4,12 +4,38 @@ use std::path::Path;
 
 use covlens_model::Suite;
 
+/// Stands for the project's root in a test's id, which must be given back exactly.
+const ROOT_IN_ID: &str = "\u{1}root\u{1}";
+
 pub fn text(root: &Path, text: &str) -> String {
+    replace_root(root, text, ROOT_IN_ID)
+        .replace(&format!("{ROOT_IN_ID}/"), "")
+        .replace(ROOT_IN_ID, ".")
+}
+
+pub fn test_id(root: &Path, id: &str) -> String {
+    replace_root(root, id, ROOT_IN_ID)
+}
+
+/// The id by which the runner knows a recorded test on this machine.
+pub fn local_test_id(root: &Path, id: &str) -> String {
+    id.replace(ROOT_IN_ID, &root.to_string_lossy())
+}
+
+/// Only where the root is a whole path or the start of one, not part of a longer name.
+fn replace_root(root: &Path, text: &str, replacement: &str) -> String {
     let root = root.to_string_lossy();
-    match root.as_ref() {
-        "/" => text.to_owned(),
-        root => text.replace(&format!("{root}/"), "").replace(root, "."),
+    let is_in_name = |character: char| character.is_alphanumeric() || "-_".contains(character);
+    let mut replaced = String::new();
+    let mut copied = 0;
+    for (start, _) in text.match_indices(&*root).filter(|_| root != "/") {
+        let end = start + root.len();
+        if !text[..start].ends_with(char::is_alphanumeric) && !text[end..].starts_with(is_in_name) {
+            replaced.extend([&text[copied..start], replacement]);
+            copied = end;
+        }
     }
+    replaced + &text[copied..]
 }
 
 /// Paths in the project become relative to the suite's folder. Of others, the name is left.

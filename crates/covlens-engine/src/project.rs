@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use covlens_model::{ContentHash, FileRecord, ProjectPath, Record};
 use covlens_store::{Store, TestHits};
 
+use crate::portable;
 use crate::settings::{self, Settings};
 
 const DATA_FOLDER: &str = ".covlens";
@@ -94,7 +95,16 @@ impl Project {
         self.store()?.current(hits)
     }
 
+    /// For answers: tests have the ids that their runner gives them on this machine.
     pub fn current_record(&self, hits: TestHits) -> Result<Record> {
+        let mut record = self.current_record_as_stored(hits)?;
+        for test in &mut record.tests {
+            test.id = portable::local_test_id(&self.root, &test.id);
+        }
+        Ok(record)
+    }
+
+    pub(crate) fn current_record_as_stored(&self, hits: TestHits) -> Result<Record> {
         let root = self.root.display();
         self.current_record_if_any(hits)?
             .with_context(|| format!("nothing is recorded in {root} yet; start with `covlens run`"))

@@ -18,7 +18,7 @@ pub struct ImportOptions {
 }
 
 pub fn export(project: &Project, destination: &Path) -> Result<()> {
-    let record = project.current_record(TestHits::Load)?;
+    let record = project.current_record_as_stored(TestHits::Load)?;
     let store = project.store()?;
     let hashes = record.files.iter().filter_map(|file| file.source);
     let sources: Sources = hashes
@@ -63,7 +63,7 @@ pub fn import(
     })?;
     merged.origin.label = options.label.clone().or(merged.origin.label);
     let saving = if options.append {
-        Saving::Append
+        Saving::Merge
     } else {
         Saving::New
     };

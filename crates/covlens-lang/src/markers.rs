@@ -24,13 +24,18 @@ impl Marker {
     }
 }
 
-/// The first few words that follow `keyword` in a comment, in lower case.
+/// The first few words after `keyword`, in lower case, where it opens a comment or a part of one.
 pub(crate) fn words_after(comment: &str, keyword: &str) -> Option<Vec<String>> {
-    let mut words = comment
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    words.find(|word| word.eq_ignore_ascii_case(keyword))?;
-    Some(words.take(2).map(str::to_ascii_lowercase).collect())
+    comment
+        .split(['#', '/', '*', ';', ',', '\n'])
+        .find_map(|part| {
+            let words = part.split(|character: char| !character.is_alphanumeric());
+            let mut words = words.filter(|word| !word.is_empty());
+            words
+                .next()
+                .filter(|word| word.eq_ignore_ascii_case(keyword))?;
+            Some(words.take(2).map(str::to_ascii_lowercase).collect())
+        })
 }
 
 /// The lines that markers point at.

@@ -50,7 +50,7 @@ pub struct Survey<'a> {
 }
 
 /// A toolchain's suite in the root has its name, and one in a folder `name:folder`.
-fn suite_name(toolchain: &str, dir: Option<&ProjectPath>) -> String {
+pub fn suite_name(toolchain: &str, dir: Option<&ProjectPath>) -> String {
     dir.map_or(toolchain.to_owned(), |dir| format!("{toolchain}:{dir}"))
 }
 

@@ -29,7 +29,10 @@ pub struct Translated<'a> {
 impl<'a> Translated<'a> {
     pub fn find(text: &str, module: &'a [Stmt]) -> Self {
         let mut found = Self::default();
-        if text.contains("numba") || text.contains("njit") {
+        if ["import numba", "from numba", "njit"]
+            .iter()
+            .any(|sign| text.contains(sign))
+        {
             found.compilers.extend(NUMBA_COMPILERS);
         }
         if !found.compilers.is_empty() || text.contains("pony") {

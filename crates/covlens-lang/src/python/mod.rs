@@ -62,7 +62,10 @@ impl Language for Python {
         if let Some(error) = parsed.errors().first() {
             return Err(Unreadable {
                 line: lines.line(error.location.start().into()),
-                reason: format!("syntax error: {}", error.error),
+                reason: format!(
+                    "syntax error: {}. Fix it, or add the file to `ignore` in covlens.toml",
+                    error.error
+                ),
             });
         }
 

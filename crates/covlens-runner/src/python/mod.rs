@@ -9,7 +9,7 @@ use std::fs;
 use anyhow::Result;
 use covlens_model::Suite;
 
-use crate::launch::{Launch, with_first};
+use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
 use crate::{Mirror, Survey, Toolchain, suite_name};
 
@@ -25,6 +25,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/channel.py"),
     runtime_file!("_covlens/children.py"),
     runtime_file!("_covlens/compiler.py"),
+    runtime_file!("_covlens/environment.py"),
     runtime_file!("_covlens/imports.py"),
     runtime_file!("_covlens/main_script.py"),
     runtime_file!("_covlens/manifest.py"),
@@ -65,7 +66,10 @@ impl Toolchain for Python {
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {
         let home = runtime_files::unpack(launch, RUNTIME)?;
-        launch.set_var("PYTHONPATH", with_first(&home, launch.var("PYTHONPATH")));
+        launch.set_var(
+            "PYTHONPATH",
+            shims::with_runtime(&home, launch.var("PYTHONPATH")),
+        );
         shims::install(launch, &home)
     }
 

@@ -14,6 +14,8 @@ use crate::launch::{Launch, with_first};
 use crate::unix;
 
 const SHIMS_VARIABLE: &str = "COVLENS_SHIMS";
+/// Names the link to the program that a shim stood for when the run began.
+const REAL_SUFFIX: &str = ".real";
 const RUNTIME_LINK: &str = "runtime";
 
 fn program_names() -> impl Iterator<Item = String> {
@@ -28,27 +30,28 @@ fn python_program_name(program: &OsStr) -> Option<String> {
 }
 
 pub fn install(launch: &mut Launch, runtime: &Path) -> Result<()> {
-    // Inside Python, the runtime looks after child processes itself.
-    if python_program_name(&launch.job.command[0]).is_some() {
-        return Ok(());
-    }
     let path = launch.var("PATH");
     let folder = launch.temporary_folder()?;
     let binary = env::current_exe().context("cannot find the covlens binary")?;
     unix::symlink(runtime, folder.join(RUNTIME_LINK))?;
     for name in program_names() {
-        if which::which_in(&name, path.as_ref(), launch.job.working_folder).is_ok() {
+        if let Ok(program) = which::which_in(&name, path.as_ref(), launch.job.working_folder) {
+            unix::symlink(program, folder.join(format!("{name}{REAL_SUFFIX}")))?;
             unix::symlink(&binary, folder.join(name))?;
         }
     }
-    launch.set_var("PATH", with_first(&folder, path));
+    // Inside Python, the runtime hands the shims to those children that need them.
+    if python_program_name(&launch.job.command[0]).is_none() {
+        launch.set_var("PATH", with_first(&folder, path));
+    }
     launch.set_var(SHIMS_VARIABLE, folder);
     Ok(())
 }
 
 pub fn act_as_shim() {
     let mut arguments = env::args_os();
-    let Some(name) = arguments.next().and_then(|it| python_program_name(&it)) else {
+    let mut called_as = arguments.next().unwrap_or_default();
+    let Some(name) = python_program_name(&called_as) else {
         return;
     };
     let is_shim_folder = |folder: &PathBuf| folder.join(RUNTIME_LINK).join("_covlens").exists();
@@ -56,27 +59,39 @@ pub fn act_as_shim() {
     let (shim_folders, others): (Vec<_>, Vec<_>) =
         env::split_paths(&path).partition(is_shim_folder);
     let real_path = env::join_paths(others).unwrap_or_default();
-    let Ok(program) = which::which_in(&name, Some(&real_path), ".") else {
+    // A script may have kept the shim's full path, and cleared PATH since.
+    called_as.push(REAL_SUFFIX);
+    let program = Some(Path::new(&called_as)).filter(|it| it.is_absolute());
+    let program = program.and_then(|link| fs::read_link(link).ok());
+    let Some(program) = program.or_else(|| which::which_in(&name, Some(&real_path), ".").ok())
+    else {
         eprintln!("{name}: command not found");
         process::exit(127);
     };
 
-    // A version manager's own shim may look the name up again, and must not come back here.
     let mut command = Command::new(&program);
-    command.args(arguments).env("PATH", real_path);
+    command.args(arguments);
     if let Some(Ok(runtime)) = shim_folders
         .first()
         .map(|it| fs::read_link(it.join(RUNTIME_LINK)))
     {
-        command.env("PYTHONPATH", mended(&runtime, env::var_os("PYTHONPATH")));
+        // A version manager's own shim may look the name up again, and must not come back here.
+        command.env("PATH", real_path);
+        command.env(
+            "PYTHONPATH",
+            with_runtime(&runtime, env::var_os("PYTHONPATH")),
+        );
     }
     eprintln!("{}: {}", program.display(), unix::exec(&mut command));
     process::exit(126);
 }
 
-fn mended(runtime: &Path, python_path: Option<OsString>) -> OsString {
-    match python_path {
-        Some(intact) if env::split_paths(&intact).next().as_deref() == Some(runtime) => intact,
+/// The value of `PYTHONPATH` that lets the runtime in.
+pub fn with_runtime(runtime: &Path, python_path: Option<OsString>) -> OsString {
+    match python_path.filter(|value| !value.is_empty()) {
+        // `sitecustomize.py` says why this case is spelled apart.
+        None => runtime.join(".").into(),
+        Some(intact) if env::split_paths(&intact).any(|entry| entry == runtime) => intact,
         other => with_first(runtime, other),
     }
 }

@@ -12,7 +12,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// Add to the current record, replacing the tests that the files hold too
+    /// Merge them with the current record
     #[arg(long)]
     append: bool,
 

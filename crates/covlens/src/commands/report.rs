@@ -47,15 +47,16 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     let report = Report::of(&record, file);
 
     let text = match (arguments.format, file.and_then(|file| file.source)) {
-        (Format::Json, _) => {
-            answer::warn_of_skipped(&report.skipped);
-            standing.json(report_json::fields(&report, file.is_some()))
-        }
+        (Format::Json, _) => standing.json(report_json::fields(&report, file.is_some())),
         (Format::Markdown, _) => report_markdown::render(&report, &standing.caveats()),
         (Format::Text, Some(hash)) => source_view::render(&report, &project.recorded_source(hash)?),
         (Format::Text, None) => report_table::render(&report),
     };
     terminal::print(&text)?;
+    // Where nobody reads the report itself, what it leaves out must still be heard of.
+    if matches!(arguments.format, Format::Json) || arguments.fail_under.is_some() {
+        answer::warn_of_skipped(&report.skipped);
+    }
 
     let Some(threshold) = arguments.fail_under else {
         return Ok(0);

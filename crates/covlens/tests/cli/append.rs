@@ -68,3 +68,54 @@ fn old_records_are_pruned_with_the_sources_that_only_they_had() {
     // A source for each record, and an outline for one digit and for two.
     assert_eq!(count("blobs"), 13);
 }
+
+#[test]
+fn a_test_that_runs_again_keeps_its_hits_in_files_that_are_not_measured_this_time() {
+    let project = recorded();
+    project.covlens("run --append --source lib.py").exits(0);
+    assert_eq!(project.tests_at("other.py:4"), ["test_b"]);
+    assert_eq!(project.json("report")["tests"]["total"], 2);
+}
+
+#[test]
+fn dropping_what_ran_outside_of_tests_is_a_gap_too() {
+    let project = Project::with(&[("lib.py", ABCD)]);
+    project
+        .covlens("run -- python -c 'import lib; lib.a()'")
+        .exits(0);
+    project.write("lib.py", format!("{ABCD}# edited\n"));
+    project
+        .covlens("run --append -- python lib.py")
+        .says("lib.py changed");
+}
+
+#[test]
+fn running_everything_again_mends_an_incomplete_record() {
+    let project = recorded();
+    project.write("test_more.py", "import absent\n");
+    project.covlens("run").exits(2);
+    project.write("test_more.py", "def test_more(): pass\n");
+    project.covlens("run --append").exits(0);
+    assert_eq!(
+        project.outcomes(),
+        ["test_a passed", "test_b passed", "test_more passed"]
+    );
+    assert_eq!(project.json("report")["complete"], true);
+}
+
+#[test]
+fn the_same_id_in_another_folder_is_another_test() {
+    let test = "import lib\ndef test_a(): lib.a()\n";
+    let project = Project::with(&[("covlens.toml", "")]);
+    for folder in ["api", "web"] {
+        project.write(&format!("{folder}/lib.py"), ABCD);
+        project.write(&format!("{folder}/test_lib.py"), test);
+    }
+    project.covlens("run").exits(0);
+    project.covlens("-C api run --append -- pytest").exits(0);
+    assert_eq!(project.json("report")["tests"]["total"], 2);
+    assert_eq!(
+        project.json("tests web/lib.py:2")["tests"][0]["suite"],
+        "python:web"
+    );
+}

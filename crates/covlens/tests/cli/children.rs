@@ -12,6 +12,11 @@ def test_clean_env(): subprocess.check_call(CALL, env={})
 def test_own_path(): subprocess.check_call(CALL, env={**os.environ, 'PYTHONPATH': '.'})
 def test_posix_spawn(): subprocess.check_call(CALL, env=dict(os.environ), close_fds=False)
 def test_shell(): subprocess.check_call('python script.py', shell=True, env=dict(os.environ))
+def test_shell_sets_path(): subprocess.check_call('PYTHONPATH=. python -c "import lib; lib.a()"', shell=True)
+def test_script_on_path(tmp_path):
+    (tmp_path / 'tool').write_text(f'#!{sys.executable}\nimport lib\nlib.a()\n')
+    (tmp_path / 'tool').chmod(0o755)
+    subprocess.check_call(['tool'], env={'PATH': str(tmp_path), 'PYTHONPATH': '.'})
 def test_system(monkeypatch):
     monkeypatch.setenv('PYTHONPATH', '.')
     assert os.system('python script.py') == 0
@@ -47,7 +52,7 @@ fn check_ways_to_start(version: &str) {
     project.covlens("run -- python -m pytest").exits(0);
     let mut starters: Vec<_> = project.tests("tests").into_keys().collect();
     starters.retain(|name| name != "test_first" && name != "test_last");
-    assert_eq!(starters.len(), 17);
+    assert_eq!(starters.len(), 19);
     assert_eq!(project.tests_at("lib.py:2"), starters, "on {version}");
     assert_eq!(project.tests_at("lib.py:4"), ["test_first", "test_last"]);
     assert_eq!(

@@ -156,3 +156,59 @@ njit(handed_over)
         .says("main.py:4: Numba compiles `decorated`")
         .says("main.py:6: Numba");
 }
+
+#[test]
+fn an_unset_pythonpath_still_expands_to_the_working_folder() {
+    let show = "import os, sys\nprint(os.environ['PYTHONPATH'], sys.path)\n";
+    let project = Project::with(&[("src/show.py", show)]);
+    let command = "sh -c 'PYTHONPATH=src:$PYTHONPATH python src/show.py'";
+    let expected = project.plain(command).exits(0).stdout;
+    assert_eq!(
+        project
+            .covlens(&format!("run -- {command}"))
+            .says("lines 100")
+            .stdout,
+        expected
+    );
+}
+
+#[test]
+fn a_python_that_a_script_has_looked_up_still_starts_without_path() {
+    let project = Project::with(&[("main.py", "print('ran')\n")]);
+    project
+        .covlens("run -- sh -c 'env -i $(command -v python) main.py'")
+        .exits(0)
+        .prints("ran");
+}
+
+#[test]
+fn a_loader_that_reads_other_text_keeps_doing_so() {
+    let main = "
+import importlib.machinery
+read = importlib.machinery.SourceFileLoader.get_data
+importlib.machinery.SourceFileLoader.get_data = lambda *given: read(*given).replace(b'old', b'new')
+import lib
+";
+    let project = Project::with(&[("lib.py", "print('old')\n"), ("main.py", main)]);
+    project
+        .covlens("run -- python main.py")
+        .prints("new")
+        .says("lib.py:1: SourceFileLoader");
+}
+
+#[test]
+fn an_installed_copy_of_a_nested_project_counts_for_its_source() {
+    let files = [
+        ("packages/core/src/core/lib.py", ABCD),
+        ("site-packages/core/lib.py", ABCD),
+    ];
+    let mut project = Project::with(&files);
+    project.env.insert("PYTHONPATH", "site-packages".to_owned());
+    project
+        .covlens("run -- python -c 'import core.lib; core.lib.a()'")
+        .exits(0);
+    assert_eq!(
+        project.lines("packages/core/src/core/lib.py", "missed"),
+        [4, 6, 8]
+    );
+}

@@ -241,6 +241,7 @@ try:                        #+
     text = '# pragma: no cover'  #+
 except OSError:  # noqa  # pragma: nocover
     raise
+b = 5  # see covlens: ignore  #+
 # covlens: ignore-start
 c = 1
 d = 2

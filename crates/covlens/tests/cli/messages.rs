@@ -70,6 +70,7 @@ fn a_missing_interpreter_is_named_and_the_last_record_stays() {
         .covlens("run -- python3.99 lib.py")
         .exits(2)
         .says("cannot start `python3.99`");
+    project.write("test_lib.py", "");
     project.env.insert("PATH", "/nonexistent".to_owned());
     project
         .covlens("run")

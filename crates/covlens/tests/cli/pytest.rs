@@ -254,3 +254,33 @@ fn a_later_line_and_a_lambda_count_for_their_statement() {
     assert_eq!(project.tests_at("lib.py:1"), ["test_key"]);
     assert_eq!(project.tests_at("lib.py:4"), ["test_f"]);
 }
+
+#[test]
+fn pytest_failing_before_its_session_is_incomplete_but_help_is_not() {
+    let project = Project::with(&[("lib.py", ABCD), ("conftest.py", "import lib\n")]);
+    for (arguments, complete) in [("--help", true), ("--no-such-flag", false)] {
+        project.covlens(&format!("run -- pytest {arguments}"));
+        assert_eq!(project.json("report")["complete"], complete, "{arguments}");
+    }
+    project.write("conftest.py", "import lib\nraise OSError\n");
+    project.covlens("run -- pytest").says("incomplete");
+}
+
+#[test]
+fn an_id_that_holds_the_projects_path_is_given_back_exactly() {
+    let tests = "import lib, pytest\n@pytest.mark.parametrize('path', [lib.__file__, 'lib.py'])\n\
+                 def test_a(path): pass\n";
+    let project = Project::with(&[("lib.py", ABCD), ("test_lib.py", tests)]);
+    project.covlens("run -- pytest").exits(0);
+    let with_path = format!("test_a[{}/lib.py] passed", project.root.display());
+    assert_eq!(project.outcomes(), [&with_path, "test_a[lib.py] passed"]);
+}
+
+#[test]
+fn resuming_a_generator_reaches_the_loop_that_it_is_in() {
+    let source = "def count(n=0):\n    while n < 5:\n        yield n\nshared = count()\n";
+    let tests = "import lib\ndef test_one(): next(lib.shared)\ndef test_two(): next(lib.shared)\n";
+    let project = Project::with(&[("lib.py", source), ("test_lib.py", tests)]);
+    project.covlens("run -- pytest").exits(0);
+    assert_eq!(project.tests_at("lib.py:2"), ["test_one", "test_two"]);
+}

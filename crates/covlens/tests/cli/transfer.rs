@@ -66,6 +66,10 @@ fn records_of_different_sources_are_not_merged() {
     project.write("lib.py", format!("x = 1\n{ABCD}"));
     project.write("new", exported(&project, ""));
     project
+        .covlens("import --append old")
+        .exits(2)
+        .says("another version of lib.py");
+    project
         .covlens("import old new")
         .exits(2)
         .says("different versions of lib.py");

@@ -84,3 +84,28 @@ fn ids_are_unittests_own_and_failfast_is_incomplete() {
         "test_lib.Cases.test_fails"
     );
 }
+
+#[test]
+fn cases_and_results_that_go_around_their_base_class_are_followed() {
+    let runner = "
+import unittest, lib
+class Cases(unittest.TestCase):
+    def run(self, result=None): return unittest.TestCase.run(self, result)
+    def test_passes(self): lib.a()
+    def test_fails(self): self.fail()
+class Quiet(unittest.TestResult):
+    def startTest(self, test): pass
+    def addSuccess(self, test): pass
+    def addFailure(self, test, err): pass
+unittest.defaultTestLoader.loadTestsFromTestCase(Cases).run(Quiet())
+# What a parallel runner does with the results of its workers.
+Quiet().startTest(Cases('test_passes'))
+";
+    let project = Project::with(&[("lib.py", ABCD), ("test_lib.py", runner)]);
+    project.covlens("run -- python test_lib.py").exits(0);
+    assert_eq!(
+        project.outcomes(),
+        ["test_fails failed", "test_passes passed"]
+    );
+    assert_eq!(project.json("report")["tests"]["total"], 2);
+}

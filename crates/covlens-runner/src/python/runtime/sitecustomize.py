@@ -35,10 +35,20 @@ def _decline(run_folder):
         log.write("note\tPython " + version + " ran unmeasured: use CPython 3.9 or later\n")
 
 
+def _leave_path(home):
+    # type: (str) -> None
+    # Where the user had no PYTHONPATH, ours ends in "/.". Without covlens, `src:$PYTHONPATH`
+    # would then have ended in an empty entry, which means the working folder.
+    entries = os.environ.get("PYTHONPATH", "").split(":")
+    if len(entries) > 1 and home + "/." in entries and os.getcwd() not in sys.path:
+        sys.path.insert(sys.path.index(home), os.getcwd())
+    sys.path[:] = [entry for entry in sys.path if entry != home]
+
+
 def _main():
     # type: () -> None
     home = os.path.dirname(__file__)
-    sys.path[:] = [entry for entry in sys.path if entry != home]
+    _leave_path(home)
     run_folder = os.environ.get("COVLENS_RUN", "")
     try:
         if sys.hexversion >= 0x03090000 and sys.implementation.name == "cpython":
@@ -66,7 +76,7 @@ if "COVLENS_RUN" not in os.environ:
 if "COVLENS_RUN" in os.environ:
     _main()
 else:
-    sys.path.remove(os.path.dirname(__file__))
+    _leave_path(os.path.dirname(__file__))
 
 # Hand over to the sitecustomize that this one hides. `site` expects an ImportError if there is
 # none. Python 2 would wipe this module's globals once nothing refers to it.

@@ -11,13 +11,14 @@ from os import register_at_fork
 
 from . import children, main_script, pytest_plugin, unittest_hooks
 from .compiler import Compiler
+from .environment import Environment
 from .imports import ImportHooks
 from .manifest import Manifest
 from .recorder import Recorder
 
 
 def start(run_folder: str, home: str) -> None:
-    environment = children.Environment(home)
+    environment = Environment(home)
     manifest = Manifest(run_folder)
     recorder = Recorder(manifest, environment.inherited_context)
     compiler = Compiler(manifest, recorder)

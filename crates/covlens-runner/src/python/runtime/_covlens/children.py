@@ -1,71 +1,26 @@
-"""Hides the runtime's variables from the program, and hands them on to its child processes."""
+"""Takes the runtime, and the running test's context, into child processes."""
 
 from __future__ import annotations
 
 import os
 from _io import FileIO
-from os import environb, fsdecode, fsencode, putenv, unsetenv
+from os import environb, fsdecode, fsencode
 
-from .protocol import NO_TEST
+from .environment import RUN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
+    from .environment import Environment
     from .imports import ImportHooks
     from .manifest import Manifest, Source
     from .recorder import Recorder
 
-_RUN = b"COVLENS_RUN"
-_CONTEXT = b"COVLENS_CONTEXT"
-_SHIMS = b"COVLENS_SHIMS"
-_PYTHONPATH = b"PYTHONPATH"
+    Variables = dict[bytes, bytes]
 
-
-def _without(entry: bytes, search_path: bytes) -> bytes:
-    return b":".join([other for other in search_path.split(b":") if other != entry])
-
-
-class Environment:
-    """`os.environ` reads as it would without covlens. The real environment keeps our variables."""
-
-    def __init__(self, home: str) -> None:
-        self._home = fsencode(home)
-        self._run = environb.pop(_RUN)
-        self.inherited_context = environb.pop(_CONTEXT, NO_TEST.encode()).decode()
-        shims = environb.pop(_SHIMS, None)
-        if shims and b"PATH" in environb:
-            environb[b"PATH"] = _without(shims, environb[b"PATH"])
-        users_path = _without(self._home, environb.get(_PYTHONPATH, b""))
-        if users_path:
-            environb[_PYTHONPATH] = users_path
-        else:
-            environb.pop(_PYTHONPATH, None)
-
-        for name, value in self.additions(environb, self.inherited_context).items():
-            putenv(name, value)
-        os.putenv = self._putenv
-        os.unsetenv = self._unsetenv
-
-    def _python_path(self, users_path: bytes) -> bytes:
-        return self._home + b":" + users_path if users_path else self._home
-
-    def _putenv(self, name: Any, value: Any) -> None:
-        putenv(name, self._python_path(fsencode(value)) if fsencode(name) == _PYTHONPATH else value)
-
-    def _unsetenv(self, name: Any) -> None:
-        if fsencode(name) == _PYTHONPATH:
-            putenv(name, self._home)
-        else:
-            unsetenv(name)
-
-    def additions(self, variables: Mapping[bytes, bytes], context: str) -> dict[bytes, bytes]:
-        return {
-            _RUN: self._run,
-            _CONTEXT: context.encode(),
-            _PYTHONPATH: self._python_path(variables.get(_PYTHONPATH, b"")),
-        }
+_SHELLS = (b"sh", b"bash", b"dash", b"zsh")
 
 
 def follow(
@@ -73,12 +28,16 @@ def follow(
 ) -> None:
     """Wraps the calls that start a program with an environment of the caller's making."""
 
-    def extend(arguments: Sequence[Any], variables: dict[bytes, bytes]) -> dict[bytes, bytes]:
-        inherited = sum([name in variables for name in environb])
-        is_copy = inherited * 2 > len(environb)
+    def extend(programs: Sequence[Any], argv: Sequence[Any], variables: Variables) -> Variables:
+        if RUN in variables:
+            return variables
+        is_copy = sum([name in variables for name in environb]) * 2 > len(environb)
+        starts_python = _is_shell_starting_python(argv)
         # Any other program that is given a clean environment must find it clean.
-        if _RUN not in variables and (is_copy or _is_python(arguments)):
+        if is_copy or starts_python or _is_python(programs):
             variables.update(environment.additions(variables, recorder.context))
+        if starts_python:
+            environment.add_shims(variables)
         return variables
 
     def check_reach(arguments: Sequence[Any]) -> None:
@@ -91,17 +50,19 @@ def follow(
         def spawn_with_runtime(path: Any, argv: Any, env: Any, **options: Any) -> Any:
             check_reach(argv)
             if env is not None:
-                env = extend(argv, {fsencode(name): fsencode(env[name]) for name in env})
+                env = extend([path], argv, {fsencode(name): fsencode(env[name]) for name in env})
             return spawn(path, argv, env, **options)
 
         return spawn_with_runtime
 
     def wrap_fork_exec(fork_exec: Callable[..., int]) -> Callable[..., int]:
         def fork_exec_with_runtime(*parameters: Any) -> int:
-            argv, entries = parameters[0], parameters[5]
+            argv, programs, entries = parameters[0], parameters[1], parameters[5]
             check_reach(argv)
+            if entries is None and _is_shell_starting_python(argv):
+                entries = [name + b"=" + value for name, value in environb.items()]
             if entries is not None:
-                variables = extend(argv, dict([entry.split(b"=", 1) for entry in entries]))
+                variables = extend(programs, argv, dict([it.split(b"=", 1) for it in entries]))
                 entries = [name + b"=" + value for name, value in variables.items()]
             return fork_exec(*parameters[:5], entries, *parameters[6:])
 
@@ -142,16 +103,26 @@ def _is_named_python(program: bytes) -> bool:
     return program.rpartition(b"/")[2].startswith(b"python")
 
 
-def _is_python(arguments: Sequence[Any]) -> bool:
-    program = fsencode(arguments[0]) if arguments else b""
-    if _is_named_python(program):
-        return True
-    try:
-        with FileIO(program) as file:
-            first_line = file.read(256).partition(b"\n")[0]
-    except (OSError, ValueError):
+def _is_python(programs: Sequence[Any]) -> bool:
+    """`programs` are the paths that will be tried in turn."""
+    for program in programs:
+        if isinstance(program, int):
+            continue
+        try:
+            with FileIO(program) as file:
+                first_line = file.read(256).partition(b"\n")[0]
+        except (OSError, ValueError):
+            continue
+        is_script = first_line.startswith(b"#!") and b"python" in first_line
+        return is_script or _is_named_python(fsencode(program))
+    return False
+
+
+def _is_shell_starting_python(arguments: Sequence[Any]) -> bool:
+    if not arguments or fsencode(arguments[0]).rpartition(b"/")[2] not in _SHELLS:
         return False
-    return first_line.startswith(b"#!") and b"python" in first_line
+    script = b" ".join(map(fsencode, arguments[1:]))
+    return b"python" in script or b"pytest" in script
 
 
 def _run_in_isolation(arguments: Sequence[Any], manifest: Manifest) -> Source | None:

@@ -15,6 +15,18 @@ if TYPE_CHECKING:
     from .compiler import Compiler
 
 
+_STANDARD_METHODS = {
+    name: getattr(SourceFileLoader, name) for name in ("get_data", "source_to_code")
+}
+
+
+def _is_standard(loader: object) -> bool:
+    for name, standard in _STANDARD_METHODS.items():
+        if getattr(getattr(loader, name), "__func__", None) is not standard:
+            return False
+    return True
+
+
 class Intercept:
     """Takes the place of a method, and chooses what to call each time that it is looked up.
 
@@ -47,7 +59,7 @@ class ImportHooks:
             action(sys.modules[name])
 
     def _choose_get_code(self, loader: Any, get_code: Callable[[str], Any]) -> Any:
-        if type(loader).source_to_code is not SourceFileLoader.source_to_code:
+        if not _is_standard(loader):
             # This loader changes the code itself, and the program may depend on that.
             source = self._compiler.manifest.find(str(loader.path))
             if source:

@@ -53,7 +53,11 @@ class Manifest:
 
     def find(self, filename: str) -> Source | None:
         """The source that a path leads to, or of which it is a copy."""
-        return self.at(filename) or self._same_file_or_mirrored(filename) or self._installed_as(filename)
+        return (
+            self.at(filename)
+            or self._same_file_or_mirrored(filename)
+            or self._installed_as(filename)
+        )
 
     def _same_file_or_mirrored(self, filename: str) -> Source | None:
         try:
@@ -72,7 +76,12 @@ class Manifest:
         _, is_installed, within = filename.rpartition("/site-packages/")
         if not is_installed:
             return None
-        return self.importable_as(within)
+        try:
+            same_size = self._by_size.get(stat(filename).st_size, [])
+        except OSError:
+            return None
+        twins = [source for source in same_size if f"/{source.path}".endswith("/" + within)]
+        return twins[0] if len(twins) == 1 else self.importable_as(within)
 
     def importable_as(self, relative: str) -> Source | None:
         for folder in ("src/", "", "lib/"):

@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     Hook = TypeVar("Hook", bound=Callable[..., Any])
     Wrapper = Generator[None, Any, None]
 
+_INTERNAL_ERROR = 3
 _EXIT_REASONS = {
     2: "pytest was interrupted, or could not collect all tests",
-    3: "pytest had an internal error",
+    _INTERNAL_ERROR: "pytest had an internal error",
     4: "pytest was used wrongly",
 }
 
@@ -77,20 +78,31 @@ class Plugin:
         self._recorder = recorder
         self._is_worker = False
         self._finished_tests = 0
+        self._stopped_early = ""
         self._an_attempt_failed = False
+
+    @_outermost_wrapper
+    def pytest_load_initial_conftests(self) -> Wrapper:
+        """The first hook that runs the project's code, which may end pytest before any session."""
+        self._recorder.send("session")
+        yield
 
     def pytest_sessionstart(self, session: Any) -> None:
         self._is_worker = hasattr(session.config, "workerinput")
-        self._recorder.send("session")
 
     def pytest_runtest_logfinish(self) -> None:
         self._finished_tests += 1
 
-    def pytest_sessionfinish(self, session: Any, exitstatus: int) -> None:
-        reason = _EXIT_REASONS.get(exitstatus, "")
+    def pytest_sessionfinish(self, session: Any) -> None:
         stopped = session.shouldfail or session.shouldstop
-        if stopped and not reason and self._finished_tests < session.testscollected:
-            reason = f"pytest did not run all tests: {stopped}"
+        if stopped and self._finished_tests < session.testscollected:
+            self._stopped_early = f"pytest did not run all tests: {stopped}"
+
+    @_outermost_wrapper
+    def pytest_cmdline_main(self) -> Wrapper:
+        result = yield
+        status = _INTERNAL_ERROR if result.excinfo else result.get_result()
+        reason = _EXIT_REASONS.get(status, self._stopped_early)
         # Under xdist, the controller speaks for the whole session.
         self._recorder.send("session-end", "" if self._is_worker else reason)
 

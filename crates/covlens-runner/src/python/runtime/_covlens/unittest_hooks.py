@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from _functools import partial
+from sys import _getframe
+
 from .imports import Intercept
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
     from typing import Any
 
     from .imports import ImportHooks
     from .recorder import Recorder
+
+_FUNCTION = type(lambda: None)
 
 
 def install(recorder: Recorder, hooks: ImportHooks) -> None:
@@ -18,57 +24,62 @@ def install(recorder: Recorder, hooks: ImportHooks) -> None:
 
 
 class Listener:
-    """Hears what any `TestResult` is told. Its methods are named after the result's own."""
+    """Hears what any `TestResult` is told. Its methods take what the result's own take."""
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._about_to_run: int | None = None
         self._running: tuple[object, object] = (None, None)
         self._session_result: Any = None
-
-    def attach(self, unittest: Any) -> None:
-        Intercept(unittest.TestCase, "run", self._note_run)
-        listeners: dict[str, Callable[..., None]] = {
+        self._last_unrun: object = None
+        self._listeners: dict[str, Callable[..., None]] = {
             "startTestRun": self._start_run,
             "stopTestRun": self._stop_run,
             "startTest": self._start_test,
             "stopTest": self._stop_test,
-            "addSuccess": self._success,
-            "addError": self._error,
-            "addFailure": self._failure,
+            "addSuccess": partial(self._add, "passed"),
+            "addError": partial(self._add, "error"),
+            "addFailure": partial(self._add, "failed"),
+            "addExpectedFailure": partial(self._add, "expected-failure"),
+            "addUnexpectedSuccess": self._unexpected_success,
             "addSubTest": self._subtest,
             "addSkip": self._skip,
-            "addExpectedFailure": self._expected_failure,
-            "addUnexpectedSuccess": self._unexpected_success,
         }
-        for name, listen in listeners.items():
-            method = getattr(unittest.TestResult, name)
-            setattr(unittest.TestResult, name, _announcing(method, listen))
 
-    def _note_run(self, case: object, run: Any) -> Any:
-        """Parallel runners replay their workers' results, which are no tests of this process."""
-        self._about_to_run = id(case)
-        return run
+    def attach(self, unittest: Any) -> None:
+        base = unittest.TestResult
 
-    def _start_run(self, result: Any) -> None:
+        def listen_to_subclass(subclass: Any, /, **options: Any) -> None:
+            super(base, subclass).__init_subclass__(**options)
+            self._listen_to(subclass)
+
+        # Many runners override a method without calling the one that they inherit.
+        base.__init_subclass__ = classmethod(listen_to_subclass)
+        self._listen_to(base)
+
+    def _listen_to(self, result_class: Any) -> None:
+        for name, listen in self._listeners.items():
+            if type(vars(result_class).get(name)) is _FUNCTION:
+                Intercept(result_class, name, partial(_announcing, listen))
+        for subclass in result_class.__subclasses__():
+            self._listen_to(subclass)
+
+    def _start_run(self, result: Any, *_: object, **__: object) -> None:
         if self._session_result is None and self._recorder.may_report_tests():
             self._session_result = result
             self._recorder.send("session")
 
-    def _stop_run(self, result: Any) -> None:
+    def _stop_run(self, result: Any, *_: object, **__: object) -> None:
         if result is self._session_result:
             self._session_result = None
-            self._recorder.send(
-                "session-end", "unittest stopped early" if result.shouldStop else ""
-            )
+            stopped = getattr(result, "shouldStop", False)
+            self._recorder.send("session-end", "unittest stopped early" if stopped else "")
 
-    def _start_test(self, result: Any, test: Any) -> None:
-        if id(test) == self._about_to_run and self._recorder.may_report_tests():
-            self._about_to_run = None
+    def _start_test(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
+        if self._recorder.may_report_tests() and _is_being_run(test):
             self._running = (result, test)
             self._recorder.begin_test(test.id())
 
-    def _stop_test(self, result: Any, test: Any) -> None:
+    def _stop_test(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
         if self._is_running(result, test):
             self._running = (None, None)
             self._recorder.end_test()
@@ -81,52 +92,60 @@ class Listener:
         if test and self._is_running(result, case):
             if test.outcome not in ("failed", "error"):
                 test.outcome, test.message = outcome, message
-        elif self._recorder.may_report_tests() and (
+        elif self._recorder.may_report_tests() and case is not self._last_unrun:
             # A class or module whose set-up failed, or a test skipped without being started.
-            type(case).__name__ == "_ErrorHolder" or id(case) == self._about_to_run
-        ):
-            self._recorder.report_unrun_test(case.id(), outcome, message)
+            is_set_up = type(case).__name__ == "_ErrorHolder"
+            if is_set_up or (outcome == "skipped" and _is_being_run(case)):
+                self._last_unrun = case
+                self._recorder.report_unrun_test(case.id(), outcome, message)
 
-    def _raised(self, result: Any, case: Any, outcome: str, err: Any) -> None:
-        if self._recorder.test and self._is_running(result, case):
+    def _add(
+        self, outcome: str, result: Any, test: Any = None, err: Any = None, *_: object, **__: object
+    ) -> None:
+        if type(err) is not tuple:
+            self._conclude(result, test, outcome)
+            return
+        if self._recorder.test and self._is_running(result, test):
             self._recorder.test.note_stack(err[2])
-        self._conclude(result, case, outcome, _describe(err[1]))
+        self._conclude(result, test, outcome, _describe(err[1]))
 
-    def _success(self, result: Any, test: Any) -> None:
-        self._conclude(result, test, "passed")
+    def _unexpected_success(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
+        self._conclude(result, test, "failed", "unexpected success")
 
-    def _error(self, result: Any, test: Any, err: Any) -> None:
-        self._raised(result, test, "error", err)
-
-    def _failure(self, result: Any, test: Any, err: Any) -> None:
-        self._raised(result, test, "failed", err)
-
-    def _subtest(self, result: Any, test: Any, subtest: Any, err: Any) -> None:
-        if err is not None:
+    def _subtest(
+        self, result: Any, test: Any = None, subtest: Any = None, err: Any = None, **__: object
+    ) -> None:
+        if type(err) is tuple:
             is_failure = issubclass(err[0], test.failureException)
-            self._raised(result, test, "failed" if is_failure else "error", err)
+            self._add("failed" if is_failure else "error", result, test, err)
 
-    def _skip(self, result: Any, test: Any, reason: str) -> None:
+    def _skip(
+        self, result: Any, test: Any = None, reason: object = "", *_: object, **__: object
+    ) -> None:
         owner = getattr(test, "test_case", None)
         if owner is not None and self._is_running(result, owner):
             # After a skipped subtest, unittest reports nothing more unless another one fails.
             self._conclude(result, owner, "passed")
         else:
-            self._conclude(result, test, "skipped", str(reason))
-
-    def _expected_failure(self, result: Any, test: Any, err: Any) -> None:
-        self._conclude(result, test, "expected-failure", _describe(err[1]))
-
-    def _unexpected_success(self, result: Any, test: Any) -> None:
-        self._conclude(result, test, "failed", "unexpected success")
+            self._conclude(result, test, "skipped", str(reason or ""))
 
 
-def _announcing(method: Callable[..., Any], listen: Callable[..., None]) -> Callable[..., Any]:
+def _announcing(listen: Callable[..., None], result: object, method: Callable[..., Any]) -> Any:
     def announce_then_call(*arguments: Any, **keywords: Any) -> Any:
-        listen(*arguments, **keywords)
+        listen(result, *arguments, **keywords)
         return method(*arguments, **keywords)
 
     return announce_then_call
+
+
+def _is_being_run(case: object) -> bool:
+    """Parallel runners replay their workers' results, which are no tests of this process."""
+    frame: FrameType | None = _getframe()
+    while frame is not None:
+        if frame.f_code.co_name in ("run", "__call__") and frame.f_locals.get("self") is case:
+            return case is not None
+        frame = frame.f_back
+    return False
 
 
 def _describe(error: BaseException) -> str:
