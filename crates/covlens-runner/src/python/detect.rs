@@ -35,7 +35,9 @@ pub fn suite(name: String, dir: Option<ProjectPath>, survey: &Survey) -> Result<
     if !packages.is_empty() && packages.iter().all(|package| missing.contains(package)) {
         env.insert("PYTHONPATH".to_owned(), "src:$PYTHONPATH".to_owned());
     }
-    let command = if !missing.iter().any(|module| module == "pytest") {
+    let command = if folder.join("manage.py").exists() && !is_written_for_pytest(folder) {
+        vec![python, "manage.py", "test"]
+    } else if !missing.iter().any(|module| module == "pytest") {
         pytest.to_vec()
     } else if is_written_for_pytest(folder) {
         bail!(

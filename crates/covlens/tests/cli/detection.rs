@@ -128,3 +128,22 @@ fn without_test_files_make_test_is_the_last_resort() {
     project.covlens("run").exits(0).says("make test");
     assert_eq!(project.lines("lib.py", "covered"), [1, 3, 5, 7]);
 }
+
+#[test]
+fn a_django_project_is_tested_through_manage_py() {
+    let tests = "import django.test\nfrom shop import lib\nclass T(django.test.SimpleTestCase):\n    \
+                 def test_a(self): lib.a()\nclass U(django.test.SimpleTestCase):\n    def test_b(self): lib.b()\n";
+    let project = Project::with(&[
+        ("shop/__init__.py", ""),
+        ("shop/lib.py", ABCD),
+        ("shop/tests.py", tests),
+    ]);
+    project
+        .plain("django-admin startproject website .")
+        .exits(0);
+    for command in ["run", "run -- python manage.py test --parallel 2"] {
+        project.covlens(command).exits(0);
+        assert_eq!(project.json("report")["tests"]["total"], 2);
+        assert_eq!(project.tests_at("shop/lib.py:4"), ["test_b"]);
+    }
+}
