@@ -116,7 +116,8 @@ impl Run<'_> {
                 path,
                 code,
                 probe_count,
-            } => self.load(process, &path, code, probe_count)?,
+                first_slot,
+            } => self.load(process, &path, code, probe_count, first_slot)?,
             Message::Enter { context } => context.clone_into(&mut process.context),
             Message::Hits { context, slots } => {
                 let mut hits = Hits::new();
@@ -170,22 +171,27 @@ impl Run<'_> {
         Some(())
     }
 
-    /// Gives a file the next slots of the process. They lead nowhere if it is another version.
+    /// Gives a file its slots in the process. They lead nowhere if it is another version.
     fn load(
         &mut self,
         process: &mut Process,
         path: &str,
         code: &str,
         probe_count: u32,
+        first_slot: Option<u32>,
     ) -> Option<()> {
-        let first_slot = process.slots.len().max(FIRST_SLOT);
+        let next_slot = process.slots.len().max(FIRST_SLOT);
+        let first_slot = first_slot.map_or(next_slot, |slot| slot as usize);
         let end = Some(first_slot + probe_count as usize).filter(|&end| end <= MAX_SLOTS)?;
-        process.slots.resize(first_slot, None);
+        process.slots.resize(end.max(next_slot), None);
         let files = self.job.files;
         if let Ok(index) = files.binary_search_by(|file| file.path.as_str().cmp(path)) {
             let file = &files[index];
             if file.code == code {
-                process.slots.extend(file.slots.clone().map(Some));
+                let places = process.slots[first_slot..end].iter_mut();
+                for (place, slot) in places.zip(file.slots.clone()) {
+                    *place = Some(slot);
+                }
             } else {
                 self.observed.unobserved.insert(Skipped {
                     path: file.path.clone(),
@@ -194,7 +200,6 @@ impl Run<'_> {
                 });
             }
         }
-        process.slots.resize(end, None);
         Some(())
     }
 

@@ -13,6 +13,7 @@ pub enum Message<'a> {
         path: String,
         code: &'a str,
         probe_count: u32,
+        first_slot: Option<u32>,
     },
     Enter {
         context: &'a str,
@@ -56,11 +57,14 @@ impl<'a> Message<'a> {
         let fields: Vec<&str> = line.split('\t').collect();
         Some(match fields[..] {
             ["covlens", VERSION, runtime] => Self::Hello { runtime },
-            ["load", path, code, probe_count] => Self::Load {
-                path: unescape(path),
-                code,
-                probe_count: probe_count.parse().ok()?,
-            },
+            ["load", path, code, probe_count] | ["load", path, code, probe_count, _] => {
+                Self::Load {
+                    path: unescape(path),
+                    code,
+                    probe_count: probe_count.parse().ok()?,
+                    first_slot: fields.get(4).map(|it| it.parse()).transpose().ok()?,
+                }
+            }
             ["enter", context] => Self::Enter { context },
             ["hits", context, slots] => Self::Hits { context, slots },
             ["test", context, time, id] => Self::Test {
