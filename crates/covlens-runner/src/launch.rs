@@ -59,6 +59,13 @@ impl Launch<'_> {
         self.env.insert(name.into(), value.into());
     }
 
+    /// Another program, to be run in the command's folder and environment.
+    pub fn helper(&self, program: &OsStr) -> Command {
+        let mut command = Command::new(program);
+        command.envs(&self.env).current_dir(self.job.working_folder);
+        command
+    }
+
     /// A folder outside the project that lasts as long as the command runs.
     pub fn temporary_folder(&mut self) -> Result<PathBuf> {
         let folder = TempDir::with_prefix("covlens-").context("cannot make a temporary folder")?;
@@ -126,6 +133,9 @@ pub fn run(job: &Job) -> Result<Finished> {
     let mut observed = protocol::gather(job)?;
     if let Some(cause) = ending.cut_short_by {
         observed.gaps.insert(cause);
+    }
+    for toolchain in toolchains_for(job.files) {
+        toolchain.review(&launch, ending.status, &mut observed);
     }
     let advice = toolchains_for(job.files)
         .map(|toolchain| toolchain.advice(observed.runtimes.contains(toolchain.name())))

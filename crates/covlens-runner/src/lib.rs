@@ -70,6 +70,9 @@ trait Toolchain: Sync {
     /// Arranges for the runtime to start in this toolchain's processes.
     fn prepare(&self, launch: &mut Launch) -> Result<()>;
 
+    /// Adds what can only be learnt once the command has ended.
+    fn review(&self, _launch: &Launch, _status: u8, _observed: &mut Observed) {}
+
     /// Turns a copy of the project into one that records itself, however it is built.
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
 
