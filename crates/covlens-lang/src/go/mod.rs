@@ -1,24 +1,96 @@
-use crate::{Instrumented, Language, Unreadable};
-use covlens_model::ProjectPath;
+//! Go.
+//!
+//! The instrumented code is the source with each insertion between two NUL bytes, which no Go file
+//! may hold. Within an insertion, the toolchain fills in what depends on the file's place: `#12` is
+//! the slot of probe 12, `@import` the runtime's import path, and `@file` the arguments that
+//! announce the file to it.
+
+mod branches;
+mod comments;
+mod expressions;
+mod layout;
+mod statements;
+mod syntax;
+mod walker;
+
 use std::path::Path;
+
+use covlens_model::ProjectPath;
+use tree_sitter::{Parser, Tree};
+
+use crate::lines::LineIndex;
+use crate::{Instrumented, Language, MAX_NESTING, Unreadable};
+
 pub(crate) struct Go;
+
 impl Language for Go {
     fn name(&self) -> &'static str {
         "go"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["go"]
     }
+
     fn interpreter(&self) -> Option<&'static str> {
         None
     }
-    fn is_test_or_generated(&self, _: &Path, _: &ProjectPath) -> bool {
-        false
+
+    fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
+        layout::is_outside_of_builds(path) || layout::is_marked(&path.under(root))
     }
-    fn is_foreign_folder(&self, _: &Path) -> bool {
-        false
+
+    fn is_foreign_folder(&self, folder: &Path) -> bool {
+        layout::is_module_cache(folder)
     }
-    fn instrument(&self, _: &str, _: &[u8]) -> Result<Instrumented, Unreadable> {
-        unreachable!("it claims no file")
+
+    fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+        let mut text = as_go_reads_it(source);
+        let lines = LineIndex::new(&text);
+        let unreadable = |offset: usize, reason: String| Unreadable {
+            line: lines.line(offset as u32),
+            reason,
+        };
+        if let Some(offset) = text.iter().position(|&byte| byte == 0) {
+            return Err(unreadable(offset, "syntax error: a NUL byte".to_owned()));
+        }
+
+        let tree = parse_with_any_builtin_call(&mut text);
+        let root = tree.root_node();
+        if let Some(offset) = syntax::too_deep_at(root) {
+            let reason = format!("nested more than {MAX_NESTING} levels deep");
+            return Err(unreadable(offset, reason));
+        }
+        walker::Walker::new(source, &lines, root)?.file(root)
     }
+}
+
+/// Only LF ends a line in Go, and the last line needs none.
+fn as_go_reads_it(source: &[u8]) -> Vec<u8> {
+    let without_returns = source.iter().map(|&it| if it == b'\r' { b' ' } else { it });
+    without_returns.chain([b'\n']).collect()
+}
+
+/// The grammar wants a type after `new(` and `make(`, but Go allows `new(f(x))` and shadowing.
+/// Where that leads to an error, the parser is shown another name.
+fn parse_with_any_builtin_call(text: &mut [u8]) -> Tree {
+    let tree = parse(text);
+    let calls = syntax::misread_builtin_calls(tree.root_node(), text);
+    if calls.is_empty() {
+        return tree;
+    }
+    for offset in calls {
+        text[offset] = b'_';
+    }
+    parse(text)
+}
+
+fn parse(text: &[u8]) -> Tree {
+    let mut parser = Parser::new();
+    parser
+        .set_language(&tree_sitter_go::LANGUAGE.into())
+        .expect("the grammar fits the pinned tree-sitter");
+    parser
+        .parse(text, None)
+        .expect("nothing cancels the parser")
 }

@@ -1,22 +1,61 @@
-use crate::launch::Launch;
-use crate::{Mirror, Survey, Toolchain};
-use anyhow::Result;
+//! Go. `GOFLAGS` gives the go command an overlay with the instrumented sources and the runtime, and
+//! a wrapper for the tools that it runs.
+
+mod aftermath;
+mod cover;
+mod detect;
+mod flags;
+mod installation;
+mod mirror;
+mod modules;
+mod overlay;
+mod runtime;
+mod sources;
+mod tools;
+
+use anyhow::{Context, Result};
 use covlens_model::Suite;
+
+use crate::launch::Launch;
+use crate::{Mirror, Observed, Survey, Toolchain};
+
+const NAME: &str = "go";
+
 pub(crate) struct Go;
+
 impl Toolchain for Go {
     fn name(&self) -> &'static str {
-        "go"
+        NAME
     }
-    fn detect(&self, _: &Survey) -> Result<Vec<Suite>> {
-        Ok(Vec::new())
+
+    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
+        Ok(detect::suites(survey))
     }
-    fn prepare(&self, _: &mut Launch) -> Result<()> {
-        Ok(())
+
+    fn prepare(&self, launch: &mut Launch) -> Result<()> {
+        overlay::install(launch).context("cannot prepare the overlay for Go")
     }
-    fn instrument_mirror(&self, _: &Mirror) -> Result<()> {
-        Ok(())
+
+    fn review(&self, launch: &Launch, status: u8, observed: &mut Observed) {
+        aftermath::review(launch, status, observed);
     }
-    fn advice(&self, _: bool) -> &'static str {
-        ""
+
+    fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
+        mirror::instrument(mirror).context("cannot instrument the mirror's Go sources")
+    }
+
+    fn advice(&self, runtime_started: bool) -> &'static str {
+        if runtime_started {
+            "Go ran, but reached none of the project's sources. Check that the command builds this \
+             checkout. After `go build`, record the program with `covlens run -- ./PROGRAM`"
+        } else {
+            "No Go program took up the runtime. It has to be built under covlens, by Go 1.21 or \
+             later on PATH, with our GOFLAGS: where a script or Makefile sets that, add to it, as \
+             in `GOFLAGS += -v`. After `go build`, record the program with `covlens run -- ./PROGRAM`"
+        }
+    }
+
+    fn act_as_shim(&self) {
+        tools::act_as_shim();
     }
 }

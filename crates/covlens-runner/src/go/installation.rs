@@ -1,0 +1,62 @@
+//! Finds the Go that the command will use.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Deserialize;
+
+use crate::launch::Launch;
+
+const OLDEST_MINOR_VERSION: u32 = 21;
+
+/// What `go env` says.
+#[derive(Deserialize)]
+pub struct Installation {
+    #[serde(rename = "GOROOT")]
+    pub root: PathBuf,
+    #[serde(rename = "GOMODCACHE")]
+    pub module_cache: PathBuf,
+    /// Also those that `go env -w` has set, which our variable would hide.
+    #[serde(rename = "GOFLAGS")]
+    pub flags: String,
+    #[serde(rename = "GOVERSION")]
+    version: String,
+}
+
+pub fn is_go(program: impl AsRef<Path>) -> bool {
+    program.as_ref().ends_with("go")
+}
+
+/// The go command, as the recorded command would start it.
+pub fn go_command(launch: &Launch) -> Command {
+    let program = &launch.command[0];
+    launch.helper(if is_go(program) {
+        program
+    } else {
+        "go".as_ref()
+    })
+}
+
+impl Installation {
+    /// `None` if there is no Go that works and is recent enough.
+    pub fn find(launch: &Launch) -> Option<Self> {
+        let question = [
+            "env",
+            "-json",
+            "GOROOT",
+            "GOMODCACHE",
+            "GOFLAGS",
+            "GOVERSION",
+        ];
+        let answer = go_command(launch).args(question).output().ok()?;
+        let installation: Self = serde_json::from_slice(&answer.stdout).ok()?;
+        let (_, rest) = installation.version.split_once("go1.")?;
+        let minor = rest.split(|it: char| !it.is_ascii_digit()).next()?;
+        (minor.parse::<u32>().ok()? >= OLDEST_MINOR_VERSION).then_some(installation)
+    }
+
+    /// Go refuses to overlay such a file.
+    pub fn is_in_module_cache(&self, path: &Path) -> bool {
+        self.module_cache.is_absolute() && path.starts_with(&self.module_cache)
+    }
+}

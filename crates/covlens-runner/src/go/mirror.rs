@@ -1,0 +1,55 @@
+//! Makes a copy of the project record itself, with the probes as a package of each module.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::runtime::{self, Settings};
+use super::sources::{self, Probes};
+use super::{modules, tools};
+use crate::Mirror;
+
+const PACKAGE_FOLDER: &str = "covlensruntime";
+
+pub fn instrument(mirror: &Mirror) -> Result<()> {
+    let (sources, capacity) = sources::lay_out(mirror.files, mirror.cache_folder);
+    let manifest = fs::read(mirror.run_folder.join("manifest")).unwrap_or_default();
+    let settings = Settings {
+        capacity,
+        counting: String::from_utf8_lossy(&manifest).contains("\ncounts\t1\n"),
+        default_folder: (mirror.run_folder.to_str()).context("the path is not Unicode")?,
+    };
+
+    let mut import_paths = BTreeMap::new();
+    for source in &sources {
+        let Some(module) = modules::module_of(mirror.folder, Path::new(source.path.as_str()))
+        else {
+            tools::report_unobserved(mirror.run_folder, &source.path, "it is in no Go module")?;
+            continue;
+        };
+        if !import_paths.contains_key(module) {
+            import_paths.insert(module, add_runtime(&mirror.folder.join(module), &settings)?);
+        }
+        let text = source.text(&import_paths[module], Probes::Included)?;
+        let copy = source.path.under(mirror.folder);
+        // The copy may be read-only, or missing if git ignores the source.
+        fs::remove_file(&copy).ok();
+        fs::create_dir_all(copy.parent().unwrap_or(mirror.folder))?;
+        fs::write(copy, text)?;
+    }
+    Ok(())
+}
+
+/// Returns the runtime's import path.
+fn add_runtime(module: &Path, settings: &Settings) -> Result<String> {
+    let module_file = module.join("go.mod");
+    let name = modules::directive(&module_file, "module").pop();
+    let name = name.with_context(|| format!("{} names no module", module_file.display()))?;
+    fs::create_dir_all(module.join(PACKAGE_FOLDER))?;
+    for (path, text) in runtime::probes(PACKAGE_FOLDER, settings) {
+        fs::write(module.join(path), text)?;
+    }
+    Ok(format!("{name}/{PACKAGE_FOLDER}"))
+}

@@ -1,0 +1,124 @@
+//! The runtime's files, and the calls to them that are spliced into the standard library.
+
+use std::fs;
+use std::path::Path;
+
+use super::sources::string_literal;
+use crate::runtime_files::RuntimeFile;
+
+/// The standard package that the probes join.
+pub const HOST_PACKAGE: &str = "container/ring";
+
+macro_rules! runtime_file {
+    ($folder:literal, $name:literal) => {
+        (
+            $name,
+            include_str!(concat!("runtime/", $folder, "/", $name)),
+        )
+    };
+}
+
+const PROBES: &[RuntimeFile] = &[
+    runtime_file!("ring", "count.go"),
+    runtime_file!("ring", "count_race.go"),
+    runtime_file!("ring", "probes.go"),
+    runtime_file!("ring", "recorder.go"),
+    runtime_file!("ring", "system.go"),
+    runtime_file!("ring", "system_other.go"),
+];
+
+/// A file's path, and its text.
+pub type GoFile = (String, String);
+
+pub struct Settings<'a> {
+    pub capacity: u32,
+    pub counting: bool,
+    pub default_folder: &'a str,
+}
+
+/// The probes' files, to be put in `folder`.
+pub fn probes(folder: &str, settings: &Settings) -> Vec<GoFile> {
+    let constants = format!(
+        "package ring\n\nconst (\n\tcovlensCapacity      = {}\n\tcovlensCounting      = {}\n\t\
+         covlensDefaultFolder = {}\n)\n",
+        settings.capacity,
+        settings.counting,
+        string_literal(settings.default_folder),
+    );
+    added(folder, PROBES)
+        .chain(added(folder, &[("settings.go", &constants)]))
+        .collect()
+}
+
+fn added(folder: &str, files: &[(&str, &str)]) -> impl Iterator<Item = GoFile> {
+    let files = files.iter();
+    files.map(move |(name, text)| (format!("{folder}/covlens_{name}"), text.to_string()))
+}
+
+/// Changes to a standard package. They add no line, so its tracebacks stay as they were.
+pub struct Hooks {
+    pub package: &'static str,
+    /// What the user loses without them.
+    pub purpose: &'static str,
+    files: &'static [RuntimeFile],
+    /// A file, text that it holds once, and what goes there, with `$` for that text.
+    splices: &'static [(&'static str, &'static str, &'static str)],
+}
+
+#[rustfmt::skip]
+pub const HOOKS: [Hooks; 2] = [
+    Hooks {
+        package: "testing",
+        purpose: "tests are not told apart",
+        files: &[
+            runtime_file!("testing", "failures.go"),
+            runtime_file!("testing", "hooks.go"),
+            runtime_file!("testing", "turns.go"),
+        ],
+        splices: &[
+            ("testing.go", "type common struct {", "$ covlens *covlensTest;"),
+            ("testing.go", "\tm.before()", "$; covlensBeginSession(m.deps.ImportPath()); defer covlensEndSession()"),
+            ("testing.go", "func tRunner(t *T, fn func(t *T)) {", "$ t.covlensBegin();"),
+            ("testing.go", "func (t *T) report() {", "$ t.covlensEnd();"),
+            ("testing.go", "t.signal <- true ", "t.covlensDetach(); defer t.covlensResume(); $"),
+            ("testing.go", "close(t.barrier)", "t.covlensPause(); $"),
+            ("testing.go", "err := t.runCleanup(", "t.covlensResume(); $"),
+            ("testing.go", "doPanic := func(err any) {", "$ t.covlensPanic(err);"),
+            ("testing.go", "func (c *common) log(s string) {", "$ c.covlensLog(s);"),
+            ("testing.go", "func (c *common) Fail() {", "$ c.covlensFail();"),
+            ("fuzz.go", "func fRunner(f *F, fn func(*F)) {", "$ f.covlensBegin();"),
+            ("fuzz.go", "func (f *F) report() {", "$ f.covlensEnd();"),
+            ("fuzz.go", "close(f.barrier)", "f.covlensPause(); $"),
+            ("fuzz.go", "err := f.runCleanup(", "f.covlensResume(); $"),
+            ("fuzz.go", "doPanic := func(err any) {", "$ f.covlensPanic(err);"),
+            ("run_example.go", "func runExample(eg InternalExample) (ok bool) {", "$ covlensBeginExample(eg.Name);"),
+            ("example.go", "if fail != \"\" || !finished", "covlensEndExample(fail, finished, recovered, timeSpent); $"),
+        ],
+    },
+    Hooks {
+        package: "os/exec",
+        purpose: "child processes count for no test",
+        files: &[runtime_file!("exec", "children.go")],
+        splices: &[("exec.go", "= os.StartProcess(", "= covlensStartProcess(")],
+    },
+];
+
+impl Hooks {
+    /// The new and changed files below `library`. `None` if the package is not as we know it.
+    pub fn apply(&self, library: &Path) -> Option<Vec<GoFile>> {
+        let mut files = Vec::new();
+        for splices in self.splices.chunk_by(|a, b| a.0 == b.0) {
+            let path = format!("{}/{}", self.package, splices[0].0);
+            let mut text = fs::read_to_string(library.join(&path)).ok()?;
+            for (_, anchor, replacement) in splices {
+                if text.matches(anchor).count() != 1 {
+                    return None;
+                }
+                text = text.replace(anchor, &replacement.replace('$', anchor));
+            }
+            files.push((path, text));
+        }
+        files.extend(added(self.package, self.files));
+        Some(files)
+    }
+}

@@ -1,0 +1,102 @@
+package ring
+
+import "syscall"
+
+// CovlensRun describes the run that this process is part of.
+type CovlensRun struct {
+	Folder string
+	// Name is unique among the run's processes.
+	Name string
+	// Inherited is the context of the test that started this process, if any.
+	Inherited    string
+	KeepParallel bool
+}
+
+var (
+	covlensHasStarted bool
+	covlensRun        *CovlensRun
+	// A pointer, so that another thread never reads half of a change.
+	covlensContext *string
+	// What a slot's number in the log exceeds its index by.
+	covlensSlotShift int
+)
+
+// CovlensStart joins the run when it is first called, which is during initialisation. It returns
+// nil if nothing is being recorded.
+func CovlensStart() *CovlensRun {
+	if !covlensHasStarted {
+		covlensHasStarted = true
+		covlensRun = covlensJoin()
+	}
+	return covlensRun
+}
+
+func covlensJoin() *CovlensRun {
+	run := &CovlensRun{}
+	if run.Folder, _ = syscall.Getenv("COVLENS_RUN"); run.Folder == "" {
+		run.Folder = covlensDefaultFolder
+	}
+	if run.Folder == "" {
+		return nil
+	}
+	manifest := covlensReadStart(run.Folder + "/manifest")
+	if !covlensHasLine(manifest, "covlens\t1") || !covlensOpenLog(run) {
+		return nil
+	}
+	run.KeepParallel = covlensHasLine(manifest, "parallel\t1")
+	run.Inherited, _ = syscall.Getenv("COVLENS_CONTEXT")
+	covlensContext = &run.Inherited
+	CovlensWrite("covlens\t1\tgo\nenter\t" + run.Inherited + "\n")
+
+	stem := run.Folder + "/" + run.Name
+	wantsCounts := covlensHasLine(manifest, "counts\t1")
+	if !covlensMapHits(stem+".hits") || wantsCounts && !covlensMapCounts(stem+".counts") {
+		covlensReportGap("a Go process could not share its memory; is the disk full?")
+		return nil
+	}
+	if wantsCounts && !covlensCounting {
+		covlensReportGap("a Go program that was built without --counts ran; build it again")
+	}
+	return run
+}
+
+func covlensReportGap(reason string) {
+	CovlensWrite("session\nsession-end\t" + reason + "\n")
+}
+
+func covlensHasLine(text, line string) bool {
+	start := 0
+	for end := 0; end < len(text); end++ {
+		if text[end] == '\n' {
+			if text[start:end] == line {
+				return true
+			}
+			start = end + 1
+		}
+	}
+	return false
+}
+
+// CovlensContext returns the run, or nil, and the context that hits now belong to.
+//
+//go:norace
+func CovlensContext() (*CovlensRun, string) {
+	if covlensRun == nil {
+		return nil, ""
+	}
+	return covlensRun, *covlensContext
+}
+
+// CovlensEnter credits the hits so far, writes some lines, and changes the context. It reports
+// whether there were hits. Calls must not overlap.
+//
+//go:norace
+func CovlensEnter(context, lines string) bool {
+	hits := covlensTakeHits()
+	if len(hits) > 0 {
+		lines = "hits\t" + *covlensContext + "\t" + string(hits[1:]) + "\n" + lines
+	}
+	covlensContext = &context
+	CovlensWrite(lines + "enter\t" + context + "\n")
+	return len(hits) > 0
+}
