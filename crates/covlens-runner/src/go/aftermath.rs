@@ -13,7 +13,8 @@ const UNLOADABLE: &str = "{{if or .Error .DepsErrors}}{{or .ForTest .ImportPath}
 pub fn review(launch: &Launch, status: u8, observed: &mut Observed) {
     let go_ran = observed.runtimes.contains(NAME);
     if go_ran {
-        observed.gaps.extend(changed_sources(launch));
+        let gaps = outdated_sources(launch, observed);
+        observed.gaps.extend(gaps);
     }
     if status != 0 && (go_ran || is_go(&launch.command[0])) {
         observed.gaps.extend(unstarted_tests(launch));
@@ -21,13 +22,21 @@ pub fn review(launch: &Launch, status: u8, observed: &mut Observed) {
     }
 }
 
-fn changed_sources(launch: &Launch) -> Vec<String> {
-    let changed = sources::probed(launch.job.files).filter(|file| {
-        let text = fs::read(file.path.under(launch.job.root));
-        !text.is_ok_and(|text| crc32fast::hash(&text) == file.checksum)
-    });
-    let gap = |path| format!("{path} changed during the run, but Go was given the earlier text");
-    changed.map(|file| gap(&file.path)).collect()
+/// Those that changed without our stand-in for go having seen it.
+fn outdated_sources(launch: &Launch, observed: &Observed) -> Vec<String> {
+    let job = launch.job;
+    let (sources, _) = sources::lay_out(job.files, job.cache_folder);
+    let is_listed = |path| observed.unobserved.iter().any(|it| it.path == path);
+    sources
+        .iter()
+        .filter(|source| source.has_changed(job.root) && !is_listed(source.path.clone()))
+        .map(|source| {
+            format!(
+                "{} changed during the run, so Go may have built its earlier text",
+                source.path
+            )
+        })
+        .collect()
 }
 
 fn unstarted_tests(launch: &Launch) -> Vec<String> {

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::plan::Plan;
 use super::runtime::HOST_PACKAGE;
 use super::sources::{Piece, Probes};
-use super::tools::Plan;
 
 pub fn add_probes(plan: &Plan, arguments: &[OsString]) -> Result<()> {
     let value_of = |flag| arguments.iter().skip_while(|&it| it != flag).nth(1);
@@ -25,10 +25,11 @@ pub fn add_probes(plan: &Plan, arguments: &[OsString]) -> Result<()> {
             continue;
         };
         let mut sources = plan.sources.values();
-        if let Some(source) = sources.find(|it| it.path.under(&plan.root) == input) {
+        let source = sources.find(|it| it.path.under(&plan.root) == input);
+        if let Some(source) = source.filter(|it| !it.has_changed(&plan.root)) {
             let pieces = source.pieces(HOST_PACKAGE, Probes::Included)?;
             let merged = merge(&pieces, &fs::read(output)?, variable.as_encoded_bytes());
-            let merged = merged.with_context(|| format!("{} has changed", source.path))?;
+            let merged = merged.with_context(|| format!("cannot add probes to {}", source.path))?;
             fs::write(output, merged)?;
         }
     }

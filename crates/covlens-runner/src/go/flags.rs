@@ -16,6 +16,11 @@ pub fn split(mut text: &str) -> Vec<String> {
     }
 }
 
+pub fn join(words: &[String]) -> Result<String> {
+    let words: Result<Vec<_>> = words.iter().map(|word| quoted(word)).collect();
+    Ok(words?.join(" "))
+}
+
 pub fn quoted(word: &str) -> Result<String> {
     if !word.contains(char::is_whitespace) {
         return Ok(word.to_owned());

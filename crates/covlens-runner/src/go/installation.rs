@@ -38,8 +38,8 @@ pub fn go_command(launch: &Launch) -> Command {
 }
 
 impl Installation {
-    /// `None` if there is no Go that works and is recent enough.
-    pub fn find(launch: &Launch) -> Option<Self> {
+    /// `None` if the go command is missing or does not work.
+    pub fn ask(mut go: Command) -> Option<Self> {
         let question = [
             "env",
             "-json",
@@ -48,11 +48,17 @@ impl Installation {
             "GOFLAGS",
             "GOVERSION",
         ];
-        let answer = go_command(launch).args(question).output().ok()?;
-        let installation: Self = serde_json::from_slice(&answer.stdout).ok()?;
-        let (_, rest) = installation.version.split_once("go1.")?;
-        let minor = rest.split(|it: char| !it.is_ascii_digit()).next()?;
-        (minor.parse::<u32>().ok()? >= OLDEST_MINOR_VERSION).then_some(installation)
+        serde_json::from_slice(&go.args(question).output().ok()?.stdout).ok()
+    }
+
+    pub fn can_record(&self, project: &Path) -> bool {
+        self.minor_version() >= Some(OLDEST_MINOR_VERSION) && !self.is_in_module_cache(project)
+    }
+
+    fn minor_version(&self) -> Option<u32> {
+        let (_, rest) = self.version.split_once("go1.")?;
+        let mut numbers = rest.split(|it: char| !it.is_ascii_digit());
+        numbers.next()?.parse().ok()
     }
 
     /// Go refuses to overlay such a file.

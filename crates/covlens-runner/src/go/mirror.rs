@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::runtime::{self, Settings};
 use super::sources::{self, Probes};
-use super::{modules, tools};
+use super::{log, modules};
 use crate::Mirror;
 
 const PACKAGE_FOLDER: &str = "covlensruntime";
@@ -26,7 +26,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
     for source in &sources {
         let Some(module) = modules::module_of(mirror.folder, Path::new(source.path.as_str()))
         else {
-            tools::report_unobserved(mirror.run_folder, &source.path, "it is in no Go module")?;
+            log::unobserved(mirror.run_folder, &source.path, "it is in no Go module")?;
             continue;
         };
         if !import_paths.contains_key(module) {

@@ -2,13 +2,16 @@
 //! a wrapper for the tools that it runs.
 
 mod aftermath;
+mod command;
 mod cover;
 mod detect;
 mod flags;
 mod installation;
+mod log;
 mod mirror;
 mod modules;
 mod overlay;
+mod plan;
 mod runtime;
 mod sources;
 mod tools;
@@ -33,7 +36,7 @@ impl Toolchain for Go {
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {
-        overlay::install(launch).context("cannot prepare the overlay for Go")
+        command::prepare(launch).context("cannot prepare the overlay for Go")
     }
 
     fn review(&self, launch: &Launch, status: u8, observed: &mut Observed) {
@@ -50,12 +53,13 @@ impl Toolchain for Go {
              checkout. After `go build`, record the program with `covlens run -- ./PROGRAM`"
         } else {
             "No Go program took up the runtime. It has to be built under covlens, by Go 1.21 or \
-             later on PATH, with our GOFLAGS: where a script or Makefile sets that, add to it, as \
-             in `GOFLAGS += -v`. After `go build`, record the program with `covlens run -- ./PROGRAM`"
+             later on PATH, with no -overlay on the command line. After `go build`, record the \
+             program with `covlens run -- ./PROGRAM`"
         }
     }
 
     fn act_as_shim(&self) {
+        command::act_as_shim();
         tools::act_as_shim();
     }
 }

@@ -1,20 +1,19 @@
-//! Writes the overlay, and points the go command at it.
-//!
-//! Go's build cache goes by the content of overlaid files, so they can lie in a temporary folder.
+//! Writes the overlay for one Go installation, and the variables that point it there.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use covlens_model::ContentHash;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use super::installation::{Installation, is_go};
-use super::runtime::{self, HOOKS, HOST_PACKAGE, Settings};
-use super::sources::{self, Probes};
-use super::{flags, tools};
-use crate::launch::{Launch, with_first};
+use super::installation::Installation;
+use super::plan::Plan;
+use super::runtime::{self, GoFile, HOOKS, HOST_PACKAGE, Settings};
+use super::{flags, log, tools};
 use crate::unix;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,56 +22,102 @@ struct Overlay {
     replace: BTreeMap<PathBuf, PathBuf>,
 }
 
-pub fn install(launch: &mut Launch) -> Result<()> {
-    let job = launch.job;
-    let Some(go) = Installation::find(launch).filter(|go| !go.is_in_module_cache(job.root)) else {
-        return Ok(());
+pub struct Setup {
+    pub variables: Vec<(&'static str, OsString)>,
+    /// Where the go command has to be taken from, if not from where it was.
+    pub programs: Option<PathBuf>,
+}
+
+pub fn set_up(plan: &Plan, go: &Installation, working_folder: &Path) -> Result<Setup> {
+    let mut setup = Setup {
+        variables: Vec::new(),
+        programs: None,
     };
+    let mut go_root = go.root.clone();
+    if go.is_in_module_cache(&go.root) {
+        go_root = link_to(&go.root, &plan.cache_folder)?;
+        setup.variables.push(("GOROOT", go_root.clone().into()));
+        setup.programs = Some(go_root.join("bin"));
+    }
+
     let mut go_flags = flags::split(&go.flags);
     let mut overlay = match flags::take(&mut go_flags, "overlay") {
-        Some(path) => users_overlay(job.working_folder, &path)?,
+        Some(path) => Overlay::of_user(working_folder, &path)?,
         None => Overlay::default(),
     };
-    let folder = launch.temporary_folder()?;
-    let (sources, capacity) = sources::lay_out(job.files, job.cache_folder);
-
-    let mut plan = tools::Plan {
-        root: job.root.to_owned(),
-        sources: BTreeMap::new(),
-    };
-    let linked_root = root_as_the_shell_spells_it(job.root);
-    for source in sources {
-        let original = source.path.under(job.root);
-        if overlay.replace.contains_key(&original) {
-            tools::report_unobserved(job.run_folder, &source.path, "an overlay replaces it")?;
-            continue;
-        }
-        let text = source.text(HOST_PACKAGE, Probes::Included)?;
-        let copy = overlay.add(&folder, original, &text)?;
-        let alias = linked_root.iter().map(|root| source.path.under(root));
-        overlay.replace.extend(alias.map(|it| (it, copy.clone())));
-        plan.sources.insert(copy, source);
-    }
-
-    let library = root_that_can_be_overlaid(launch, &go)?.join("src");
-    for (path, text) in runtime_files(launch, &library, capacity)? {
-        overlay.add(&folder, library.join(path), text.as_bytes())?;
-    }
+    overlay.add_sources(plan)?;
+    let folder = TempDir::new_in(&plan.folder)?.keep();
+    overlay.add_runtime(plan, &go_root.join("src"), &folder)?;
     let overlay_path = folder.join("overlay.json");
     fs::write(&overlay_path, serde_json::to_vec(&overlay)?)?;
 
-    let wrapper = tools::install(&folder, &plan, flags::take(&mut go_flags, "toolexec"))?;
+    let users_wrapper = flags::take(&mut go_flags, "toolexec");
+    if let Some(wrapper) = users_wrapper.filter(|it| !it.contains(tools::SHIM_NAME)) {
+        let variable = (tools::USERS_WRAPPER_VARIABLE, wrapper.into());
+        setup.variables.push(variable);
+    }
+    let wrapper = flags::quoted(&plan.folder.join(tools::SHIM_NAME).to_string_lossy())?;
     go_flags.push(format!("-overlay={}", overlay_path.display()));
     go_flags.push(format!("-toolexec={wrapper}"));
-    let go_flags: Result<Vec<_>> = go_flags.iter().map(|flag| flags::quoted(flag)).collect();
-    launch.set_var("GOFLAGS", go_flags?.join(" "));
-    Ok(())
+    setup
+        .variables
+        .push(("GOFLAGS", flags::join(&go_flags)?.into()));
+    Ok(setup)
 }
 
-fn runtime_files(launch: &Launch, library: &Path, capacity: u32) -> Result<Vec<runtime::GoFile>> {
+pub fn flags_without_ours(go: &Installation) -> Result<String> {
+    let mut go_flags = flags::split(&go.flags);
+    if go.flags.contains(tools::SHIM_NAME) {
+        flags::take(&mut go_flags, "overlay");
+        flags::take(&mut go_flags, "toolexec");
+    }
+    flags::join(&go_flags)
+}
+
+impl Overlay {
+    /// Without the entries that we added earlier.
+    fn of_user(working_folder: &Path, path: &str) -> Result<Self> {
+        let file = working_folder.join(path);
+        let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&file)?)?);
+        let overlay: Self = read().with_context(|| format!("cannot read {path}, from GOFLAGS"))?;
+        let our_folder = file.ancestors().nth(2).filter(|it| Plan::is_in(it));
+        let entries = (overlay.replace.into_iter())
+            .filter(|(_, copy)| !our_folder.is_some_and(|ours| copy.starts_with(ours)))
+            .map(|(original, copy)| (working_folder.join(original), copy));
+        Ok(Self {
+            replace: entries.collect(),
+        })
+    }
+
+    fn add_sources(&mut self, plan: &Plan) -> Result<()> {
+        for (copy, source) in &plan.sources {
+            if self.replace.contains_key(&source.path.under(&plan.root)) {
+                log::unobserved(&plan.run_folder, &source.path, "an overlay replaces it")?;
+            } else if source.has_changed(&plan.root) {
+                log::unobserved(&plan.run_folder, &source.path, "it changed during the run")?;
+            } else {
+                for root in [&plan.root].into_iter().chain(&plan.linked_root) {
+                    self.replace.insert(source.path.under(root), copy.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_runtime(&mut self, plan: &Plan, library: &Path, folder: &Path) -> Result<()> {
+        for (number, (path, text)) in runtime_files(plan, library)?.into_iter().enumerate() {
+            let copy = folder.join(format!("_{number}.go"));
+            fs::write(&copy, text)?;
+            self.replace.insert(library.join(path), copy);
+        }
+        Ok(())
+    }
+}
+
+fn runtime_files(plan: &Plan, library: &Path) -> Result<Vec<GoFile>> {
     let settings = Settings {
-        capacity,
-        counting: launch.job.counts,
+        capacity: plan.capacity,
+        counting: plan.counting,
         default_folder: "",
     };
     let mut files = runtime::probes(HOST_PACKAGE, &settings);
@@ -80,65 +125,21 @@ fn runtime_files(launch: &Launch, library: &Path, capacity: u32) -> Result<Vec<r
         match hooks.apply(library) {
             Some(changed) => files.extend(changed),
             None => {
-                let (package, loss) = (hooks.package, hooks.purpose);
+                let (package, loss) = (hooks.package, hooks.loss);
                 let note = format!("covlens does not know this Go's {package} package, so {loss}");
-                tools::report_note(launch.job.run_folder, &note)?;
+                log::note(&plan.run_folder, &note)?;
             }
         }
     }
     Ok(files)
 }
 
-impl Overlay {
-    fn add(&mut self, folder: &Path, original: PathBuf, text: &[u8]) -> Result<PathBuf> {
-        let copy = folder.join(format!("{}.go", self.replace.len()));
-        fs::write(&copy, text)?;
-        self.replace.insert(original, copy.clone());
-        Ok(copy)
+/// A toolchain that Go fetched lies in the module cache, so it needs another name.
+fn link_to(go_root: &Path, cache_folder: &Path) -> Result<PathBuf> {
+    let name = ContentHash::of(go_root.as_os_str().as_encoded_bytes());
+    let link = cache_folder.join(format!("{name}.goroot"));
+    match unix::symlink(go_root, &link) {
+        Err(error) if !link.exists() => Err(error.into()),
+        _ => Ok(link),
     }
-}
-
-fn users_overlay(working_folder: &Path, path: &str) -> Result<Overlay> {
-    let read = || {
-        anyhow::Ok(serde_json::from_slice(&fs::read(
-            working_folder.join(path),
-        )?)?)
-    };
-    let overlay: Overlay = read().with_context(|| format!("cannot read {path}, from GOFLAGS"))?;
-    let entries = overlay.replace.into_iter();
-    let entries = entries.map(|(original, copy)| (working_folder.join(original), copy));
-    Ok(Overlay {
-        replace: entries.collect(),
-    })
-}
-
-/// Go names files by way of `PWD`, which may lead through a symbolic link.
-fn root_as_the_shell_spells_it(root: &Path) -> Option<PathBuf> {
-    let working_folder = PathBuf::from(env::var_os("PWD")?);
-    let mut ancestors = working_folder.ancestors();
-    let spelled = ancestors.find_map(|folder| {
-        let below = root.strip_prefix(folder.canonicalize().ok()?).ok()?;
-        Some(folder.join(below))
-    });
-    spelled.filter(|spelled| spelled != root)
-}
-
-/// A toolchain that Go fetched lies in the module cache, so the command gets it by another name.
-fn root_that_can_be_overlaid(launch: &mut Launch, go: &Installation) -> Result<PathBuf> {
-    if !go.is_in_module_cache(&go.root) {
-        return Ok(go.root.clone());
-    }
-    let name = ContentHash::of(go.root.as_os_str().as_encoded_bytes());
-    let link = launch.job.cache_folder.join(format!("{name}.goroot"));
-    if let Err(error) = unix::symlink(&go.root, &link)
-        && !link.exists()
-    {
-        return Err(error.into());
-    }
-    launch.set_var("GOROOT", &link);
-    launch.set_var("PATH", with_first(&link.join("bin"), launch.var("PATH")));
-    if is_go(&launch.command[0]) {
-        launch.command[0] = link.join("bin/go").into();
-    }
-    Ok(link)
 }

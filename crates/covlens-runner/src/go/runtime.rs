@@ -59,7 +59,7 @@ fn added(folder: &str, files: &[(&str, &str)]) -> impl Iterator<Item = GoFile> {
 pub struct Hooks {
     pub package: &'static str,
     /// What the user loses without them.
-    pub purpose: &'static str,
+    pub loss: &'static str,
     files: &'static [RuntimeFile],
     /// A file, text that it holds once, and what goes there, with `$` for that text.
     splices: &'static [(&'static str, &'static str, &'static str)],
@@ -69,7 +69,7 @@ pub struct Hooks {
 pub const HOOKS: [Hooks; 2] = [
     Hooks {
         package: "testing",
-        purpose: "tests are not told apart",
+        loss: "tests are not told apart",
         files: &[
             runtime_file!("testing", "failures.go"),
             runtime_file!("testing", "hooks.go"),
@@ -97,7 +97,7 @@ pub const HOOKS: [Hooks; 2] = [
     },
     Hooks {
         package: "os/exec",
-        purpose: "child processes count for no test",
+        loss: "child processes count for no test",
         files: &[runtime_file!("exec", "children.go")],
         splices: &[("exec.go", "= os.StartProcess(", "= covlensStartProcess(")],
     },

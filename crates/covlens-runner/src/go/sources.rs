@@ -7,6 +7,7 @@ use std::{fs, io};
 use covlens_model::ProjectPath;
 use serde::{Deserialize, Serialize};
 
+use super::log;
 use crate::ProbedFile;
 
 const FEWEST_SLOTS_PER_FILE: u32 = 64;
@@ -15,6 +16,7 @@ const FEWEST_SLOTS: u32 = 1 << 16;
 #[derive(Serialize, Deserialize)]
 pub struct Source {
     pub path: ProjectPath,
+    checksum: u32,
     code: PathBuf,
     first_slot: u32,
     probe_count: u32,
@@ -38,10 +40,12 @@ pub enum Probes {
 pub fn lay_out(files: &[ProbedFile], cache_folder: &Path) -> (Vec<Source>, u32) {
     let mut sources = Vec::new();
     let mut next_slot = 0;
-    for file in probed(files) {
+    let is_probed = |file: &&ProbedFile| file.language == super::NAME && !file.slots.is_empty();
+    for file in files.iter().filter(is_probed) {
         let probe_count = file.slots.len() as u32;
         sources.push(Source {
             path: file.path.clone(),
+            checksum: file.checksum,
             code: cache_folder.join(&file.code),
             first_slot: next_slot,
             probe_count,
@@ -51,12 +55,11 @@ pub fn lay_out(files: &[ProbedFile], cache_folder: &Path) -> (Vec<Source>, u32) 
     (sources, next_slot.next_power_of_two().max(FEWEST_SLOTS))
 }
 
-pub fn probed(files: &[ProbedFile]) -> impl Iterator<Item = &ProbedFile> {
-    let files = files.iter();
-    files.filter(|file| file.language == super::NAME && !file.slots.is_empty())
-}
-
 impl Source {
+    pub fn has_changed(&self, root: &Path) -> bool {
+        !fs::read(self.path.under(root)).is_ok_and(|text| crc32fast::hash(&text) == self.checksum)
+    }
+
     pub fn text(&self, import_path: &str, probes: Probes) -> io::Result<Vec<u8>> {
         let mut text = Vec::new();
         for piece in self.pieces(import_path, probes)? {
@@ -96,7 +99,7 @@ impl Source {
 
     fn announcement(&self) -> String {
         let code = self.code.file_name().unwrap_or_default().to_string_lossy();
-        let path = string_literal(&escaped_for_log(self.path.as_str()));
+        let path = string_literal(&log::escaped(self.path.as_str()));
         format!("{path},\"{code}\",{},{}", self.first_slot, self.probe_count)
     }
 
@@ -108,11 +111,6 @@ impl Source {
         let probe: u32 = rest[..rest.len() - after.len()].parse().unwrap_or_default();
         format!("{before}{}{after}", self.first_slot + probe)
     }
-}
-
-pub fn escaped_for_log(text: &str) -> String {
-    let text = text.replace('\\', "\\\\");
-    text.replace('\t', "\\t").replace('\n', "\\n")
 }
 
 pub fn string_literal(text: &str) -> String {

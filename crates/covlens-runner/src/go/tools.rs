@@ -3,7 +3,6 @@
 //! An overlay alone would show our text to vet, to `go:embed` and in error messages, would lose
 //! our probes under `-cover`, and would leave a failed build unnoticed.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::ExitStatusExt;
@@ -11,40 +10,19 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
-use covlens_model::ProjectPath;
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
 use serde_json::Value;
 
+use super::plan::Plan;
 use super::runtime::HOST_PACKAGE;
-use super::sources::{Probes, Source, escaped_for_log};
-use super::{cover, flags};
+use super::sources::Probes;
+use super::{cover, flags, log};
 use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
 use crate::unix;
 
-const SHIM_NAME: &str = "covlens-go-tool";
-const PLAN_NAME: &str = "plan.json";
-/// Holds the user's own `-toolexec`.
-const INNER_WRAPPER_NAME: &str = "toolexec";
-
-#[derive(Serialize, Deserialize)]
-pub struct Plan {
-    pub root: PathBuf,
-    /// By the path of the instrumented copy.
-    pub sources: BTreeMap<PathBuf, Source>,
-}
-
-/// Returns the value for `-toolexec`.
-pub fn install(folder: &Path, plan: &Plan, users_wrapper: Option<String>) -> Result<String> {
-    let shim = folder.join(SHIM_NAME);
-    unix::symlink(env::current_exe()?, &shim)?;
-    fs::write(folder.join(PLAN_NAME), serde_json::to_vec(plan)?)?;
-    // Under an outer run, its wrapper has nothing left to do.
-    if let Some(wrapper) = users_wrapper.filter(|it| !it.contains(SHIM_NAME)) {
-        fs::write(folder.join(INNER_WRAPPER_NAME), wrapper)?;
-    }
-    flags::quoted(&shim.to_string_lossy())
-}
+pub const SHIM_NAME: &str = "covlens-go-tool";
+/// Holds the `-toolexec` that ours has taken the place of.
+pub const USERS_WRAPPER_VARIABLE: &str = "COVLENS_GO_TOOLEXEC";
 
 pub fn act_as_shim() {
     let mut arguments = env::args_os();
@@ -86,7 +64,7 @@ impl ToolCall<'_> {
         if !output.status.success() {
             output = self.retry_without_probes()?.unwrap_or(output);
         } else if self.tool.ends_with("cover") {
-            cover::add_probes(&self.plan()?, &self.arguments)?;
+            cover::add_probes(&Plan::read(self.folder)?, &self.arguments)?;
         }
         io::stdout().write_all(&output.stdout)?;
         io::stderr().write_all(&output.stderr)?;
@@ -104,17 +82,12 @@ impl ToolCall<'_> {
     }
 
     fn command(&self, arguments: &[OsString]) -> Command {
-        let wrapper = fs::read_to_string(self.folder.join(INNER_WRAPPER_NAME)).unwrap_or_default();
+        let wrapper = env::var(USERS_WRAPPER_VARIABLE).unwrap_or_default();
         let mut words: Vec<OsString> = flags::split(&wrapper).into_iter().map(Into::into).collect();
         words.push(self.tool.clone().into());
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).args(arguments);
         command
-    }
-
-    fn plan(&self) -> Result<Plan> {
-        let plan = fs::read(self.folder.join(PLAN_NAME)).context("the run has ended")?;
-        Ok(serde_json::from_slice(&plan)?)
     }
 
     /// The JSON file that lists what vet is to check, or what the compiler is to embed.
@@ -124,7 +97,7 @@ impl ToolCall<'_> {
     }
 
     fn show_originals_in(&self, settings_file: &Path) -> Result<Value> {
-        let plan = self.plan()?;
+        let plan = Plan::read(self.folder)?;
         let mut settings: Value = serde_json::from_slice(&fs::read(settings_file)?)?;
         let lists = settings.as_object_mut().into_iter().flatten();
         let paths = lists.flat_map(|(_, list)| match list {
@@ -144,7 +117,7 @@ impl ToolCall<'_> {
     /// If the originals fail too, the user gets their errors. If not, the fault is ours: the build
     /// goes on, with files that say when they run that they have no probes.
     fn retry_without_probes(&self) -> Result<Option<Output>> {
-        let plan = self.plan()?;
+        let plan = Plan::read(self.folder)?;
         let arguments = self.arguments.iter().enumerate();
         let copies: Vec<_> = arguments
             .filter_map(|(index, it)| Some((index, plan.sources.get(Path::new(it))?)))
@@ -178,21 +151,6 @@ fn report_failed_build(package: &str) -> io::Result<()> {
         return Ok(());
     };
     let package = package.split(' ').next().unwrap_or_default();
-    let lines = format!("session\nsession-end\tthe Go package {package} failed to build\n");
-    write_log(Path::new(&run_folder), &lines)
-}
-
-pub fn report_note(run_folder: &Path, note: &str) -> io::Result<()> {
-    write_log(run_folder, &format!("note\t{note}\n"))
-}
-
-pub fn report_unobserved(run_folder: &Path, path: &ProjectPath, reason: &str) -> io::Result<()> {
-    let path = escaped_for_log(path.as_str());
-    write_log(run_folder, &format!("unobserved\t{path}\t1\t{reason}\n"))
-}
-
-fn write_log(run_folder: &Path, lines: &str) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    let (mut log, _) = builder.suffix(".log").tempfile_in(run_folder)?.keep()?;
-    log.write_all(lines.as_bytes())
+    let reason = format!("the Go package {package} failed to build");
+    log::gap(Path::new(&run_folder), &reason)
 }

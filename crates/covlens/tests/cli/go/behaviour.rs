@@ -48,14 +48,18 @@ fn compile_errors_and_vet_findings_read_as_before() {
     let project = tested(&[], "func TestA(t *testing.T) { A() }");
     project.write("x.go", "package m\nfunc X() int { return missing }\n");
     runs_the_same(&project, "go test ./...").exits(1);
-    project.write("x.go", "package m\nfunc X(n int) bool { return n != 1 || n != 2 }\n");
+    project.write(
+        "x.go",
+        "package m\nfunc X(n int) bool { return n != 1 || n != 2 }\n",
+    );
     runs_the_same(&project, "go test ./...").exits(1);
     runs_the_same(&project, "go vet ./...").exits(1);
 }
 
 #[test]
 fn a_package_that_probes_would_break_runs_without_them_and_says_so_each_time() {
-    let source = "package main\nfunc main() {\n\t_covlens := 1\n\tprintln(_covlens)\n}\n";
+    let source =
+        "package main\nfunc main() {\n\t_covlens := 1\n\tprintln(_covlens)\n\tprintln()\n}\n";
     let project = project(&[("main.go", source)]);
     for _ in 0..2 {
         runs_the_same(&project, "go run .").exits(0);

@@ -48,22 +48,28 @@ fn the_users_own_overlay_and_tool_wrapper_hold() {
     let mut project = project(&[
         ("main.go", "package main\nfunc main() { other() }"),
         ("other.go", "package main\nfunc other() { println(`disk`) }"),
-        ("other.txt", "package main\nfunc other() { println(`overlay`) }"),
+        (
+            "other.txt",
+            "package main\nfunc other() { println(`overlay`) }",
+        ),
         ("overlay.json", r#"{"Replace": {"other.go": "other.txt"}}"#),
         ("wrap.sh", "touch \"$0.ran\"; exec \"$@\""),
     ]);
     let wrapper = project.root.join("wrap.sh");
     let flags = format!("-overlay=overlay.json '-toolexec=sh {}'", wrapper.display());
     project.env.insert("GOFLAGS", flags);
-    project.covlens("run -- go run .").exits(0).says("overlay\n");
+    project
+        .covlens("run -- go run .")
+        .exits(0)
+        .says("overlay\n");
     assert!(project.root.join("wrap.sh.ran").exists());
     assert_eq!(project.lines("main.go", "covered"), [2]);
     assert_eq!(project.json("report")["skipped"][0]["path"], "other.go");
 }
 
 #[test]
-fn tests_are_recorded_behind_make() {
-    let makefile = "test:\n\tgo build $(GOFLAGS) ./...\n\tgo test -tags=slow ./...\n";
+fn tests_are_recorded_behind_make_even_if_it_replaces_goflags() {
+    let makefile = "test:\n\tgo build $(GOFLAGS) ./...\n\tGOFLAGS=-tags=slow go test ./...\n";
     let project = project(&[ABCD, TAGGED_TEST, ("Makefile", makefile)]);
     project.covlens("run -- make test").exits(0);
     assert_eq!(tests_at(&project, "m.go:2"), ["TestA"]);
@@ -90,14 +96,25 @@ fn a_toolchain_in_the_module_cache_can_be_used() {
         ("GOMODCACHE", cache.display().to_string()),
         ("GOROOT", cache.join("toolchain").display().to_string()),
     ]);
-    project.covlens("run").exits(0);
-    assert_eq!(tests_at(&project, "m.go:2"), ["TestA"]);
+    for command in ["run", "run -- sh -c 'go test'"] {
+        project.covlens(command).exits(0);
+        assert_eq!(tests_at(&project, "m.go:2"), ["TestA"]);
+    }
 }
 
 #[test]
-fn a_source_that_changes_during_the_run_makes_the_record_incomplete() {
+fn a_source_that_a_script_rewrites_is_built_as_it_now_is_and_listed() {
     let project = project(&[PROGRAM]);
-    let output = project.covlens("run -- sh -c 'echo >>main.go; go run .'");
+    let output = project.covlens("run -- sh -c 'sed -i s/1/22/ main.go; go run .'");
+    output.exits(0).says("22\n");
+    let skipped = &project.json("report")["skipped"][0];
+    assert_eq!(skipped["reason"], "it changed during the run");
+}
+
+#[test]
+fn a_source_that_changes_unseen_makes_the_record_incomplete() {
+    let project = project(&[PROGRAM]);
+    let output = project.covlens("run -- sh -c 'go run .; echo >>main.go'");
     output.exits(0).says("main.go changed during the run");
     assert!(!is_complete(&project));
 }
@@ -105,7 +122,10 @@ fn a_source_that_changes_during_the_run_makes_the_record_incomplete() {
 #[test]
 fn another_language_is_recorded_where_go_is_not_installed() {
     let mut project = project(&[PROGRAM, ("script.py", "print()")]);
-    let python_only = python_environment(MAIN_PYTHON).join("bin").display().to_string();
+    let python_only = python_environment(MAIN_PYTHON)
+        .join("bin")
+        .display()
+        .to_string();
     project.env.insert("PATH", python_only);
     project.covlens("run -- python3 script.py").exits(0);
     assert_eq!(project.lines("script.py", "covered"), [1]);

@@ -6,7 +6,10 @@ fn hits_outlast_any_end_of_a_test() {
         ("os.Exit(3)", "TestB interrupted"),
         ("panic(`boom`)", "TestB failed"),
         ("time.Sleep(time.Hour)", "TestB interrupted"),
-        ("syscall.Kill(os.Getpid(), 15); select {}", "TestB interrupted"),
+        (
+            "syscall.Kill(os.Getpid(), 15); select {}",
+            "TestB interrupted",
+        ),
     ];
     for (ending, outcome) in endings {
         let tests = format!(
@@ -29,7 +32,10 @@ fn a_package_whose_tests_never_start_makes_the_record_incomplete() {
         ("var _ = missing", "failed to build"),
         ("import _ \"example.com/m/missing\"", "failed to build"),
         ("func {", "failed to build"),
-        ("func TestMain(*testing.M) { panic(1) }", "before its tests began"),
+        (
+            "func TestMain(*testing.M) { panic(1) }",
+            "before its tests began",
+        ),
     ];
     let project = tested(&[], "func TestA(t *testing.T) { A() }");
     for (code, gap) in causes {

@@ -18,7 +18,10 @@ fn suites(project: &Project) -> Vec<String> {
 fn a_workspace_is_one_suite_and_a_module_that_it_leaves_out_is_another() {
     let own_test = "package tool\nimport \"testing\"\nfunc TestTool(*testing.T) {}";
     let files = [
-        ("go.work", "go 1.22\nuse (\n\t./lib\n\t./app // the program\n)\n"),
+        (
+            "go.work",
+            "go 1.22\nuse (\n\t./lib\n\t./app // the program\n)\n",
+        ),
         ("app/go.mod", "module example.com/app\ngo 1.22\n"),
         ("app/app_test.go", USES_LIBRARY),
         ("tool/go.mod", "module example.com/tool\ngo 1.22\n"),
@@ -32,7 +35,8 @@ fn a_workspace_is_one_suite_and_a_module_that_it_leaves_out_is_another() {
 
 #[test]
 fn a_module_in_a_subfolder_is_a_suite_that_reaches_the_module_it_replaces() {
-    let module = "module app\ngo 1.22\nrequire example.com/m v1.0.0\nreplace example.com/m => ../lib\n";
+    let module =
+        "module app\ngo 1.22\nrequire example.com/m v1.0.0\nreplace example.com/m => ../lib\n";
     let files = [("app/go.mod", module), ("app/app_test.go", USES_LIBRARY)];
     let project = with_go(Project::with(&[&LIBRARY[..], &files].concat()));
     project.covlens("run").exits(0);
@@ -43,11 +47,17 @@ fn a_module_in_a_subfolder_is_a_suite_that_reaches_the_module_it_replaces() {
 #[test]
 fn vendored_code_is_built_but_not_measured() {
     let project = with_go(Project::with(&[
-        ("go.mod", "module app\ngo 1.14\nrequire example.com/m v1.0.0\n"),
+        (
+            "go.mod",
+            "module app\ngo 1.14\nrequire example.com/m v1.0.0\n",
+        ),
         ("app.go", "package app\nfunc init() { println() }"),
         ("app_test.go", USES_LIBRARY),
         ("vendor/example.com/m/m.go", ABCD.1),
-        ("vendor/modules.txt", "# example.com/m v1.0.0\n## explicit\nexample.com/m\n"),
+        (
+            "vendor/modules.txt",
+            "# example.com/m v1.0.0\n## explicit\nexample.com/m\n",
+        ),
     ]));
     project.covlens("run").exits(0);
     assert_eq!(project.paths(), ["app.go"]);

@@ -62,7 +62,9 @@ fn probes_and_hooks_cause_no_race_report() {
         }"#,
     );
     for flags in ["", "--keep-parallel --counts"] {
-        let output = project.covlens(&format!("run {flags} -- go test -race -parallel=4 -count=5"));
+        let output = project.covlens(&format!(
+            "run {flags} -- go test -race -parallel=4 -count=5"
+        ));
         output.exits(0);
         assert_eq!(project.lines("m.go", "covered"), [2, 3]);
     }

@@ -101,7 +101,8 @@ fn a_child_process_counts_for_the_test_that_started_it() {
 
 #[test]
 fn a_go_program_counts_for_the_python_test_that_started_it() {
-    let test = "import subprocess\ndef test_go():\n    subprocess.run(['go', 'run', '.'], check=True)";
+    let test =
+        "import subprocess\ndef test_go():\n    subprocess.run(['go', 'run', '.'], check=True)";
     let project = project(&[
         ("main.go", "package main\nfunc main() { println() }"),
         ("helper.py", "x = 1"),
