@@ -1,0 +1,156 @@
+//! Stands between the go command and its compiler, linker and other tools.
+//!
+//! An overlay alone would show our text to vet, to `go:embed` and in error messages, would lose
+//! our probes under `-cover`, and would leave a failed build unnoticed.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, Output};
+use std::{env, fs};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::plan::Plan;
+use super::runtime::HOST_PACKAGE;
+use super::sources::Probes;
+use super::{cover, flags, log};
+use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
+use crate::unix;
+
+pub const SHIM_NAME: &str = "covlens-go-tool";
+/// Holds the `-toolexec` that ours has taken the place of.
+pub const USERS_WRAPPER_VARIABLE: &str = "COVLENS_GO_TOOLEXEC";
+
+pub fn act_as_shim() {
+    let mut arguments = env::args_os();
+    let shim = PathBuf::from(arguments.next().unwrap_or_default());
+    let (true, Some(folder)) = (shim.ends_with(SHIM_NAME), shim.parent()) else {
+        return;
+    };
+    let call = ToolCall {
+        folder,
+        tool: arguments.next().unwrap_or_default().into(),
+        arguments: arguments.collect(),
+    };
+    process::exit(call.run().unwrap_or_else(|error| {
+        eprintln!("covlens: {}: {error:#}", call.tool.display());
+        2
+    }));
+}
+
+struct ToolCall<'a> {
+    folder: &'a Path,
+    tool: PathBuf,
+    arguments: Vec<OsString>,
+}
+
+impl ToolCall<'_> {
+    fn run(&self) -> Result<i32> {
+        let Some(package) = env::var("TOOLEXEC_IMPORTPATH")
+            .ok()
+            .filter(|_| self.builds())
+        else {
+            return Err(unix::exec(&mut self.command(&self.arguments)).into());
+        };
+        let mut failure_counts = true;
+        if let Some(settings) = self.settings_file() {
+            failure_counts = self.show_originals_in(&settings)?["VetxOnly"] != true;
+        }
+
+        let mut output = self.command(&self.arguments).output()?;
+        if !output.status.success() {
+            output = self.retry_without_probes()?.unwrap_or(output);
+        } else if self.tool.ends_with("cover") {
+            cover::add_probes(&Plan::read(self.folder)?, &self.arguments)?;
+        }
+        io::stdout().write_all(&output.stdout)?;
+        io::stderr().write_all(&output.stderr)?;
+        if !output.status.success() && failure_counts {
+            report_failed_build(&package)?;
+        }
+        let by_signal = || 128 + output.status.signal().unwrap_or_default();
+        Ok(output.status.code().unwrap_or_else(by_signal))
+    }
+
+    /// Whether it is more than a question about the tool.
+    fn builds(&self) -> bool {
+        let asks = |it: &OsString| it == "-V=full" || it == "-flags" || it == "-###";
+        !self.arguments.iter().any(asks)
+    }
+
+    fn command(&self, arguments: &[OsString]) -> Command {
+        let wrapper = env::var(USERS_WRAPPER_VARIABLE).unwrap_or_default();
+        let mut words: Vec<OsString> = flags::split(&wrapper).into_iter().map(Into::into).collect();
+        words.push(self.tool.clone().into());
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).args(arguments);
+        command
+    }
+
+    /// The JSON file that lists what vet is to check, or what the compiler is to embed.
+    fn settings_file(&self) -> Option<PathBuf> {
+        let mut paths = self.arguments.iter().map(PathBuf::from);
+        paths.find(|it| it.is_absolute() && (it.ends_with("vet.cfg") || it.ends_with("embedcfg")))
+    }
+
+    fn show_originals_in(&self, settings_file: &Path) -> Result<Value> {
+        let plan = Plan::read(self.folder)?;
+        let mut settings: Value = serde_json::from_slice(&fs::read(settings_file)?)?;
+        let lists = settings.as_object_mut().into_iter().flatten();
+        let paths = lists.flat_map(|(_, list)| match list {
+            Value::Array(paths) => paths.iter_mut().collect(),
+            Value::Object(paths) => paths.values_mut().collect(),
+            _ => Vec::new(),
+        });
+        for path in paths {
+            if let Some(source) = path.as_str().and_then(|it| plan.sources.get(Path::new(it))) {
+                *path = source.path.under(&plan.root).to_string_lossy().into();
+            }
+        }
+        fs::write(settings_file, serde_json::to_vec(&settings)?)?;
+        Ok(settings)
+    }
+
+    /// If the originals fail too, the user gets their errors. If not, the fault is ours: the build
+    /// goes on, with files that say when they run that they have no probes.
+    fn retry_without_probes(&self) -> Result<Option<Output>> {
+        let plan = Plan::read(self.folder)?;
+        let arguments = self.arguments.iter().enumerate();
+        let copies: Vec<_> = arguments
+            .filter_map(|(index, it)| Some((index, plan.sources.get(Path::new(it))?)))
+            .collect();
+        if copies.is_empty() {
+            return Ok(None);
+        }
+
+        let mut with_originals = self.arguments.clone();
+        for &(index, source) in &copies {
+            with_originals[index] = source.path.under(&plan.root).into();
+        }
+        let output = self.command(&with_originals).output()?;
+        if !output.status.success() {
+            return Ok(Some(output));
+        }
+        for (index, source) in copies {
+            let text = source.text(HOST_PACKAGE, Probes::LeftOut)?;
+            let mut draft = tempfile::NamedTempFile::new_in(self.folder)?;
+            draft.write_all(&text)?;
+            draft.persist(&self.arguments[index])?;
+        }
+        Ok(Some(self.command(&self.arguments).output()?))
+    }
+}
+
+/// A build that a test starts may be meant to fail.
+fn report_failed_build(package: &str) -> io::Result<()> {
+    let is_in_test = env::var_os(CONTEXT_VARIABLE).is_some_and(|it| !it.is_empty());
+    let Some(run_folder) = env::var_os(RUN_VARIABLE).filter(|_| !is_in_test) else {
+        return Ok(());
+    };
+    let package = package.split(' ').next().unwrap_or_default();
+    let reason = format!("the Go package {package} failed to build");
+    log::gap(Path::new(&run_folder), &reason)
+}
