@@ -37,6 +37,7 @@ pub fn gather(job: &Job) -> Result<Observed> {
         observed: Observed::default(),
         tests: HashMap::new(),
         hits: HashMap::new(),
+        hints: BTreeSet::new(),
     };
     let mut stems = BTreeSet::new();
     for entry in fs::read_dir(job.run_folder).context("the command removed .covlens/")? {
@@ -62,6 +63,7 @@ struct Run<'a> {
     tests: HashMap<String, BegunTest>,
     /// By context. A child process adds to the context of its parent's test.
     hits: HashMap<String, Hits>,
+    hints: BTreeSet<String>,
 }
 
 struct BegunTest {
@@ -74,6 +76,9 @@ struct Process {
     runtime: String,
     context: String,
     open_sessions: u32,
+    /// Whether it keeps hits in its own memory at times, in place of shared memory.
+    is_buffered: bool,
+    is_holding: bool,
     /// For each slot of this process, the record's.
     slots: Vec<Option<u32>>,
 }
@@ -97,7 +102,11 @@ impl Run<'_> {
             let gap = "the test runner ended before its tests did";
             self.observed.gaps.insert(gap.to_owned());
         }
-        if !process.slots.is_empty() {
+        if process.is_holding {
+            let gap = "a process was killed before it handed over its hits or counts";
+            self.observed.gaps.insert(gap.to_owned());
+        }
+        if !process.slots.is_empty() && !process.is_buffered {
             self.read_shared_memory(&process, log)?;
         }
         understood_all
@@ -125,6 +134,18 @@ impl Run<'_> {
                 }
                 self.credit(context, &hits);
             }
+            Message::Counts { pairs } => {
+                for pair in pairs.split(' ') {
+                    let (slot, count) = pair.split_once(':')?;
+                    let slot = *process.slots.get(slot.parse::<usize>().ok()?)?;
+                    self.count(slot, count.parse().ok()?);
+                }
+            }
+            Message::Hold => process.is_holding = true,
+            Message::End => {
+                process.is_buffered = true;
+                process.is_holding = false;
+            }
             Message::Test { context, time, id } => {
                 let test = Test::begun(process.runtime.clone(), id);
                 self.tests
@@ -138,6 +159,7 @@ impl Run<'_> {
             } => {
                 let test = &mut self.tests.get_mut(context)?.test;
                 test.outcome = outcome;
+                test.frames.clear();
                 test.duration_micros = micros;
                 test.message = Some(message).filter(|message| !message.is_empty());
             }
@@ -165,6 +187,9 @@ impl Run<'_> {
             }
             Message::Note(text) => {
                 self.observed.notes.insert(text);
+            }
+            Message::Hint(text) => {
+                self.hints.insert(text);
             }
         }
         Some(())
@@ -205,6 +230,13 @@ impl Run<'_> {
         }
     }
 
+    fn count(&mut self, slot: Option<u32>, count: u64) {
+        if let (Some(slot), 1..) = (slot, count) {
+            let sum = self.observed.counts.entry(slot).or_default();
+            *sum = sum.saturating_add(count);
+        }
+    }
+
     /// What is left in shared memory belongs to the context that the process ended in.
     fn read_shared_memory(&mut self, process: &Process, log: &Path) -> io::Result<()> {
         let bytes = fs::read(log.with_extension("hits"))?;
@@ -219,10 +251,7 @@ impl Run<'_> {
         if self.job.counts {
             let counts = fs::read(log.with_extension("counts"))?;
             for (&count, slot) in counts.as_chunks().0.iter().zip(&process.slots) {
-                if let (count @ 1.., Some(slot)) = (u64::from_ne_bytes(count), slot) {
-                    let sum = self.observed.counts.entry(*slot).or_default();
-                    *sum = sum.saturating_add(count);
-                }
+                self.count(*slot, u64::from_ne_bytes(count));
             }
         }
         match bytes.first() {
@@ -232,6 +261,9 @@ impl Run<'_> {
     }
 
     fn finish(mut self) -> Observed {
+        if self.tests.is_empty() {
+            self.observed.notes.append(&mut self.hints);
+        }
         let mut begun: Vec<_> = self.tests.into_iter().collect();
         begun.sort_by(|(a, first), (b, second)| (first.time, a).cmp(&(second.time, b)));
         for (context, BegunTest { mut test, .. }) in begun {

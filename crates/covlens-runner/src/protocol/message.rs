@@ -21,6 +21,13 @@ pub enum Message<'a> {
         context: &'a str,
         slots: &'a str,
     },
+    /// Pairs such as `8:3`, of a slot and how many more times it was reached.
+    Counts {
+        pairs: &'a str,
+    },
+    /// The process has no shared memory, and keeps hits or counts to itself until `End`.
+    Hold,
+    End,
     Test {
         context: &'a str,
         time: u64,
@@ -48,6 +55,8 @@ pub enum Message<'a> {
         reason: String,
     },
     Note(String),
+    /// A note that only matters if the run has no tests.
+    Hint(String),
 }
 
 impl<'a> Message<'a> {
@@ -63,6 +72,9 @@ impl<'a> Message<'a> {
             },
             ["enter", context] => Self::Enter { context },
             ["hits", context, slots] => Self::Hits { context, slots },
+            ["counts", pairs] => Self::Counts { pairs },
+            ["hold"] => Self::Hold,
+            ["end"] => Self::End,
             ["test", context, time, id] => Self::Test {
                 context,
                 time: time.parse().ok()?,
@@ -89,6 +101,7 @@ impl<'a> Message<'a> {
                 reason: unescape(reason),
             },
             ["note", text] => Self::Note(unescape(text)),
+            ["hint", text] => Self::Hint(unescape(text)),
             _ => return None,
         })
     }
