@@ -1,24 +1,101 @@
-use crate::{Instrumented, Language, Unreadable};
-use covlens_model::ProjectPath;
+//! JavaScript, TypeScript and JSX.
+//!
+//! The instrumented code is the source's text with probes spliced in. It has one gap, which
+//! whoever serves it fills with the file's identity; see `probes`.
+
+mod comments;
+mod decisions;
+mod expressions;
+mod functions;
+mod layout;
+mod nesting;
+mod probes;
+mod statements;
+mod visit;
+mod walker;
+
 use std::path::Path;
+
+use covlens_model::ProjectPath;
+use oxc_allocator::Allocator;
+use oxc_parser::config::TokensParserConfig;
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
+use oxc_span::SourceType;
+
+use crate::lines::LineIndex;
+use crate::{Instrumented, Language, Unreadable};
+
 pub(crate) struct JavaScript;
+
 impl Language for JavaScript {
     fn name(&self) -> &'static str {
         "javascript"
     }
+
     fn extensions(&self) -> &'static [&'static str] {
-        &[]
+        &["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx"]
     }
+
     fn interpreter(&self) -> Option<&'static str> {
-        None
+        Some("node")
     }
-    fn is_test_or_generated(&self, _: &Path, _: &ProjectPath) -> bool {
-        false
+
+    fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
+        layout::is_test(path) || layout::is_tool_setting(root, path) || layout::is_built(root, path)
     }
-    fn is_foreign_folder(&self, _: &Path) -> bool {
-        false
+
+    fn is_foreign_folder(&self, folder: &Path) -> bool {
+        layout::is_foreign_folder(folder)
     }
-    fn instrument(&self, _: &str, _: &[u8]) -> Result<Instrumented, Unreadable> {
-        unreachable!("it claims no file")
+
+    fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+        let lines = LineIndex::new(source);
+        let text = str::from_utf8(source).map_err(|error| Unreadable {
+            line: lines.line(error.valid_up_to() as u32),
+            reason: "not valid UTF-8".to_owned(),
+        })?;
+        nesting::with_stack_for(source, || {
+            let allocator = Allocator::default();
+            let parsed = parse(&allocator, extension, text, &lines)?;
+            walker::Walker::new(text, &lines, &parsed)?.program(&parsed.program)
+        })
     }
+}
+
+/// Whether a file is a module is up to `package.json` and to compilers, so both are tried.
+fn parse<'a>(
+    allocator: &'a Allocator,
+    extension: &str,
+    text: &'a str,
+    lines: &LineIndex,
+) -> Result<ParserReturn<'a>, Unreadable> {
+    let dialect = match extension {
+        "ts" | "cts" | "mts" => SourceType::ts(),
+        "tsx" => SourceType::tsx(),
+        _ => SourceType::jsx(),
+    };
+    let parse_as = |source_type| {
+        let options = ParseOptions {
+            allow_return_outside_function: true,
+            ..ParseOptions::default()
+        };
+        let parser = Parser::new(allocator, text, source_type).with_options(options);
+        parser.with_config(TokensParserConfig).parse()
+    };
+
+    let first = parse_as(dialect.with_unambiguous(true));
+    let Some(error) = first.diagnostics.errors().next() else {
+        return Ok(first);
+    };
+    let others = [dialect.with_module(true), dialect.with_commonjs(true)];
+    let mut attempts = others.into_iter().map(parse_as);
+    attempts
+        .find(|parsed| !parsed.diagnostics.has_errors())
+        .ok_or_else(|| Unreadable {
+            line: lines.line(error.labels.first().map_or(0, |label| label.offset())),
+            reason: match first.is_flow_language {
+                true => "written in Flow, which covlens does not read".to_owned(),
+                false => format!("syntax error: {}", error.message),
+            },
+        })
 }

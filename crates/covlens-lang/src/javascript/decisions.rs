@@ -1,0 +1,203 @@
+//! The arms of `if`, loops and `switch`.
+//!
+//! A loop's end and a `switch` without a match are seen after the statement, by a flag. An added
+//! `default` would keep TypeScript from seeing that the cases are exhaustive.
+
+use oxc_ast::ast::{
+    BreakStatement, Expression, IfStatement, Statement, SwitchCase, SwitchStatement,
+};
+use oxc_ast_visit::Visit;
+use oxc_span::{GetSpan, Span};
+
+use super::statements::extent;
+use super::walker::Walker;
+use crate::builder::arm;
+use covlens_model::Arm;
+
+pub struct BreakTarget {
+    labels: Vec<String>,
+    /// The variable that a `break` must set, if any.
+    flag: Option<String>,
+    has_break: bool,
+}
+
+impl Walker<'_> {
+    pub fn if_statement(&mut self, it: &IfStatement) {
+        self.visit_expression(&it.test);
+        let ignores_true = self.exclusions.true_arms.contains(&it.span.start);
+        let ignores_false = self.exclusions.false_arms.contains(&it.span.start);
+
+        let mut when_false = None;
+        if it.alternate.is_none() {
+            // The braces keep this `else` from going to an inner `if`.
+            let probe = self.outline.new_probe();
+            let closing = format!("}}else{{{}}}", self.probes.statement(probe));
+            self.wrap(it.consequent.span(), "{".to_owned(), closing);
+            when_false = Some(probe).filter(|_| !ignores_false);
+        }
+        let when_true = match ignores_true {
+            true => None,
+            false => self.body(&it.consequent),
+        };
+        if let Some(alternate) = it.alternate.as_ref().filter(|_| !ignores_false) {
+            when_false = self.body(alternate);
+        }
+        let arms = [("true", when_true), ("false", when_false)].into_iter();
+        let arms = arms.filter_map(|(label, probe)| Some(arm(label, probe?)));
+        self.outline
+            .decision(self.place(it.test.span()), arms.collect());
+    }
+
+    /// `span` includes the loop's labels.
+    pub fn loop_statement(&mut self, statement: &Statement, span: Span, labels: Vec<String>) {
+        let Some((body, deciding)) = self.loop_header(statement) else {
+            return;
+        };
+        let flag = self.probes.flag(span.start);
+        self.break_targets.push(BreakTarget {
+            labels,
+            flag: deciding.map(|_| flag.clone()),
+            has_break: false,
+        });
+        let entered = self.body(body);
+        let has_break = self.break_targets.pop().is_some_and(|it| it.has_break);
+        let Some(deciding) = deciding else {
+            return;
+        };
+
+        let finished = self.outline.new_probe();
+        let probe = self.probes.statement(finished);
+        match has_break {
+            true => self.wrap(
+                span,
+                format!("{{var {flag}=0;"),
+                format!(";{flag}||{probe}}}"),
+            ),
+            false => self.wrap(span, "{".to_owned(), format!(";{probe}}}")),
+        }
+        if let Some(entered) = entered {
+            let arms = vec![arm("entered", entered), arm("finished", finished)];
+            self.outline.decision(self.place(deciding), arms);
+        }
+    }
+
+    /// Walks a loop's header. Returns its body, and what decides its end unless it is endless.
+    fn loop_header<'s, 'a>(
+        &mut self,
+        statement: &'s Statement<'a>,
+    ) -> Option<(&'s Statement<'a>, Option<Span>)> {
+        let (body, test) = match statement {
+            Statement::WhileStatement(it) => (&it.body, Some(&it.test)),
+            Statement::DoWhileStatement(it) => (&it.body, Some(&it.test)),
+            Statement::ForStatement(it) => {
+                if let Some(init) = &it.init {
+                    self.visit_for_statement_init(init);
+                }
+                if let Some(update) = &it.update {
+                    self.visit_expression(update);
+                }
+                (&it.body, it.test.as_ref())
+            }
+            Statement::ForInStatement(it) => {
+                self.visit_for_statement_left(&it.left);
+                self.visit_expression(&it.right);
+                return Some((&it.body, Some(it.right.span())));
+            }
+            Statement::ForOfStatement(it) => {
+                self.visit_for_statement_left(&it.left);
+                self.visit_expression(&it.right);
+                return Some((&it.body, Some(it.right.span())));
+            }
+            _ => return None,
+        };
+        if let Some(test) = test {
+            self.visit_expression(test);
+        }
+        let deciding = test.filter(|test| !test.without_parentheses().is_literal());
+        Some((body, deciding.map(Expression::span)))
+    }
+
+    pub fn break_statement(&mut self, it: &BreakStatement) {
+        let is_meant = |target: &&mut BreakTarget| match &it.label {
+            Some(label) => target.labels.iter().any(|name| label.name == name.as_str()),
+            None => true,
+        };
+        if let Some(target) = self.break_targets.iter_mut().rev().find(is_meant)
+            && let Some(flag) = &target.flag
+        {
+            target.has_break = true;
+            let opening = format!("{{{flag}=1;");
+            self.wrap(it.span, opening, "}");
+        }
+    }
+
+    /// `span` includes the statement's labels.
+    pub fn switch(&mut self, it: &SwitchStatement, span: Span, labels: Vec<String>) {
+        self.visit_expression(&it.discriminant);
+        let Some(last_case) = it.cases.last() else {
+            return;
+        };
+        let flag = self.probes.flag(span.start);
+        let mut unmatched = None;
+        let mut closing = "}".to_owned();
+        if it.cases.iter().all(|case| case.test.is_some()) {
+            let probe = self.outline.new_probe();
+            closing = format!("{flag}||{}}}", self.probes.statement(probe));
+            unmatched = Some(arm("without a match", probe));
+        }
+        self.wrap(span, format!("{{var {flag}=0;"), closing);
+
+        self.break_targets.push(BreakTarget {
+            labels,
+            flag: None,
+            has_break: false,
+        });
+        let owner = self.outline.current_statement();
+        let mut arms = Vec::new();
+        for case in &it.cases {
+            // In TypeScript, a probe in an empty case would count as falling through.
+            let joins_next =
+                self.is_typescript && case.consequent.is_empty() && case.span != last_case.span;
+            if !joins_next {
+                arms.extend(self.case(case, &flag));
+                self.outline.resume_statement(owner);
+            }
+        }
+        self.break_targets.pop();
+
+        if self.is_typescript && unmatched.is_some() {
+            self.excuse_unreachable_probe(last_case.span.end, it.span.end);
+        }
+        arms.extend(unmatched);
+        self.outline
+            .decision(self.place(it.discriminant.span()), arms);
+    }
+
+    /// The flag tells a match from falling through.
+    fn case(&mut self, case: &SwitchCase, flag: &str) -> Option<Arm> {
+        let start = (case.consequent.first()).map_or(case.span.end, |first| extent(first).start);
+        if self.is_ignored(case.span) {
+            self.edits.insert(start, format!("{flag}=1;"));
+            return None;
+        }
+        if let Some(test) = &case.test {
+            self.visit_expression(test);
+        }
+        let probe = self.outline.new_probe();
+        let text = format!("{flag}++||{}", self.probes.statement(probe));
+        self.edits.insert(start, text);
+        self.statements(&case.consequent, None);
+        let line = self.lines.line(case.span.start);
+        let label = format!("matched the case at line {line}");
+        (!self.starts_ignored(&case.consequent)).then(|| arm(label, probe))
+    }
+
+    /// TypeScript may know that nothing runs after a `switch`. The comment is about the next line,
+    /// which holds the closing brace and the probe.
+    fn excuse_unreachable_probe(&mut self, last_case_end: u32, switch_end: u32) {
+        if self.lines.line(last_case_end) < self.lines.line(switch_end) {
+            self.edits
+                .insert(last_case_end, "/*@ts-ignore*/".to_owned());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The text of probes.
+//!
+//! A probe calls a function that the file declares. That is hoisted, so it exists even when an
+//! import cycle calls into a module that has not begun, and on its first call it puts the
+//! runtime's own function in its place. The `typeof` guard lets a function's text run elsewhere.
+
+use covlens_model::{ContentHash, Probe};
+
+/// Stands for the expression that gets the file's function from the runtime. The runner crate
+/// replaces its last occurrence.
+const CONNECTION: &str = "COVLENS_CONNECTION";
+
+pub struct ProbeText {
+    /// Differs between files, since scripts share one scope. Jest lets a mock's factory use only
+    /// such outer names as start with `__cov`.
+    name: String,
+    is_typescript: bool,
+}
+
+impl ProbeText {
+    pub fn new(source: &str, is_typescript: bool) -> Self {
+        let hash = ContentHash::of(source.as_bytes()).to_string();
+        Self {
+            name: format!("__cov{}", &hash[..8]),
+            is_typescript,
+        }
+    }
+
+    pub fn expression(&self, probe: Probe) -> String {
+        format!("typeof {0}==\"function\"&&{0}({probe})", self.name)
+    }
+
+    pub fn statement(&self, probe: Probe) -> String {
+        self.expression(probe) + ";"
+    }
+
+    /// The name of a variable that the loop or `switch` at `offset` has to itself.
+    pub fn flag(&self, offset: u32) -> String {
+        format!("{}_{offset}", self.name)
+    }
+
+    pub fn declaration(&self) -> String {
+        let name = &self.name;
+        let head = match self.is_typescript {
+            true => format!(
+                "declare var __covlens:any;function {name}(probe:number):any{{({name} as any)"
+            ),
+            false => format!("function {name}(probe){{{name}"),
+        };
+        format!(";{head}={CONNECTION}||function(){{}};{name}(probe)}}")
+    }
+}

@@ -1,0 +1,105 @@
+//! The state of one walk over a file's tree.
+
+use covlens_model::{Probe, Span as OutlineSpan};
+use oxc_ast::ast::Program;
+use oxc_parser::{ParserReturn, Token};
+use oxc_span::{GetSpan, Span};
+
+use super::comments::{Exclusions, exclusions};
+use super::decisions::BreakTarget;
+use super::nesting;
+use super::probes::ProbeText;
+use crate::builder::OutlineBuilder;
+use crate::lines::LineIndex;
+use crate::splice::Edits;
+use crate::{Instrumented, MAX_NESTING, Unreadable};
+
+pub struct Walker<'s> {
+    pub text: &'s str,
+    pub lines: &'s LineIndex,
+    pub tokens: &'s [Token],
+    pub is_typescript: bool,
+    pub exclusions: Exclusions,
+    pub outline: OutlineBuilder,
+    pub edits: Edits<String>,
+    pub probes: ProbeText,
+    /// The loops and switches around the current place, outermost first.
+    pub break_targets: Vec<BreakTarget>,
+    /// The offset of an expression that runs right after a probe, and so can share it.
+    pub probed_expression: Option<(u32, Probe)>,
+    /// The offset of a function or class, and the name that its position gives it.
+    pub given_name: Option<(u32, String)>,
+    depth: usize,
+    too_deep_at: Option<u32>,
+}
+
+impl<'s> Walker<'s> {
+    pub fn new(
+        text: &'s str,
+        lines: &'s LineIndex,
+        parsed: &'s ParserReturn,
+    ) -> Result<Self, Unreadable> {
+        let is_typescript = parsed.program.source_type.is_typescript();
+        Ok(Self {
+            text,
+            lines,
+            tokens: &parsed.tokens,
+            is_typescript,
+            exclusions: exclusions(text, lines, &parsed.program.comments, &parsed.tokens)?,
+            outline: OutlineBuilder::default(),
+            edits: Edits::default(),
+            probes: ProbeText::new(text, is_typescript),
+            break_targets: Vec::new(),
+            probed_expression: None,
+            given_name: None,
+            depth: 0,
+            too_deep_at: None,
+        })
+    }
+
+    pub fn program(mut self, program: &Program) -> Result<Instrumented, Unreadable> {
+        if let Some(last) = program.body.last()
+            && !self.exclusions.whole_file
+        {
+            self.statements(&program.body, None);
+            self.edits
+                .insert(last.span().end, self.probes.declaration());
+        }
+        if let Some(offset) = self.too_deep_at {
+            return Err(nesting::too_deep(self.lines.line(offset)));
+        }
+        Ok(Instrumented {
+            outline: self.outline.finish(),
+            code: self.edits.apply(self.text.as_bytes()),
+        })
+    }
+
+    /// Takes one step down the tree, unless that goes too deep.
+    pub fn descend(&mut self, span: Span, step: impl FnOnce(&mut Self)) {
+        if self.depth >= MAX_NESTING {
+            self.too_deep_at.get_or_insert(span.start);
+            return;
+        }
+        self.depth += 1;
+        step(self);
+        self.depth -= 1;
+    }
+
+    pub fn is_ignored(&self, span: Span) -> bool {
+        let line = self.lines.line(span.start);
+        self.exclusions.nodes.contains(&span.start) || self.exclusions.lines.any_between(line, line)
+    }
+
+    pub fn place(&self, span: Span) -> OutlineSpan {
+        self.lines.span(span.start..span.end)
+    }
+
+    pub fn add_statement(&mut self, span: Span, probe: Probe) {
+        let place = self.place(span);
+        self.outline.statement(place.start.line, place, probe);
+    }
+
+    pub fn wrap(&mut self, span: Span, before: String, after: impl Into<String>) {
+        self.edits.wrap(span.start..span.end, before, after.into());
+    }
+}
