@@ -1,22 +1,90 @@
-use crate::launch::Launch;
-use crate::{Mirror, Survey, Toolchain};
+//! Node, with Jest, Vitest, Mocha, node:test or tape. The runtime gets in through `NODE_OPTIONS`.
+
+mod caches;
+mod detect;
+mod mirror;
+mod shim;
+
+use std::ffi::OsString;
+use std::path::Path;
+
 use anyhow::Result;
 use covlens_model::Suite;
+
+use crate::launch::Launch;
+use crate::runtime_files::{self, RuntimeFile};
+use crate::{Mirror, Survey, Toolchain};
+
+const NAME: &str = "javascript";
+
+macro_rules! runtime_file {
+    ($path:literal) => {
+        ($path, include_str!(concat!("runtime/", $path)))
+    };
+}
+
+const RUNTIME: &[RuntimeFile] = &[
+    runtime_file!("channel.cjs"),
+    runtime_file!("children.cjs"),
+    runtime_file!("failures.cjs"),
+    runtime_file!("loaders.cjs"),
+    runtime_file!("manifest.cjs"),
+    runtime_file!("mirror.cjs"),
+    runtime_file!("preload.cjs"),
+    runtime_file!("probes.cjs"),
+    runtime_file!("recorder.cjs"),
+    runtime_file!("sources.cjs"),
+    runtime_file!("stack.cjs"),
+    runtime_file!("runners/index.cjs"),
+    runtime_file!("runners/jest.cjs"),
+    runtime_file!("runners/mocha.cjs"),
+    runtime_file!("runners/node-test.cjs"),
+    runtime_file!("runners/tape.cjs"),
+    runtime_file!("runners/vitest.cjs"),
+];
+
 pub(crate) struct JavaScript;
+
 impl Toolchain for JavaScript {
     fn name(&self) -> &'static str {
-        "javascript"
+        NAME
     }
-    fn detect(&self, _: &Survey) -> Result<Vec<Suite>> {
-        Ok(Vec::new())
+
+    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
+        detect::suites(survey)
     }
-    fn prepare(&self, _: &mut Launch) -> Result<()> {
-        Ok(())
+
+    fn prepare(&self, launch: &mut Launch) -> Result<()> {
+        let preload = runtime_files::unpack(launch, RUNTIME)?.join("preload.cjs");
+        let options = with_preload(&preload, launch.var("NODE_OPTIONS"));
+        launch.set_var("NODE_OPTIONS", options);
+        caches::set_aside(launch);
+        shim::install(launch, &preload)
     }
-    fn instrument_mirror(&self, _: &Mirror) -> Result<()> {
-        Ok(())
+
+    fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
+        mirror::instrument(mirror)
     }
-    fn advice(&self, _: bool) -> &'static str {
-        ""
+
+    fn advice(&self, _runtime_started: bool) -> &'static str {
+        "Check that the command runs Node 20 or later, and loads the project's JavaScript or \
+         TypeScript sources themselves. If it loads what a compiler or bundler made of them, \
+         build from `covlens instrument --out DIR`"
+    }
+
+    fn act_as_shim(&self) {
+        shim::act_as_shim();
+    }
+}
+
+/// A value for `NODE_OPTIONS` that loads the runtime before anything else.
+fn with_preload(preload: &Path, options: Option<OsString>) -> OsString {
+    let path = preload.to_string_lossy();
+    let path = path.replace('\\', "\\\\").replace('"', "\\\"");
+    let ours = format!("--require \"{path}\"");
+    match options.filter(|options| !options.is_empty()) {
+        Some(intact) if intact.to_string_lossy().contains(&ours) => intact,
+        Some(theirs) => [ours.into(), theirs].join(" ".as_ref()),
+        None => ours.into(),
     }
 }

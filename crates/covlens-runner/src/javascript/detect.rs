@@ -1,0 +1,202 @@
+//! Finds the packages that have tests, and the command that runs each.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use covlens_model::{ProjectPath, Suite};
+use serde_json::Value;
+
+use super::NAME;
+use crate::{Survey, suite_name};
+
+/// Packages below these are material for tests or readers, and not installed.
+const SAMPLE_FOLDERS: [&str; 9] = [
+    "test",
+    "tests",
+    "__tests__",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "example",
+    "examples",
+    "templates",
+];
+
+/// Words by which a script runs the tests of other packages.
+const DELEGATING_WORDS: [&str; 15] = [
+    "--workspaces",
+    "--workspace",
+    "-ws",
+    "workspaces",
+    "workspace",
+    "--recursive",
+    "--filter",
+    "--prefix",
+    "--projects",
+    "cd",
+    "lerna",
+    "nx",
+    "turbo",
+    "jest",
+    "vitest",
+];
+
+const LOCK_FILES: [(&str, &str); 2] = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn")];
+
+const RUNNERS: [(&str, &[&str]); 4] = [
+    ("vitest", &["run"]),
+    ("jest", &[]),
+    ("mocha", &[]),
+    ("tape", &["test/**/*.js"]),
+];
+
+struct Package {
+    dir: Option<ProjectPath>,
+    settings: Value,
+}
+
+pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
+    let mut packages = packages(survey)?;
+    if packages.is_empty() {
+        packages.push(Package {
+            dir: None,
+            settings: Value::Null,
+        });
+    }
+    let mut suites = Vec::new();
+    let mut covered_folders = Vec::new();
+    for package in &packages {
+        let folder = package.folder();
+        if covered_folders.iter().any(|it| folder.starts_with(it)) {
+            continue;
+        }
+        let Some(command) = package.command(survey, &packages)? else {
+            continue;
+        };
+        if package.runs_packages_below() {
+            covered_folders.push(folder);
+        }
+        suites.push(Suite {
+            name: suite_name(NAME, package.dir.as_ref()),
+            dir: package.dir.clone(),
+            command,
+            env: BTreeMap::new(),
+        });
+    }
+    Ok(suites)
+}
+
+/// Outer ones first.
+fn packages(survey: &Survey) -> Result<Vec<Package>> {
+    let is_sample = |path: &ProjectPath| {
+        let mut names = path.as_str().split('/');
+        names.any(|name| SAMPLE_FOLDERS.contains(&name))
+    };
+    let paths = survey.paths.iter();
+    let mut packages = Vec::new();
+    for path in paths.filter(|it| it.file_name() == "package.json" && !is_sample(it)) {
+        let read = || -> Result<Value> {
+            let text = fs::read_to_string(path.under(survey.root))?;
+            Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+        };
+        packages.push(Package {
+            dir: (Path::new(path.as_str()).parent()).and_then(ProjectPath::from_relative),
+            settings: read().with_context(|| format!("cannot read {path}"))?,
+        });
+    }
+    packages.sort_by(|a, b| a.dir.cmp(&b.dir));
+    Ok(packages)
+}
+
+impl Package {
+    fn folder(&self) -> &Path {
+        Path::new(self.dir.as_ref().map_or("", ProjectPath::as_str))
+    }
+
+    /// `npm init` writes a script that only complains.
+    fn test_script(&self) -> Option<&str> {
+        let script = self.settings["scripts"]["test"].as_str()?;
+        (!script.trim().is_empty() && !script.contains("no test specified")).then_some(script)
+    }
+
+    /// Jest and Vitest find the tests of inner packages by themselves.
+    fn runs_packages_below(&self) -> bool {
+        let script = self.test_script().unwrap_or_default();
+        let words: Vec<_> = script.split([' ', '=', '(']).collect();
+        words.iter().any(|word| DELEGATING_WORDS.contains(word))
+            || (words.contains(&"pnpm") && words.contains(&"-r"))
+    }
+
+    fn command(&self, survey: &Survey, all: &[Package]) -> Result<Option<Vec<String>>> {
+        let folder = survey.root.join(self.folder());
+        if self.test_script().is_some() {
+            let manager = package_manager(&folder);
+            ensure!(
+                which::which(manager).is_ok(),
+                "{} has a test script, but `{manager}` is not on PATH. Install Node, or give the \
+                 command: covlens run -- COMMAND",
+                folder.join("package.json").display()
+            );
+            return Ok(Some(vec![manager.to_owned(), "test".to_owned()]));
+        }
+
+        let is_own = |path: &&ProjectPath| {
+            let holds = |it: &&Package| Path::new(path.as_str()).starts_with(it.folder());
+            all.iter().rfind(holds).is_some_and(|it| it.dir == self.dir)
+        };
+        let paths = survey.paths.iter();
+        let tests: Vec<_> = paths.filter(|it| is_test(it)).filter(is_own).collect();
+        if tests.is_empty() {
+            return Ok(None);
+        }
+        let uses_node_test = |path: &&ProjectPath| {
+            fs::read_to_string(path.under(survey.root)).is_ok_and(|it| it.contains("node:test"))
+        };
+        if tests.iter().any(uses_node_test) {
+            return Ok(Some(vec!["node".to_owned(), "--test".to_owned()]));
+        }
+        Ok(self.installed_runner(survey.root))
+    }
+
+    /// One that the package asks for, else any. A workspace may have it installed further up.
+    fn installed_runner(&self, root: &Path) -> Option<Vec<String>> {
+        let is_declared = |name: &str| {
+            let mut lists = ["devDependencies", "dependencies"].into_iter();
+            lists.any(|list| self.settings[list].get(name).is_some())
+        };
+        let mut runners = RUNNERS;
+        runners.sort_by_key(|(name, _)| !is_declared(name));
+        runners.into_iter().find_map(|(name, arguments)| {
+            let program = format!("node_modules/.bin/{name}");
+            let mut folders = self.folder().ancestors();
+            let levels_up = folders.position(|it| root.join(it).join(&program).exists())?;
+            let mut command = vec!["../".repeat(levels_up) + &program];
+            command.extend(arguments.iter().map(|&it| it.to_owned()));
+            Some(command)
+        })
+    }
+}
+
+fn is_test(path: &ProjectPath) -> bool {
+    let extension = path.file_name().rsplit('.').next().unwrap_or_default();
+    let is_script = matches!(
+        extension.trim_start_matches(['c', 'm']),
+        "js" | "jsx" | "ts" | "tsx"
+    );
+    let mut words = path.as_str().split(['/', '.', '-', '_']);
+    is_script && words.any(|word| matches!(word, "test" | "tests" | "spec"))
+}
+
+/// The one whose lock file is nearest, if it is installed.
+fn package_manager(folder: &Path) -> &'static str {
+    let locked = folder.ancestors().find_map(|folder| {
+        let mut candidates = LOCK_FILES.into_iter();
+        candidates.find(|(lock_file, _)| folder.join(lock_file).exists())
+    });
+    let manager = locked.map(|(_, manager)| manager);
+    manager
+        .filter(|it| which::which(it).is_ok())
+        .unwrap_or("npm")
+}

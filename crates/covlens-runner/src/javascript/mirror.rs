@@ -1,0 +1,60 @@
+//! Writes sources that find the runtime by themselves.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{NAME, RUNTIME};
+use crate::{Mirror, ProbedFile};
+
+/// The gap that the instrumenter leaves for the way to the runtime.
+const CONNECTION: &str = "COVLENS_CONNECTION";
+
+/// Hidden, so that the mirror's own tools pass over it.
+const RUNTIME_FOLDER: &str = ".covlens-javascript";
+
+pub fn instrument(mirror: &Mirror) -> Result<()> {
+    let runtime = std::path::absolute(mirror.folder.join(RUNTIME_FOLDER))?;
+    let run_folder = std::path::absolute(mirror.run_folder)?;
+    for (name, text) in RUNTIME {
+        write(&runtime.join(name), text)?;
+    }
+    let files = mirror.files.iter();
+    for file in files.filter(|file| file.language == NAME && !file.slots.is_empty()) {
+        let code = fs::read_to_string(mirror.cache_folder.join(&file.code))?;
+        let (before, after) = (code.rsplit_once(CONNECTION))
+            .with_context(|| format!("the cached code of {} is damaged", file.path))?;
+        let connection = connection(file, &runtime.join("mirror.cjs"), &run_folder);
+        let text = [before, &connection, after].concat();
+        write(&file.path.under(mirror.folder), &text)?;
+    }
+    Ok(())
+}
+
+/// Loads the runtime in a way that suits both kinds of module, and that bundlers leave alone.
+/// Outside of Node it gives nothing, and probes do nothing.
+fn connection(file: &ProbedFile, entry: &Path, run_folder: &Path) -> String {
+    let is_typescript = file.path.as_str().trim_end_matches('x').ends_with("ts");
+    let any = if is_typescript { ":any" } else { "" };
+    let entry = json!(entry.to_string_lossy());
+    let run_folder = json!(run_folder.to_string_lossy());
+    let identity = format!(
+        "{},{},{}",
+        json!(file.path),
+        json!(file.code),
+        file.slots.len()
+    );
+    format!(
+        "(function(scope{any}){{var node=scope.process;return node&&node.getBuiltinModule&&\
+         node.getBuiltinModule(\"module\").createRequire({entry})({entry})({run_folder},{identity})\
+         }})(globalThis)"
+    )
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, text))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,76 @@
+// This thread's log in the run's folder.
+'use strict';
+
+// Taken now, before a test can mock them.
+const { openSync, renameSync, writeSync } = require('node:fs');
+const { byteLength } = Buffer;
+const now = process.hrtime.bigint;
+
+/** @type {Record<string, string>} */
+const ESCAPES = { '\t': '\\t', '\n': '\\n', '\\': '\\\\' };
+
+/** @param {...(string | number | bigint)} fields */
+function line(...fields) {
+  const escaped = fields.map((field) => `${field}`.replace(/[\t\n\\]/g, (it) => ESCAPES[it]));
+  return `${escaped.join('\t')}\n`;
+}
+
+class Channel {
+  name = `${process.pid}-${now()}`;
+  #stem;
+  /** @type {number | undefined} */
+  #descriptor;
+  /** `end` says that this log is all there is, with no shared memory beside it. */
+  #unsent = line('covlens', 1, 'javascript') + line('end');
+  #hasFailed = false;
+
+  /** @param {string} runFolder */
+  constructor(runFolder) {
+    this.#stem = `${runFolder}/${this.name}`;
+  }
+
+  /** A test may later put a mock in the file system's place, but an open file stays. */
+  open() {
+    this.send('');
+  }
+
+  /**
+   * What cannot be written now, as on a full stack, goes with the next message.
+   * @param {string} lines
+   */
+  send(lines) {
+    this.#unsent += lines;
+    try {
+      this.#descriptor ??= openSync(`${this.#stem}.log`, 'a');
+      if (writeSync(this.#descriptor, this.#unsent) < byteLength(this.#unsent)) {
+        this.#reportLoss();
+      }
+      this.#unsent = '';
+    } catch {
+      this.#retryAtExit();
+    }
+  }
+
+  #retryAtExit() {
+    if (!this.#hasFailed) {
+      process.once('exit', () => {
+        this.send('');
+        if (this.#unsent) {
+          this.#reportLoss();
+        }
+      });
+      this.#hasFailed = true;
+    }
+  }
+
+  /** Renaming needs no room on the disk, and hits without a log tell the binary of a loss. */
+  #reportLoss() {
+    try {
+      renameSync(`${this.#stem}.log`, `${this.#stem}.hits`);
+    } catch {
+      // The run is over, and its folder gone.
+    }
+  }
+}
+
+module.exports = { Channel, line, now };

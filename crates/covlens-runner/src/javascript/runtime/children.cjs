@@ -1,0 +1,78 @@
+// Passes the runtime and the running test on to children that get an environment of their own.
+//
+// Others inherit `process.env`. Jest gives its tests a copy of that, which knows of no test.
+'use strict';
+
+const childProcess = require('node:child_process');
+const workerThreads = require('node:worker_threads');
+
+/**
+ * @param {import('./recorder.cjs').Recorder} recorder
+ * @param {string} preload
+ */
+function followChildren(recorder, preload) {
+  const { runFolder } = recorder.manifest;
+  const ourOption = `--require "${preload.replace(/["\\]/g, '\\$&')}"`;
+
+  /** @param {NodeJS.ProcessEnv} env */
+  function withRuntime(env) {
+    const isAnotherRun = env.COVLENS_RUN && env.COVLENS_RUN !== runFolder;
+    if (isAnotherRun) {
+      return env;
+    }
+    const options = `${env.NODE_OPTIONS ?? ''}`;
+    /** @type {NodeJS.ProcessEnv} */
+    const mended = {};
+    // Node also passes on inherited properties.
+    for (const name in env) {
+      mended[name] = env[name];
+    }
+    mended.COVLENS_RUN = runFolder;
+    mended.COVLENS_CONTEXT = recorder.context;
+    mended.NODE_OPTIONS = options.includes(ourOption) ? options : `${ourOption} ${options}`.trim();
+    return mended;
+  }
+
+  /** @param {any} parameter */
+  function mendOptions(parameter) {
+    const hasEnv = typeof parameter?.env === 'object' && parameter.env !== null;
+    return hasEnv ? { ...parameter, env: withRuntime(parameter.env) } : parameter;
+  }
+
+  for (const name of /** @type {const} */ (['spawnSync', 'execSync', 'execFileSync'])) {
+    /** @type {ProxyHandler<any>} */
+    const handler = {
+      apply: (spawn, receiver, parameters) =>
+        Reflect.apply(spawn, receiver, parameters.map(mendOptions)),
+    };
+    childProcess[name] = new Proxy(childProcess[name], handler);
+  }
+
+  // Every asynchronous way to start a process ends here.
+  const prototype = /** @type {any} */ (childProcess.ChildProcess.prototype);
+  prototype.spawn = new Proxy(prototype.spawn, {
+    apply(spawn, child, [options]) {
+      if (Array.isArray(options?.envPairs)) {
+        options.envPairs = toPairs(withRuntime(fromPairs(options.envPairs)));
+      }
+      return Reflect.apply(spawn, child, [options]);
+    },
+  });
+
+  workerThreads.Worker = new Proxy(workerThreads.Worker, {
+    construct: (Worker, parameters, subclass) =>
+      Reflect.construct(Worker, parameters.map(mendOptions), subclass),
+  });
+}
+
+/** @param {string[]} pairs */
+function fromPairs(pairs) {
+  return Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2)));
+}
+
+/** @param {NodeJS.ProcessEnv} env */
+function toPairs(env) {
+  return Object.entries(env).map(([name, value]) => `${name}=${value}`);
+}
+
+module.exports = { followChildren };

@@ -1,0 +1,24 @@
+// Starts the runtime. Node loads this first in every process and worker thread of a recorded run.
+'use strict';
+
+const { followChildren } = require('./children.cjs');
+const { serveLoaders } = require('./loaders.cjs');
+const { readManifest } = require('./manifest.cjs');
+const { Recorder } = require('./recorder.cjs');
+const { Runners } = require('./runners/index.cjs');
+const { Sources } = require('./sources.cjs');
+
+const manifest = '__covlens' in globalThis ? null : readManifest(process.env.COVLENS_RUN);
+if (manifest) {
+  const recorder = new Recorder(manifest);
+  const sources = new Sources(manifest, recorder);
+  recorder.exposeIn(globalThis);
+  serveLoaders(sources, new Runners(recorder, sources));
+  followChildren(recorder, __filename);
+}
+
+for (const path of Object.keys(require.cache)) {
+  if (path.startsWith(__dirname)) {
+    delete require.cache[path];
+  }
+}

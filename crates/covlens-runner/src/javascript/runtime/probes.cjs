@@ -1,0 +1,174 @@
+// Collects hits. A probe is a gate: only its first pass in each context does any work.
+//
+// Node has no file-backed memory, and a signal handler would keep a busy process from dying. So a
+// hit is written at once, unless a test runner is at work, whose death shows in the log anyway.
+'use strict';
+
+const { line } = require('./channel.cjs');
+
+const FIRST_SLOT = 8;
+
+/** @typedef {(index: number) => void} Probe */
+
+/**
+ * @typedef {object} LoadedFile
+ * @property {number} firstSlot
+ * @property {Uint8Array} gates
+ * @property {Uint8Array} seenOutsideTests
+ * @property {Float64Array | null} counts
+ * @property {boolean} isTouched Whether any gate is closed.
+ */
+
+class Probes {
+  /** The tests that hits count for, separated by spaces. */
+  context = '';
+  isBuffering = false;
+  #channel;
+  #withCounts;
+  /** @type {Map<string, Probe>} */
+  #connected = new Map();
+  /** @type {LoadedFile[]} */
+  #touchedFiles = [];
+  #nextSlot = FIRST_SLOT;
+  /** A string, since tests may spy on the methods of arrays. */
+  #unsentSlots = '';
+  #isHolding = false;
+  #isExiting = false;
+  #flushesAtExit = false;
+
+  /**
+   * @param {import('./channel.cjs').Channel} channel
+   * @param {boolean} withCounts
+   */
+  constructor(channel, withCounts) {
+    this.#channel = channel;
+    this.#withCounts = withCounts;
+  }
+
+  /**
+   * The function that a file's probes call. All copies of a module share one.
+   * @param {string} path
+   * @param {string} code
+   * @param {number} probeCount
+   */
+  connect(path, code, probeCount) {
+    const key = `${code} ${path}`;
+    let probe = this.#connected.get(key);
+    if (!probe) {
+      this.#channel.send(line('load', path, code, probeCount));
+      probe = this.#newProbe(probeCount);
+      this.#connected.set(key, probe);
+    }
+    return probe;
+  }
+
+  /**
+   * @param {number} probeCount
+   * @returns {Probe}
+   */
+  #newProbe(probeCount) {
+    const gates = new Uint8Array(probeCount);
+    const counts = this.#withCounts ? new Float64Array(probeCount) : null;
+    const seenOutsideTests = new Uint8Array(probeCount);
+    const file = { firstSlot: this.#nextSlot, gates, counts, seenOutsideTests, isTouched: false };
+    this.#nextSlot += probeCount;
+    const hit = this.#hit.bind(this, file);
+    if (!counts) {
+      return (index) => {
+        if (gates[index] === 0) hit(index);
+      };
+    }
+    return (index) => {
+      counts[index] += 1;
+      if (gates[index] === 0) hit(index);
+    };
+  }
+
+  /**
+   * @param {LoadedFile} file
+   * @param {number} index
+   */
+  #hit(file, index) {
+    file.gates[index] = 1;
+    if (!file.isTouched) {
+      file.isTouched = true;
+      this.#touchedFiles[this.#touchedFiles.length] = file;
+    }
+    if (this.context) {
+      this.#unsentSlots += ` ${file.firstSlot + index}`;
+    } else if (!file.seenOutsideTests[index]) {
+      file.seenOutsideTests[index] = 1;
+      this.#unsentSlots += ` ${file.firstSlot + index}`;
+    }
+
+    if (this.#isExiting) {
+      this.flush('');
+    } else if (!this.isBuffering) {
+      this.#channel.send(this.#takeHits() + this.#holdCounts());
+    }
+  }
+
+  #takeHits() {
+    const slots = this.#unsentSlots;
+    const message = slots && `hits\t${this.context}\t${slots.slice(1)}\n`;
+    this.#unsentSlots = '';
+    return message;
+  }
+
+  /** Counts change too often to be written at once. */
+  #holdCounts() {
+    if (!this.#withCounts || this.#isHolding) {
+      return '';
+    }
+    this.#isHolding = true;
+    this.flushAtExit();
+    return line('hold');
+  }
+
+  flushAtExit() {
+    if (!this.#flushesAtExit) {
+      this.#flushesAtExit = true;
+      // A listener that is added while the process exits would never be called.
+      this.#isExiting = Reflect.get(process, '_exiting') === true;
+      process.on('exit', () => {
+        this.#isExiting = true;
+        this.flush('');
+      });
+    }
+  }
+
+  /**
+   * Hands over all that was seen, and opens the gates again.
+   * @param {string} announcement Lines to send in the same write.
+   */
+  flush(announcement) {
+    let lines = this.#takeHits();
+    for (const file of this.#touchedFiles) {
+      lines += takeCounts(file);
+      file.gates.fill(0);
+      file.isTouched = false;
+    }
+    this.#touchedFiles = [];
+    if (this.#isHolding) {
+      this.#isHolding = false;
+      lines += line('end');
+    }
+    if (lines || announcement) {
+      this.#channel.send(lines + announcement);
+    }
+  }
+}
+
+/** @param {LoadedFile} file */
+function takeCounts({ counts, firstSlot }) {
+  let pairs = '';
+  counts?.forEach((count, index) => {
+    if (count > 0) {
+      pairs += ` ${firstSlot + index}:${count}`;
+    }
+  });
+  counts?.fill(0);
+  return pairs && `counts\t${pairs.slice(1)}\n`;
+}
+
+module.exports = { Probes };

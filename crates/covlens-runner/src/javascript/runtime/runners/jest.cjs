@@ -1,0 +1,186 @@
+// Jest, through the events that jest-circus sends to a test file's environment.
+'use strict';
+
+/** @typedef {import('../recorder.cjs').Recorder} Recorder */
+/** @typedef {import('../recorder.cjs').Test} Test */
+
+/**
+ * @param {Recorder} recorder
+ * @param {import('../sources.cjs').Sources} sources
+ * @param {{exports: any}} module Exports the function that runs one test file.
+ */
+function attachToJest(recorder, sources, module) {
+  const runFile = module.exports.default ?? module.exports;
+
+  /** @param {any[]} parameters */
+  async function runRecordedFile(...parameters) {
+    const [settings, , environment, runtime, file] = parameters;
+    checkCompiledCode(runtime, sources);
+    if (!recorder.mayReportTests) {
+      return runFile(...parameters);
+    }
+    if (settings.collectCoverage) {
+      recorder.noteOtherCoverage();
+    }
+    const run = new FileRun(recorder, file);
+    const handleTestEvent = environment.handleTestEvent;
+    environment.handleTestEvent = (/** @type {any} */ event, /** @type {any} */ state) => {
+      run.handle(event, state);
+      return handleTestEvent?.call(environment, event, state);
+    };
+
+    recorder.beginSession();
+    try {
+      const result = await runFile(...parameters);
+      if (result.testExecError) {
+        recorder.reportUnrunTest(file, [], 'error', result.testExecError);
+      }
+      const mayBail = settings.bail > 0 && result.numFailingTests > 0;
+      recorder.endSession(mayBail ? 'Jest was told to stop after failures (--bail)' : '');
+      return result;
+    } catch (error) {
+      recorder.reportUnrunTest(file, [], 'error', error);
+      recorder.endSession('Jest could not load a test file');
+      throw error;
+    }
+  }
+
+  module.exports = runRecordedFile;
+}
+
+/**
+ * A transformer may read a file itself, or have a cache that ignores the text that it was given.
+ * @param {any} runtime
+ * @param {import('../sources.cjs').Sources} sources
+ */
+function checkCompiledCode(runtime, sources) {
+  const transformFile = runtime.transformFile;
+  if (transformFile) {
+    runtime.transformFile = (/** @type {string} */ file, /** @type {unknown} */ options) => {
+      const compiled = transformFile.call(runtime, file, options);
+      sources.expectProbes(file, compiled);
+      return compiled;
+    };
+  }
+}
+
+class FileRun {
+  #recorder;
+  #file;
+  /** @type {Map<object, Test>} By Jest's own entry for each. */
+  #tests = new Map();
+  /** @type {Set<object>} */
+  #serialized = new Set();
+
+  /**
+   * @param {Recorder} recorder
+   * @param {string} file
+   */
+  constructor(recorder, file) {
+    this.#recorder = recorder;
+    this.#file = file;
+  }
+
+  /**
+   * @param {any} event
+   * @param {any} state
+   */
+  handle({ name, test: entry }, state) {
+    switch (name) {
+      case 'run_start':
+        this.#arrangeConcurrentTests(state.rootDescribeBlock);
+        break;
+      case 'test_start':
+        this.#begin(entry);
+        break;
+      case 'test_skip':
+      case 'test_todo':
+        this.#end(entry, 'skipped');
+        break;
+      case 'test_done':
+        this.#end(entry, outcomeOf(entry));
+        break;
+    }
+  }
+
+  /** @param {any} entry */
+  #begin(entry) {
+    const earlier = this.#tests.get(entry);
+    if (!earlier) {
+      const options = { wasSerialized: this.#serialized.has(entry) };
+      this.#tests.set(entry, this.#recorder.beginTest(this.#file, titlesOf(entry), options));
+    } else if (entry.invocations > 1) {
+      this.#recorder.resumeTest(earlier);
+    }
+  }
+
+  /**
+   * @param {any} entry
+   * @param {import('../recorder.cjs').Outcome} outcome
+   */
+  #end(entry, outcome) {
+    const test = this.#tests.get(entry);
+    if (test) {
+      this.#recorder.endTest(test, outcome, errorOf(entry));
+    }
+  }
+
+  /** @param {any} block */
+  #arrangeConcurrentTests(block) {
+    for (const child of block.children) {
+      if (child.children) {
+        this.#arrangeConcurrentTests(child);
+      } else if (child.concurrent && this.#recorder.manifest.keepParallel) {
+        this.#beginWhenCalled(child);
+      } else if (child.concurrent) {
+        child.concurrent = false;
+        this.#serialized.add(child);
+      }
+    }
+  }
+
+  /**
+   * Up to version 29, Jest calls a concurrent test before it says that the test starts.
+   * @param {any} entry
+   */
+  #beginWhenCalled(entry) {
+    entry.fn = new Proxy(entry.fn, {
+      apply: (body, receiver, parameters) => {
+        if (!this.#tests.has(entry)) {
+          this.#begin(entry);
+        }
+        return Reflect.apply(body, receiver, parameters);
+      },
+    });
+  }
+}
+
+/**
+ * @param {any} entry
+ * @returns {string[]}
+ */
+function titlesOf(entry) {
+  return entry.parent ? [...titlesOf(entry.parent), entry.name] : [];
+}
+
+/** @param {any} entry */
+function outcomeOf(entry) {
+  if (entry.errors.length > 0) {
+    return 'failed';
+  }
+  if (entry.failing) {
+    return 'expected-failure';
+  }
+  return entry.invocations > 1 ? 'flaky' : 'passed';
+}
+
+/**
+ * Jest pairs what was thrown with an error that shows where the test is.
+ * @param {any} entry
+ */
+function errorOf(entry) {
+  const [first] = entry.errors;
+  return Array.isArray(first) ? (first[0] ?? first[1]) : first;
+}
+
+module.exports = { attachToJest };

@@ -1,0 +1,58 @@
+//! Keeps the runtime in `NODE_OPTIONS` behind a script such as `NODE_OPTIONS=--flag jest`.
+//!
+//! A folder with a link to this binary, named `node`, goes first on `PATH`. Started through it, the
+//! binary mends `NODE_OPTIONS` and becomes the real program.
+
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use super::with_preload;
+use crate::launch::{Launch, with_first};
+use crate::unix;
+
+const PROGRAM: &str = "node";
+const PRELOAD_LINK: &str = "covlens-preload";
+
+pub fn install(launch: &mut Launch, preload: &Path) -> Result<()> {
+    let path = launch.var("PATH");
+    if which::which_in(PROGRAM, path.as_ref(), launch.job.working_folder).is_err() {
+        return Ok(());
+    }
+    let folder = launch.temporary_folder()?;
+    let binary = env::current_exe().context("cannot find the covlens binary")?;
+    unix::symlink(preload, folder.join(PRELOAD_LINK))?;
+    unix::symlink(binary, folder.join(PROGRAM))?;
+    launch.set_var("PATH", with_first(&folder, path));
+    Ok(())
+}
+
+pub fn act_as_shim() {
+    let mut arguments = env::args_os();
+    let Some(own_name) = arguments
+        .next()
+        .filter(|it| Path::new(it).ends_with(PROGRAM))
+    else {
+        return;
+    };
+    let path = env::var_os("PATH").unwrap_or_default();
+    let preload_in = |folder: &PathBuf| fs::read_link(folder.join(PRELOAD_LINK)).ok();
+    let (shim_folders, others): (Vec<_>, Vec<_>) =
+        env::split_paths(&path).partition(|folder| preload_in(folder).is_some());
+    let Ok(program) = which::which_in(PROGRAM, env::join_paths(others).ok(), ".") else {
+        eprintln!("{PROGRAM}: command not found");
+        process::exit(127);
+    };
+
+    let mut command = Command::new(&program);
+    command.arg0(own_name).args(arguments);
+    if let Some(preload) = shim_folders.first().and_then(preload_in) {
+        let options = with_preload(&preload, env::var_os("NODE_OPTIONS"));
+        command.env("NODE_OPTIONS", options);
+    }
+    eprintln!("{}: {}", program.display(), unix::exec(&mut command));
+    process::exit(126);
+}
