@@ -15,9 +15,14 @@ const FRAMES_TO_SEARCH = 6;
 
 /** The file and function by which each tool reads a module that it is about to run. */
 const TOOL_LOADERS = [
-  /\/jest-runtime\/build\/.* readFile$/,
+  /\/jest-runtime\/build\/.* readFile(Buffer)?$/,
   /\/@jest\/transform\/build\//,
   /\/node_modules\/.*vite.* loadAndTransform$/,
+];
+
+const NODE_LOADERS = [
+  /esm\/load getSource/,
+  /cjs\/loader .*(\.js|\.load|loadSource|defaultLoadImpl|getMaybeCachedSource)$/,
 ];
 
 /** @param {Function} read The function that was called. */
@@ -30,7 +35,7 @@ function isCalledByLoader(read) {
   }
   // Below any other part of Node's module system, it is a module's own code that is reading.
   const inNode = callers.find((caller) => caller.startsWith('node:internal/modules/')) ?? '';
-  return /esm\/load getSource|cjs\/loader .*(\.js|loadSource|getMaybeCachedSource)$/.test(inNode);
+  return NODE_LOADERS.some((loader) => loader.test(inNode));
 }
 
 /** @param {unknown} target What `fs` was asked to read. */

@@ -75,7 +75,9 @@ class Manifest {
  */
 function readManifest(runFolder) {
   try {
-    return runFolder ? new Manifest(runFolder, readFileSync(`${runFolder}/manifest`, 'utf8')) : null;
+    return runFolder
+      ? new Manifest(runFolder, readFileSync(`${runFolder}/manifest`, 'utf8'))
+      : null;
   } catch {
     return null;
   }

@@ -10,6 +10,8 @@ const vm = require('node:vm');
 
 const VITEST_FILE = /\/node_modules\/(@vitest\/runner|vitest)\/dist\/.*\.m?js$/;
 const START_OF_TESTS = /^async function startTests[$\d]*\(\w+, (\w+)\) \{/m;
+/** What Vite makes of an import with `?raw` or `?url`. */
+const FILE_AS_STRING = /__vite_ssr_export\S*default(__)? = ["']/;
 
 /** @param {string} text */
 function withVitestHook(text) {
@@ -33,7 +35,9 @@ function attachToVitest(recorder, sources) {
   vm.runInThisContext = new Proxy(vm.runInThisContext, {
     apply(run, receiver, parameters) {
       const [code, options] = parameters;
-      sources.expectProbes(`${options?.filename}`, code);
+      if (!FILE_AS_STRING.test(code)) {
+        sources.expectProbes(`${options?.filename}`, code);
+      }
       return Reflect.apply(run, receiver, parameters);
     },
   });

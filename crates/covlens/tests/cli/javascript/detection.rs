@@ -1,0 +1,90 @@
+//! Which files are sources, and which commands are suites.
+
+use super::{A, common_js_library, project};
+
+const TEST: &str = "require('node:test')('test_a', () => { require('./lib.js').a(); });";
+
+#[test]
+fn tests_settings_and_build_output_are_no_sources() {
+    let minified = "a();".repeat(1000);
+    let left_out = [
+        "a.test.js",
+        "src/a.spec.tsx",
+        "src/__tests__/a.js",
+        "src/types.d.ts",
+        "src/main.js",
+        "jest.config.js",
+        "dist/index.js",
+        "public/lib.min.js",
+    ];
+    let project = project(&[("public/packed.js", &minified)]);
+    let sources = ["index.js", "src/app.config.ts", "src/main.ts"];
+    for path in left_out.into_iter().chain(sources) {
+        project.write(path, "console.log(1);");
+    }
+    project.covlens("run -- node index.js").exits(0);
+    assert_eq!(project.paths(), sources);
+}
+
+#[test]
+fn a_test_script_is_recorded_even_if_it_replaces_node_options() {
+    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
+    let library = common_js_library();
+    let project = project(&[
+        ("package.json", settings),
+        ("lib.js", &library),
+        ("a.test.js", TEST),
+    ]);
+    project.covlens("run").exits(0).says("npm test");
+    assert_eq!(project.tests_at(A), ["test_a"]);
+}
+
+#[test]
+fn without_a_script_the_installed_runner_is_taken() {
+    let project = project(&[
+        ("package.json", r#"{"devDependencies": {"mocha": "*"}}"#),
+        ("lib.js", &common_js_library()),
+        (
+            "test/a.js",
+            "it('test_a', () => { require('../lib.js').a(); });",
+        ),
+    ]);
+    project.covlens("run").exits(0).says("mocha");
+    assert_eq!(project.tests_at(A), ["test_a"]);
+}
+
+#[test]
+fn each_package_is_a_suite_unless_the_root_runs_them_all() {
+    let project = project(&[("package.json", r#"{"workspaces": ["packages/*"]}"#)]);
+    for name in ["one", "two"] {
+        let settings = format!(r#"{{"name": "{name}", "scripts": {{"test": "node --test"}}}}"#);
+        project.write(&format!("packages/{name}/package.json"), settings);
+        project.write(&format!("packages/{name}/lib.js"), common_js_library());
+        project.write(&format!("packages/{name}/a.test.js"), TEST);
+    }
+    let tests_of_two = || project.json("tests packages/two/lib.js:2")["tests"].clone();
+
+    project.covlens("run").exits(0);
+    assert_eq!(tests_of_two().as_array().unwrap().len(), 1);
+    assert_eq!(tests_of_two()[0]["id"], "packages/two/a.test.js::test_a");
+    assert_eq!(tests_of_two()[0]["suite"], "javascript:packages/two");
+
+    let settings =
+        r#"{"workspaces": ["packages/*"], "scripts": {"test": "npm test --workspaces"}}"#;
+    project.write("package.json", settings);
+    project.covlens("run").exits(0);
+    assert_eq!(project.json("report")["tests"]["total"], 2);
+    assert_eq!(tests_of_two()[0]["suite"], "javascript");
+}
+
+#[test]
+fn an_unknown_runner_gives_coverage_without_tests_and_says_so() {
+    let library = common_js_library();
+    let project = project(&[
+        ("lib.js", &library),
+        ("test.js", "require('./lib.js').a();"),
+    ]);
+    let output = project.covlens("run -- node test.js");
+    output.exits(0).says("no known test runner");
+    assert_eq!(project.lines("lib.js", "covered"), [2, 13]);
+}
