@@ -28,9 +28,10 @@ pub struct Walker<'a> {
     pub(super) body: Option<Node<'a>>,
 }
 
-/// A statement that fires a probe.
+/// A statement that fires a probe. Its condition is a constant, so only one arm is compiled.
 pub fn hit(probe: Probe) -> String {
-    format!("_covlens.CovlensHit(#{probe});")
+    let store = format!("_covlens.CovlensMemory.Hits[#{probe}]=1");
+    format!("if _covlens.CovlensStores{{{store}}}else{{_covlens.CovlensHit(#{probe})}};")
 }
 
 /// An operand that fires a probe and leaves the result of `operator` to the other operands. As a

@@ -109,7 +109,11 @@ impl Source {
         };
         let after = rest.trim_start_matches(|it: char| it.is_ascii_digit());
         let probe: u32 = rest[..rest.len() - after.len()].parse().unwrap_or_default();
-        format!("{before}{}{after}", self.first_slot + probe)
+        format!(
+            "{before}{}{}",
+            self.first_slot + probe,
+            self.with_slots(after)
+        )
     }
 }
 

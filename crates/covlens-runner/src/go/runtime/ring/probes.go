@@ -11,12 +11,12 @@ import "unsafe"
 // Twice the largest page of any system.
 const covlensMargin = 1 << 17
 
-// The log's .hits file is mapped over this array, so a probe is one store to a fixed address, and
-// is safe before any initialiser has run. The margins leave room to map whole pages.
-var covlensMemory struct {
+// CovlensMemory has the log's .hits file mapped over it, so a probe is one store to a fixed address,
+// and is safe before any initialiser has run. The margins leave room to map whole pages.
+var CovlensMemory struct {
 	_      [0]uint64
 	before [covlensMargin]byte
-	hits   [covlensCapacity]byte
+	Hits   [covlensCapacity]byte
 	_      [covlensMargin]byte
 }
 
@@ -30,12 +30,14 @@ type covlensFile struct {
 
 var covlensFiles *covlensFile
 
-// CovlensHit is the probe before a statement.
+// CovlensHit is the probe before a statement, where a plain store will not do. Inlined, it would
+// stand at the return address of the call before it, and runtime.FuncForPC would name it there.
 //
+//go:noinline
 //go:norace
 //go:nosplit
 func CovlensHit(slot int) {
-	covlensMemory.hits[slot] = 1
+	CovlensMemory.Hits[slot] = 1
 	if covlensCounting {
 		covlensCount(slot)
 	}
@@ -46,7 +48,7 @@ func CovlensHit(slot int) {
 //go:norace
 //go:nosplit
 func CovlensPass(slot int) int {
-	covlensMemory.hits[slot] = 1
+	CovlensMemory.Hits[slot] = 1
 	if covlensCounting {
 		covlensCount(slot)
 	}
@@ -79,12 +81,12 @@ func CovlensSkip(path, _ string, _, _ int) int {
 func covlensTakeHits() (numbers []byte) {
 	for file := covlensFiles; file != nil; file = file.next {
 		for word := file.firstSlot; word < file.endSlot; word += 8 {
-			if *(*uint64)(unsafe.Pointer(&covlensMemory.hits[word])) == 0 {
+			if *(*uint64)(unsafe.Pointer(&CovlensMemory.Hits[word])) == 0 {
 				continue
 			}
 			for slot := word; slot < word+8; slot++ {
-				if covlensMemory.hits[slot] != 0 {
-					covlensMemory.hits[slot] = 0
+				if CovlensMemory.Hits[slot] != 0 {
+					CovlensMemory.Hits[slot] = 0
 					numbers = covlensAppendDecimal(append(numbers, ' '), slot+covlensSlotShift)
 				}
 			}

@@ -81,11 +81,11 @@ func covlensCreateWith(path string, content []byte) (file int, ok bool) {
 func covlensMapHits(path string) bool {
 	// The file starts on a page, and its first 8 bytes are no slots.
 	page := syscall.Getpagesize()
-	address := uintptr(unsafe.Pointer(&covlensMemory.hits))
+	address := uintptr(unsafe.Pointer(&CovlensMemory.Hits))
 	covlensSlotShift = 8 + int((address-8)%uintptr(page))
-	start := &covlensMemory.before[covlensMargin-covlensSlotShift]
+	start := &CovlensMemory.before[covlensMargin-covlensSlotShift]
 
-	content := append(make([]byte, covlensSlotShift), covlensMemory.hits[:]...)
+	content := append(make([]byte, covlensSlotShift), CovlensMemory.Hits[:]...)
 	file, ok := covlensCreateWith(path, content)
 	if !ok {
 		return false
