@@ -1,6 +1,6 @@
 //! The comments that leave code out: ours, and those of Istanbul, c8, V8 and Node.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use oxc_ast::Comment;
 use oxc_parser::Token;
@@ -19,6 +19,8 @@ pub struct Exclusions {
     /// The offsets of `if` statements whose one arm is left out.
     pub true_arms: HashSet<u32>,
     pub false_arms: HashSet<u32>,
+    /// By the offset of a node, that of the first hint about it.
+    pub hint_offsets: HashMap<u32, u32>,
 }
 
 /// Where a comment lies among the code.
@@ -71,6 +73,12 @@ pub fn exclusions(
                 let count = rest.first().and_then(|word| word.parse().ok());
                 let count = count.map(|count: u32| count.min(lines.line(end)));
                 found.add_hint(tool, what, count, &place);
+                if tool == "istanbul" {
+                    found
+                        .hint_offsets
+                        .entry(next_token)
+                        .or_insert(comment.span.start);
+                }
             }
             _ => match Marker::in_comment(content) {
                 Some(Marker::Ignore) if !place.follows_code => {

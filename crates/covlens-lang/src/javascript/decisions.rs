@@ -3,16 +3,15 @@
 //! A loop's end and a `switch` without a match are seen after the statement, by a flag. An added
 //! `default` would keep TypeScript from seeing that the cases are exhaustive.
 
+use covlens_model::Arm;
 use oxc_ast::ast::{
     BreakStatement, Expression, IfStatement, Statement, SwitchCase, SwitchStatement,
 };
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::statements::extent;
 use super::walker::Walker;
 use crate::builder::arm;
-use covlens_model::Arm;
 
 pub struct BreakTarget {
     labels: Vec<String>,
@@ -28,12 +27,12 @@ impl Walker<'_> {
         let ignores_false = self.exclusions.false_arms.contains(&it.span.start);
 
         let mut when_false = None;
-        if it.alternate.is_none() {
+        if it.alternate.is_none() && !ignores_false {
             // The braces keep this `else` from going to an inner `if`.
             let probe = self.outline.new_probe();
             let closing = format!("}}else{{{}}}", self.probes.statement(probe));
             self.wrap(it.consequent.span(), "{".to_owned(), closing);
-            when_false = Some(probe).filter(|_| !ignores_false);
+            when_false = Some(probe);
         }
         let when_true = match ignores_true {
             true => None,
@@ -66,15 +65,12 @@ impl Walker<'_> {
         };
 
         let finished = self.outline.new_probe();
-        let probe = self.probes.statement(finished);
-        match has_break {
-            true => self.wrap(
-                span,
-                format!("{{var {flag}=0;"),
-                format!(";{flag}||{probe}}}"),
-            ),
-            false => self.wrap(span, "{".to_owned(), format!(";{probe}}}")),
-        }
+        let (opening, condition) = match has_break {
+            true => (format!("{{var {flag}=0;"), format!("{flag}||")),
+            false => ("{".to_owned(), String::new()),
+        };
+        let probe = self.probes.extra_statement(&condition, finished);
+        self.wrap(span, opening, format!(";{probe}}}"));
         if let Some(entered) = entered {
             let arms = vec![arm("entered", entered), arm("finished", finished)];
             self.outline.decision(self.place(deciding), arms);
@@ -142,7 +138,7 @@ impl Walker<'_> {
         let mut closing = "}".to_owned();
         if it.cases.iter().all(|case| case.test.is_some()) {
             let probe = self.outline.new_probe();
-            closing = format!("{flag}||{}}}", self.probes.statement(probe));
+            closing = self.probes.extra_statement(&format!("{flag}||"), probe) + "}";
             unmatched = Some(arm("without a match", probe));
         }
         self.wrap(span, format!("{{var {flag}=0;"), closing);
@@ -175,7 +171,8 @@ impl Walker<'_> {
 
     /// The flag tells a match from falling through.
     fn case(&mut self, case: &SwitchCase, flag: &str) -> Option<Arm> {
-        let start = (case.consequent.first()).map_or(case.span.end, |first| extent(first).start);
+        let start =
+            (case.consequent.first()).map_or(case.span.end, |first| self.probe_offset(first));
         if self.is_ignored(case.span) {
             self.edits.insert(start, format!("{flag}=1;"));
             return None;
@@ -184,7 +181,7 @@ impl Walker<'_> {
             self.visit_expression(test);
         }
         let probe = self.outline.new_probe();
-        let text = format!("{flag}++||{}", self.probes.statement(probe));
+        let text = self.probes.extra_statement(&format!("{flag}++||"), probe);
         self.edits.insert(start, text);
         self.statements(&case.consequent, None);
         let line = self.lines.line(case.span.start);

@@ -2,26 +2,28 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use covlens_model::ProjectPath;
 
-const TEST_FOLDERS: [&str; 9] = [
+const TEST_FOLDERS: [&str; 6] = [
     "test",
     "tests",
-    "spec",
-    "e2e",
-    "cypress",
     "__tests__",
     "__mocks__",
     "__fixtures__",
     "__snapshots__",
 ];
+/// Deeper in a package, these names may mean something else.
+const TOP_TEST_FOLDERS: [&str; 4] = ["spec", "e2e", "cypress", "test-d"];
 const TEST_INFIXES: [&str; 9] = [
     "test", "tests", "spec", "test-d", "e2e", "e2e-spec", "cy", "bench", "stories",
 ];
 const SETTING_INFIXES: [&str; 5] = ["config", "conf", "setup", "workspace", "preset"];
 const BUILD_FOLDERS: [&str; 5] = ["dist", "build", "out", "coverage", "storybook-static"];
+
+/// These hold build output if `src` has the same files.
+const COMPILED_FOLDERS: [&str; 4] = ["lib", "es", "esm", "cjs"];
 
 /// How much of a file's start shows whether it is minified.
 const SAMPLE_BYTES: u64 = 8192;
@@ -41,16 +43,21 @@ fn is_beside_package_json(path: &Path) -> bool {
     path.with_file_name("package.json").exists()
 }
 
-pub fn is_test(path: &ProjectPath) -> bool {
+pub fn is_test(root: &Path, path: &ProjectPath) -> bool {
     let name = path.file_name();
     let first = first_part(name);
-    let mut folders = path.as_str().split('/').rev().skip(1);
+    let is_test_folder = |folder: &Path| {
+        let is_one_of = |names: &[&str]| names.iter().any(|name| folder.ends_with(name));
+        is_one_of(&TEST_FOLDERS)
+            || (is_one_of(&TOP_TEST_FOLDERS) && is_beside_package_json(&root.join(folder)))
+    };
+    let mut folders = Path::new(path.as_str()).ancestors().skip(1);
     matches!(first, "test" | "tests" | "setupTests")
         || first.starts_with("test-")
         || first.ends_with("-test")
         || first.ends_with("_test")
         || infixes(name).any(|infix| TEST_INFIXES.contains(&infix))
-        || folders.any(|folder| TEST_FOLDERS.contains(&folder))
+        || folders.any(is_test_folder)
 }
 
 /// Deeper in a package, a name such as `app.config.ts` is the program's own.
@@ -73,7 +80,24 @@ pub fn is_built(root: &Path, path: &ProjectPath) -> bool {
     is_declaration
         || infixes(name).any(|infix| matches!(infix, "min" | "bundle" | "umd"))
         || is_compiled()
+        || has_twin_in_src(root, Path::new(path.as_str()))
         || is_minified(&file)
+}
+
+fn has_twin_in_src(root: &Path, path: &Path) -> bool {
+    let is_compiled = |folder: &&Path| COMPILED_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let is_script = path
+        .extension()
+        .is_some_and(|it| it == "js" || it == "cjs" || it == "mjs");
+    let mut twins = path.ancestors().filter(is_compiled).filter_map(|folder| {
+        let sources = root.join(folder).with_file_name("src");
+        Some(sources.join(path.strip_prefix(folder).ok()?))
+    });
+    let exists = |twin: PathBuf| {
+        let mut extensions = ["js", "jsx", "ts", "tsx"].into_iter();
+        extensions.any(|extension| twin.with_extension(extension).exists())
+    };
+    is_script && twins.any(exists)
 }
 
 fn is_minified(file: &Path) -> bool {

@@ -41,7 +41,9 @@ impl Language for JavaScript {
     }
 
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
-        layout::is_test(path) || layout::is_tool_setting(root, path) || layout::is_built(root, path)
+        layout::is_test(root, path)
+            || layout::is_tool_setting(root, path)
+            || layout::is_built(root, path)
     }
 
     fn is_foreign_folder(&self, folder: &Path) -> bool {

@@ -10,6 +10,8 @@ use covlens_model::{ContentHash, Probe};
 /// replaces its last occurrence.
 const CONNECTION: &str = "COVLENS_CONNECTION";
 
+const HIDE_FROM_ISTANBUL: &str = "/*istanbul ignore next*/";
+
 pub struct ProbeText {
     /// Differs between files, since scripts share one scope. Jest lets a mock's factory use only
     /// such outer names as start with `__cov`.
@@ -34,6 +36,12 @@ impl ProbeText {
         self.expression(probe) + ";"
     }
 
+    /// For a probe that may never be passed although all of the file's own code has run. Istanbul
+    /// may be measuring the same run, with a threshold.
+    pub fn extra_statement(&self, condition: &str, probe: Probe) -> String {
+        format!("{HIDE_FROM_ISTANBUL}{condition}{}", self.statement(probe))
+    }
+
     /// The name of a variable that the loop or `switch` at `offset` has to itself.
     pub fn flag(&self, offset: u32) -> String {
         format!("{}_{offset}", self.name)
@@ -43,9 +51,10 @@ impl ProbeText {
         let name = &self.name;
         let head = match self.is_typescript {
             true => format!(
-                "declare var __covlens:any;function {name}(probe:number):any{{({name} as any)"
+                "declare var __covlens:any;\
+                 {HIDE_FROM_ISTANBUL}function {name}(probe:number):any{{({name} as any)"
             ),
-            false => format!("function {name}(probe){{{name}"),
+            false => format!("{HIDE_FROM_ISTANBUL}function {name}(probe){{{name}"),
         };
         format!(";{head}={CONNECTION}||function(){{}};{name}(probe)}}")
     }

@@ -21,7 +21,7 @@ impl Walker<'_> {
     pub fn entered_block(&mut self, statements: &[Statement], end: u32, probe: Probe) {
         let text = self.probes.statement(probe);
         match statements.first() {
-            Some(first) => self.edits.insert(extent(first).start, text),
+            Some(first) => self.edits.insert(self.probe_offset(first), text),
             // A directive may lack its semicolon.
             None => self.edits.insert(end, format!(";{text}")),
         }
@@ -48,6 +48,12 @@ impl Walker<'_> {
         (!starts_ignored).then_some(probe)
     }
 
+    /// A probe goes before a statement, and before another tool's comment about it.
+    pub fn probe_offset(&self, statement: &Statement) -> u32 {
+        let start = extent(statement).start;
+        *self.exclusions.hint_offsets.get(&start).unwrap_or(&start)
+    }
+
     pub fn starts_ignored(&self, statements: &[Statement]) -> bool {
         (statements.first()).is_some_and(|first| self.is_ignored(extent(first)))
     }
@@ -64,7 +70,8 @@ impl Walker<'_> {
         if runs(statement) {
             let probe = entry.unwrap_or_else(|| {
                 let probe = self.outline.new_probe();
-                self.edits.insert(span.start, self.probes.statement(probe));
+                self.edits
+                    .insert(self.probe_offset(statement), self.probes.statement(probe));
                 probe
             });
             self.add_statement(Span::new(span.start, header_end(statement)), probe);
@@ -97,7 +104,7 @@ impl Walker<'_> {
 }
 
 /// A statement's span, with the decorators that stand before `export`.
-pub fn extent(statement: &Statement) -> Span {
+fn extent(statement: &Statement) -> Span {
     let decorator = class_of(statement).and_then(|class| class.decorators.first());
     decorator.map_or(statement.span(), |it| it.span.merge(statement.span()))
 }

@@ -58,3 +58,48 @@ fn write(path: &Path, text: &str) -> Result<()> {
         .and_then(|()| fs::write(path, text))
         .with_context(|| format!("cannot write {}", path.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_mirror_logs_its_hits_with_no_hook() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path();
+        fs::write(root.join("manifest"), "covlens\t1\n").unwrap();
+        fs::write(
+            root.join("a.code"),
+            format!("const hit = {CONNECTION};hit(1);"),
+        )
+        .unwrap();
+        let files = ["a.cjs", "a.mjs"].map(|name| ProbedFile {
+            path: name.to_owned().try_into().unwrap(),
+            language: NAME,
+            slots: 0..2,
+            size: 0,
+            checksum: 0,
+            code: "a.code".to_owned(),
+        });
+        let mirror = Mirror {
+            folder: &root.join("mirror"),
+            root,
+            cache_folder: root,
+            run_folder: root,
+            files: &files,
+        };
+        instrument(&mirror).unwrap();
+
+        let mut node = Command::new("node");
+        node.args(["-r", "./a.cjs", "a.mjs"])
+            .env_remove("COVLENS_RUN");
+        assert!(node.current_dir(mirror.folder).status().unwrap().success());
+        let mut paths = fs::read_dir(root).unwrap().map(|it| it.unwrap().path());
+        let log = paths.find(|path| path.extension().is_some_and(|it| it == "log"));
+        let log = fs::read_to_string(log.unwrap()).unwrap();
+        let expected = "load\ta.cjs\ta.code\t2\nhits\t\t9\nload\ta.mjs\ta.code\t2\nhits\t\t11\n";
+        assert!(log.ends_with(expected), "{log}");
+    }
+}

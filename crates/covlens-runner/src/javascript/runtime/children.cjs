@@ -42,8 +42,16 @@ function followChildren(recorder, preload) {
   for (const name of /** @type {const} */ (['spawnSync', 'execSync', 'execFileSync'])) {
     /** @type {ProxyHandler<any>} */
     const handler = {
-      apply: (spawn, receiver, parameters) =>
-        Reflect.apply(spawn, receiver, parameters.map(mendOptions)),
+      apply(spawn, receiver, parameters) {
+        // A test may have put an object of its own here.
+        const { env } = process;
+        process.env = withRuntime(env);
+        try {
+          return Reflect.apply(spawn, receiver, parameters.map(mendOptions));
+        } finally {
+          process.env = env;
+        }
+      },
     };
     childProcess[name] = new Proxy(childProcess[name], handler);
   }

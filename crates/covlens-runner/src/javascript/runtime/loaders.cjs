@@ -1,25 +1,21 @@
 // Serves instrumented text to module loaders, and the original to all else that reads a source.
 //
 // Loaders and compilers all read through `fs`, so probes are in the text before any of them sees it.
-// Node's own loader hooks would miss Jest and Vite, and cost a thread in every process.
+// Node's own loader hooks would miss Vite, and cost a thread in every process.
 'use strict';
 
 const fs = require('node:fs');
 const Module = require('node:module');
 const { fileURLToPath } = require('node:url');
-const { hasProbes } = require('./sources.cjs');
 const { callersOf } = require('./stack.cjs');
 
 /** Leaves room for a compiler's hook, or a spy, between Node's loader and us. */
 const FRAMES_TO_SEARCH = 6;
 
-/** The file and function by which each tool reads a module that it is about to run. */
-const TOOL_LOADERS = [
-  /\/jest-runtime\/build\/.* readFile(Buffer)?$/,
-  /\/@jest\/transform\/build\//,
-  /\/node_modules\/.*vite.* loadAndTransform$/,
-];
+const SCRIPT = /\.[cm]?[jt]sx?$/;
 
+/** These match the file and the function of a frame. */
+const VITE_LOADER = /\/node_modules\/.*vite.* loadAndTransform$/;
 const NODE_LOADERS = [
   /esm\/load getSource/,
   /cjs\/loader .*(\.js|\.load|loadSource|defaultLoadImpl|getMaybeCachedSource)$/,
@@ -30,7 +26,7 @@ function isCalledByLoader(read) {
   const callers = callersOf(read, FRAMES_TO_SEARCH).map(
     (frame) => `${frame.getFileName()} ${frame.getFunctionName()}`,
   );
-  if (TOOL_LOADERS.some((loader) => loader.test(callers[0]))) {
+  if (VITE_LOADER.test(callers[0])) {
     return true;
   }
   // Below any other part of Node's module system, it is a module's own code that is reading.
@@ -58,8 +54,9 @@ function serveLoaders(sources, runners) {
    */
   function rewriterFor(target, read) {
     const file = fileOf(target);
-    const isServed = sources.has(file) && isCalledByLoader(read);
-    if (!isServed && !runners.wantsToSee(file)) {
+    const isOwnScript = SCRIPT.test(file) && !file.includes('/node_modules/');
+    const isServed = (isOwnScript || sources.has(file)) && isCalledByLoader(read);
+    if (!isServed && !runners.wantsToPatch(file)) {
       return undefined;
     }
     return (content) => {
@@ -103,7 +100,7 @@ function watchCommonJs(sources, runners) {
   const compile = prototype._compile;
   /** @type {(this: Module, text: string, file: string, ...rest: unknown[]) => unknown} */
   prototype._compile = function (text, file, ...rest) {
-    const served = sources.has(file) && !hasProbes(text) ? sources.instrumented(file, text) : text;
+    const served = sources.instrumented(file, text);
     runners.beforeCompile(file, text);
     const result = compile.call(this, served, file, ...rest);
     runners.afterCompile(file, this);

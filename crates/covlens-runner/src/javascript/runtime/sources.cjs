@@ -8,6 +8,8 @@ const { stringify } = JSON;
 /** The gap that the instrumenter leaves for the way to the runtime. */
 const CONNECTION = 'COVLENS_CONNECTION';
 
+const BUILD_FOLDER = /^(.*\/)?(dist|build)\//;
+
 /** @typedef {import('./manifest.cjs').Source} Source */
 
 class Sources {
@@ -38,6 +40,7 @@ class Sources {
   instrumented(file, text) {
     const source = this.#manifest.sourceAt(file);
     if (!source) {
+      this.#noteBuildOutput(file);
       return text;
     }
     const served = this.#served.get(source);
@@ -45,7 +48,7 @@ class Sources {
       return served.instrumented;
     }
     if (!isOriginal(source, text)) {
-      this.#report(source, 'it changed during the run, or a loader compiled it by itself');
+      this.expectProbes(file, text);
       return text;
     }
     try {
@@ -65,8 +68,19 @@ class Sources {
    */
   expectProbes(file, compiled) {
     const source = this.#manifest.sourceAt(file);
-    if (source && !hasProbes(compiled)) {
+    if (source && !compiled.includes('__covlens')) {
       this.#report(source, 'it changed during the run, or a loader compiled it by itself');
+    }
+  }
+
+  /** @param {string} file */
+  #noteBuildOutput(file) {
+    const { root } = this.#manifest;
+    const path = file.startsWith(`${root}/`) ? file.slice(root.length + 1) : '';
+    const folder = path.includes('node_modules/') ? undefined : BUILD_FOLDER.exec(path)?.[0];
+    if (folder) {
+      const note = `code in ${folder} ran, and does not count for the sources that it was built from`;
+      this.#recorder.sendOnce('note', note);
     }
   }
 
@@ -86,11 +100,6 @@ class Sources {
   #report(source, reason) {
     this.#recorder.sendOnce('unobserved', source.path, 1, reason);
   }
-}
-
-/** @param {string} text */
-function hasProbes(text) {
-  return /__covlens\(/.test(text);
 }
 
 /**
@@ -113,4 +122,4 @@ function crc32(text) {
   return zlib.crc32?.(text) ?? zlib.gzipSync(text, { level: 0 }).subarray(-8).readUInt32LE();
 }
 
-module.exports = { Sources, hasProbes };
+module.exports = { Sources };

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::behaviour::traps;
-use super::{assert_complete, module_library, project};
+use super::{Tools, assert_complete, module_library, project, project_on};
 
 const TYPED: &str = "\
 interface Point {
@@ -140,4 +140,40 @@ fn a_build_during_the_run_gets_no_probes() {
     output.exits(0).says("nothing was measured");
     let built = fs::read_to_string(project.root.join("dist/side.js")).unwrap();
     assert!(!built.contains("__cov"), "{built}");
+}
+
+#[test]
+fn node_strips_types_by_itself() {
+    let main = "import { side } from './side.mts';\nside({ x: 1 });";
+    let project = project_on(Tools::Newer, &[("side.mts", TYPED), ("main.mts", main)]);
+    project.covlens("run -- node main.mts").exits(0);
+    assert_eq!(project.lines("side.mts", "covered"), [6, 9]);
+}
+
+#[test]
+fn running_build_output_is_pointed_out() {
+    let project = project(&[("main.js", "import('./dist/a.mjs');"), ("dist/a.mjs", "")]);
+    project
+        .covlens("run -- node main.js")
+        .exits(0)
+        .says("code in dist/ ran");
+}
+
+#[test]
+fn full_coverage_by_istanbul_in_the_same_run_stays_full() {
+    let library = "exports.first = (list) => {
+      /* istanbul ignore else */
+      if (list) for (const item of list) switch (item) { case 1: case 2: return item; }
+    };";
+    let threshold = r#"{"branches": 100, "statements": 100, "functions": 100}"#;
+    let settings = format!(r#"{{"jest": {{"coverageThreshold": {{"global": {threshold}}}}}}}"#);
+    let tests = "it('test_a', () => { require('./lib.js').first([1]); });";
+    let project = project(&[
+        ("package.json", &settings),
+        ("lib.js", library),
+        ("a.test.js", tests),
+    ]);
+    let output = project.covlens("run -- jest --coverage");
+    output.exits(0).says("another coverage tool");
+    assert_eq!(project.tests_at("lib.js:3"), ["test_a"]);
 }

@@ -15,10 +15,17 @@ fn tests_settings_and_build_output_are_no_sources() {
         "src/main.js",
         "jest.config.js",
         "dist/index.js",
+        "lib/main.js",
+        "spec/helper.js",
         "public/lib.min.js",
     ];
     let project = project(&[("public/packed.js", &minified)]);
-    let sources = ["index.js", "src/app.config.ts", "src/main.ts"];
+    let sources = [
+        "index.js",
+        "src/app.config.ts",
+        "src/main.ts",
+        "src/spec/a.js",
+    ];
     for path in left_out.into_iter().chain(sources) {
         project.write(path, "console.log(1);");
     }

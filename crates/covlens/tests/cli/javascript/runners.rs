@@ -204,3 +204,14 @@ fn a_test_file_that_does_not_load_is_an_error_and_a_gap() {
         assert_eq!(project.json("report")["complete"], false, "{command}");
     }
 }
+
+#[test]
+fn mocha_that_stops_at_a_broken_file_leaves_a_gap() {
+    let project = with_tests(Tools::Usual, &format!("{REQUIRE}\nlib.d();"));
+    project.covlens("run -- mocha a.test.js").exits(1);
+    assert_eq!(
+        project.json("tests")["tests"][0]["message"],
+        "Error: from d"
+    );
+    assert_eq!(project.json("report")["complete"], false);
+}

@@ -1,21 +1,22 @@
 // Notices test runners as they are loaded, and attaches to them.
 'use strict';
 
+const { readFileSync, statSync } = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const vm = require('node:vm');
-const { attachToJest } = require('./jest.cjs');
-const { attachToMocha } = require('./mocha.cjs');
+const { attachToJest, serveJest } = require('./jest.cjs');
+const { attachToMocha, watchMochaLoading } = require('./mocha.cjs');
 const { attachToNodeTest } = require('./node-test.cjs');
 const { attachToTape } = require('./tape.cjs');
 const { VITEST_FILE, attachToVitest, withVitestHook } = require('./vitest.cjs');
 
-const JEST_RUNTIME = /\/jest-runtime\/build\/index\.js$/;
+const JEST_TRANSFORM = /\/@jest\/transform\/build\/index\.js$/;
 const JEST_CIRCUS = /\/jest-circus\/(build\/)?runner\.js$/;
-const MOCHA = /\/mocha\/lib\/runner\.c?js$/;
+const MOCHA_RUNNER = /\/mocha\/lib\/runner\.c?js$/;
+const MOCHA_MAIN = /\/mocha\/lib\/mocha\.c?js$/;
 const TAPE = /\/tape\/lib\/results\.js$/;
 const UNKNOWN_RUNNER = /\/node_modules\/(ava|jasmine|jest-jasmine2|qunit|tap|uvu|@hapi\/lab)\//;
 const OTHER_COVERAGE = /\/node_modules\/(nyc|c8)\/bin\//;
-const SCRIPT = /\.[cm]?[jt]sx?$/;
 
 class Runners {
   #recorder;
@@ -35,14 +36,24 @@ class Runners {
     if (isNodeTestParent || process.env.NODE_TEST_CONTEXT) {
       this.#watchNodeTest();
     }
+    this.#lookAtMainScript();
   }
 
-  /**
-   * Whether a file that is being read may show that a runner is about to start.
-   * @param {string} file
-   */
-  wantsToSee(file) {
-    return file.includes('/node_modules/') ? VITEST_FILE.test(file) : SCRIPT.test(file);
+  /** With a compiler's hooks, as under tsx, another thread reads the modules that this one runs. */
+  #lookAtMainScript() {
+    const file = process.argv[1] ?? '';
+    try {
+      if (!file.includes('/node_modules/') && statSync(file).isFile()) {
+        this.beforeCompile(file, readFileSync(file, 'utf8'));
+      }
+    } catch {
+      // Node completes the name itself, or says what is wrong with it.
+    }
+  }
+
+  /** @param {string} file */
+  wantsToPatch(file) {
+    return VITEST_FILE.test(file);
   }
 
   /**
@@ -79,12 +90,15 @@ class Runners {
    */
   afterCompile(file, module) {
     const recorder = this.#recorder;
-    if (JEST_RUNTIME.test(file)) {
+    if (JEST_TRANSFORM.test(file)) {
+      serveJest(this.#sources, module);
       this.#watchContexts();
     } else if (JEST_CIRCUS.test(file)) {
-      attachToJest(recorder, this.#sources, module);
-    } else if (MOCHA.test(file)) {
+      attachToJest(recorder, module);
+    } else if (MOCHA_RUNNER.test(file)) {
       attachToMocha(recorder, module.exports.Runner ?? module.exports);
+    } else if (MOCHA_MAIN.test(file)) {
+      watchMochaLoading(recorder, module.exports);
     } else if (TAPE.test(file)) {
       attachToTape(recorder, module.exports);
     } else if (UNKNOWN_RUNNER.test(file)) {

@@ -6,16 +6,14 @@
 
 /**
  * @param {Recorder} recorder
- * @param {import('../sources.cjs').Sources} sources
  * @param {{exports: any}} module Exports the function that runs one test file.
  */
-function attachToJest(recorder, sources, module) {
+function attachToJest(recorder, module) {
   const runFile = module.exports.default ?? module.exports;
 
   /** @param {any[]} parameters */
   async function runRecordedFile(...parameters) {
-    const [settings, , environment, runtime, file] = parameters;
-    checkCompiledCode(runtime, sources);
+    const [settings, , environment, , file] = parameters;
     if (!recorder.mayReportTests) {
       return runFile(...parameters);
     }
@@ -49,19 +47,40 @@ function attachToJest(recorder, sources, module) {
 }
 
 /**
- * A transformer may read a file itself, or have a cache that ignores the text that it was given.
- * @param {any} runtime
+ * Gives sources their probes on their way to Jest's transformers and its cache.
  * @param {import('../sources.cjs').Sources} sources
+ * @param {{exports: any}} module `@jest/transform`
  */
-function checkCompiledCode(runtime, sources) {
-  const transformFile = runtime.transformFile;
-  if (transformFile) {
-    runtime.transformFile = (/** @type {string} */ file, /** @type {unknown} */ options) => {
-      const compiled = transformFile.call(runtime, file, options);
-      sources.expectProbes(file, compiled);
-      return compiled;
+function serveJest(sources, module) {
+  const original = module.exports;
+
+  /** @type {(config: unknown, texts?: Map<string, string>) => Promise<unknown>} */
+  async function createScriptTransformer(config, texts = new Map()) {
+    const transformer = await original.createScriptTransformer(config, texts);
+    /** @type {ProxyHandler<any>} */
+    const handler = {
+      apply(transform, receiver, [file, options, text]) {
+        const served = text === undefined ? text : sources.instrumented(file, text);
+        if (served === text) {
+          return transform.call(receiver, file, options, text);
+        }
+        // ts-jest may look the text up here, in place of taking what it is given.
+        texts.set(file, served);
+        const result = transform.call(receiver, file, options, served);
+        // A transformer may also read the file itself, or cache by its name.
+        const check = (/** @type {any} */ compiled) => {
+          sources.expectProbes(file, compiled.code);
+          return compiled;
+        };
+        return result.then ? result.then(check) : check(result);
+      },
     };
+    transformer.transform = new Proxy(transformer.transform, handler);
+    transformer.transformAsync = new Proxy(transformer.transformAsync, handler);
+    return transformer;
   }
+
+  module.exports = { __esModule: true, ...original, createScriptTransformer };
 }
 
 class FileRun {
@@ -183,4 +202,4 @@ function errorOf(entry) {
   return Array.isArray(first) ? (first[0] ?? first[1]) : first;
 }
 
-module.exports = { attachToJest };
+module.exports = { attachToJest, serveJest };

@@ -28,6 +28,28 @@ function attachToMocha(recorder, Runner) {
   };
 }
 
+/**
+ * If a test file does not load, Mocha ends before it has a runner.
+ * @param {Recorder} recorder
+ * @param {any} Mocha
+ */
+function watchMochaLoading(recorder, Mocha) {
+  Mocha.prototype.loadFilesAsync &&= new Proxy(Mocha.prototype.loadFilesAsync, {
+    apply(load, mocha, parameters) {
+      const loading = Reflect.apply(load, mocha, parameters);
+      if (!recorder.mayReportTests) {
+        return loading;
+      }
+      return loading.catch((/** @type {unknown} */ error) => {
+        recorder.beginSession();
+        recorder.reportUnrunTest(undefined, ['loading the test files'], 'error', error);
+        recorder.endSession('Mocha could not load a test file');
+        throw error;
+      });
+    },
+  });
+}
+
 class MochaRun {
   #recorder;
   /** @type {Attempt | undefined} It lasts beyond Mocha's `test end`, for the `afterEach` hooks. */
@@ -128,4 +150,4 @@ class MochaRun {
   }
 }
 
-module.exports = { attachToMocha };
+module.exports = { attachToMocha, watchMochaLoading };
