@@ -63,7 +63,8 @@ def istanbul_lines(project: corpus.Project) -> dict[tuple[str, int], bool]:
 def agrees(project: corpus.Project) -> bool:
     plain = outcomes(project, [])
     same_outcomes = bool(plain) and outcomes(project, [COVLENS, "run", "--"]) == plain
-    report = json.loads(output_of([COVLENS, "report", "--format=json"], project.fetch()))
+    answer = subprocess.check_output([COVLENS, "report", "--format=json"], cwd=project.fetch())
+    report = json.loads(answer)
     ours = {
         (file["path"], line): state == "covered"
         for file in report["files"]
