@@ -15,6 +15,7 @@ mod loading;
 mod measuring;
 mod messages;
 mod mirror;
+mod polyglot;
 mod pytest;
 mod report;
 mod sources;

@@ -28,7 +28,7 @@ fn project(files: &[(&str, &str)]) -> Project {
     with_go(Project::with(&[&[MODULE], files].concat()))
 }
 
-fn with_go(mut project: Project) -> Project {
+pub fn with_go(mut project: Project) -> Project {
     let fetched = repository().join(".tools/go/bin");
     let path = format!("{}:{}", fetched.display(), project.env["PATH"]);
     // Sharing the machine's build cache spares compiling the standard library again.
