@@ -29,9 +29,10 @@ def ratios(project: corpus.Project, rounds: int, with_peers: bool) -> str:
     commands = contenders(project)
     if not with_peers:
         commands = {name: commands[name] for name in ("plain", "covlens")}
+    # Collecting imports everything, which is enough to warm the caches.
     for name in ("plain", "covlens", "covlens --counts"):
         if name in commands:
-            measure(commands[name], folder)
+            measure([*commands[name], "--collect-only"], folder)
 
     # The contenders take turns, so that a busy spell on the machine hits them all.
     seconds: dict[str, list[float]] = {name: [] for name in commands}
