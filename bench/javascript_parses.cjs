@@ -32,7 +32,8 @@ function faultOf(path, instrumented) {
   if (original.split('\n').length !== instrumented.split('\n').length) {
     return 'the number of lines changed';
   }
-  const parse = PARSERS.find((it) => !complaintOf(it, original, path));
+  const parsers = /\.[cm]?tsx?$/.test(path) ? PARSERS.slice(-1) : PARSERS;
+  const parse = parsers.find((it) => !complaintOf(it, original, path));
   return parse && complaintOf(parse, instrumented, path);
 }
 

@@ -29,6 +29,14 @@ const COMPILED_FOLDERS: [&str; 4] = ["lib", "es", "esm", "cjs"];
 const SAMPLE_BYTES: u64 = 8192;
 const MINIFIED_LINE_BYTES: usize = 1000;
 
+/// From the preludes of Browserify, webpack and esbuild.
+const BUNDLER_SIGNS: [&str; 4] = [
+    "typeof require==\"function\"&&require;",
+    "\"function\"==typeof require&&require",
+    "// webpackBootstrap",
+    "\nvar __defProp = Object.defineProperty;",
+];
+
 /// The parts of `a.test.js` between its first and last dot.
 fn infixes(name: &str) -> impl Iterator<Item = &str> {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -81,7 +89,7 @@ pub fn is_built(root: &Path, path: &ProjectPath) -> bool {
         || infixes(name).any(|infix| matches!(infix, "min" | "bundle" | "umd"))
         || is_compiled()
         || has_twin_in_src(root, Path::new(path.as_str()))
-        || is_minified(&file)
+        || is_minified_or_bundled(&file)
 }
 
 fn has_twin_in_src(root: &Path, path: &Path) -> bool {
@@ -100,12 +108,14 @@ fn has_twin_in_src(root: &Path, path: &Path) -> bool {
     is_script && twins.any(exists)
 }
 
-fn is_minified(file: &Path) -> bool {
+fn is_minified_or_bundled(file: &Path) -> bool {
     let mut sample = Vec::new();
     let read = File::open(file).and_then(|it| it.take(SAMPLE_BYTES).read_to_end(&mut sample));
-    let count = |wanted: u8| sample.iter().filter(|&&byte| byte == wanted).count();
+    let sample = String::from_utf8_lossy(&sample);
+    let line_bytes = sample.len() / (sample.matches('\n').count() + 1);
     // A long line of data has few statements.
-    read.is_ok() && sample.len() / (count(b'\n') + 1) > MINIFIED_LINE_BYTES && count(b';') > 10
+    let is_minified = line_bytes > MINIFIED_LINE_BYTES && sample.matches(';').count() > 10;
+    read.is_ok() && (is_minified || BUNDLER_SIGNS.iter().any(|sign| sample.contains(sign)))
 }
 
 pub fn is_foreign_folder(folder: &Path) -> bool {

@@ -100,7 +100,8 @@ function watchCommonJs(sources, runners) {
   const compile = prototype._compile;
   /** @type {(this: Module, text: string, file: string, ...rest: unknown[]) => unknown} */
   prototype._compile = function (text, file, ...rest) {
-    const served = sources.instrumented(file, text);
+    // A program may compile other text under the name of a source.
+    const served = this.filename === file ? sources.instrumented(file, text) : text;
     runners.beforeCompile(file, text);
     const result = compile.call(this, served, file, ...rest);
     runners.afterCompile(file, this);
