@@ -91,12 +91,11 @@ impl Walker<'_> {
         name.unwrap_or_else(|| ANONYMOUS.to_owned())
     }
 
-    /// A field's value is a statement, unless a probe would change its name or its type.
+    /// A field's value is a statement, unless a probe would change its name. Calls stay bare too,
+    /// since compilers look for those such as `Symbol()` and Angular's `input()`.
     pub fn field_value(&mut self, value: &Expression) {
-        let is_unique_symbol = matches!(value, Expression::CallExpression(call) if call.callee_name() == Some("Symbol"));
         let class_statement = self.outline.current_statement();
-        let must_stay_bare =
-            takes_its_name_from_its_place(value) || (self.is_typescript && is_unique_symbol);
+        let must_stay_bare = takes_its_name_from_its_place(value) || value.is_call_expression();
         if !must_stay_bare && !self.is_ignored(value.span()) {
             let probe = self.probe_before(value.span());
             self.add_statement(value.span(), probe);

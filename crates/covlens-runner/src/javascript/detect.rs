@@ -24,24 +24,20 @@ const SAMPLE_FOLDERS: [&str; 9] = [
     "templates",
 ];
 
-/// Words by which a script runs the tests of other packages.
-const DELEGATING_WORDS: [&str; 15] = [
+/// Words by which a script runs the tests of all packages of a workspace.
+const WORKSPACE_WORDS: [&str; 8] = [
     "--workspaces",
-    "--workspace",
     "-ws",
     "workspaces",
-    "workspace",
     "--recursive",
     "--filter",
-    "--prefix",
-    "--projects",
-    "cd",
     "lerna",
     "nx",
     "turbo",
-    "jest",
-    "vitest",
 ];
+
+/// These find the tests of inner packages by themselves.
+const SEARCHING_RUNNERS: [&str; 2] = ["jest", "vitest"];
 
 const LOCK_FILES: [(&str, &str); 2] = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn")];
 
@@ -66,23 +62,20 @@ pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
         });
     }
     let mut suites = Vec::new();
-    let mut covered_folders = Vec::new();
+    let mut chosen: Vec<&Package> = Vec::new();
     for package in &packages {
-        let folder = package.folder();
-        if covered_folders.iter().any(|it| folder.starts_with(it)) {
+        if chosen.iter().any(|outer| outer.runs_tests_of(package)) {
             continue;
         }
         let Some(command) = package.command(survey, &packages)? else {
             continue;
         };
-        if package.runs_packages_below() {
-            covered_folders.push(folder);
-        }
+        chosen.push(package);
         suites.push(Suite {
             name: suite_name(NAME, package.dir.as_ref()),
             dir: package.dir.clone(),
             command,
-            env: BTreeMap::new(),
+            env: package.environment(),
         });
     }
     Ok(suites)
@@ -101,9 +94,18 @@ fn packages(survey: &Survey) -> Result<Vec<Package>> {
             let text = fs::read_to_string(path.under(survey.root))?;
             Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
         };
+        let settings = read();
+        // A template for new projects need not be valid JSON.
+        let is_installed = path
+            .under(survey.root)
+            .with_file_name("node_modules")
+            .exists();
+        if settings.is_err() && !is_installed && path.as_str() != "package.json" {
+            continue;
+        }
         packages.push(Package {
             dir: (Path::new(path.as_str()).parent()).and_then(ProjectPath::from_relative),
-            settings: read().with_context(|| format!("cannot read {path}"))?,
+            settings: settings.with_context(|| format!("cannot read {path}"))?,
         });
     }
     packages.sort_by(|a, b| a.dir.cmp(&b.dir));
@@ -121,12 +123,40 @@ impl Package {
         (!script.trim().is_empty() && !script.contains("no test specified")).then_some(script)
     }
 
-    /// Jest and Vitest find the tests of inner packages by themselves.
-    fn runs_packages_below(&self) -> bool {
-        let script = self.test_script().unwrap_or_default();
-        let words: Vec<_> = script.split([' ', '=', '(']).collect();
-        words.iter().any(|word| DELEGATING_WORDS.contains(word))
+    /// The words of the test script, and of the scripts that it names.
+    fn script_words(&self) -> Vec<&str> {
+        fn words(script: &str) -> impl Iterator<Item = &str> {
+            script.split([' ', '=', '(', ')', ';', '"', '\''])
+        }
+        let own = words(self.test_script().unwrap_or_default());
+        let named = |word| self.settings["scripts"][word].as_str().unwrap_or_default();
+        own.flat_map(|word| words(named(word)).chain([word]))
+            .collect()
+    }
+
+    fn runs_tests_of(&self, inner: &Package) -> bool {
+        let Ok(way) = inner.folder().strip_prefix(self.folder()) else {
+            return false;
+        };
+        let words = self.script_words();
+        let has_same_runner = |runner: &&str| {
+            words.contains(runner)
+                && (inner.test_script().is_none() || inner.script_words().contains(runner))
+        };
+        let names_folder = |word: &&str| Path::new(word.trim_start_matches("./")) == way;
+        WORKSPACE_WORDS.iter().any(|word| words.contains(word))
             || (words.contains(&"pnpm") && words.contains(&"-r"))
+            || words.iter().any(names_folder)
+            || SEARCHING_RUNNERS.iter().any(has_same_runner)
+    }
+
+    /// In a terminal, these runners would wait for changes for ever.
+    fn environment(&self) -> BTreeMap<String, String> {
+        let words = self.script_words();
+        let is_told_to_end = words.windows(2).any(|pair| pair == ["vitest", "run"]);
+        let watches =
+            words.contains(&"react-scripts") || (words.contains(&"vitest") && !is_told_to_end);
+        BTreeMap::from_iter(watches.then(|| ("CI".to_owned(), "true".to_owned())))
     }
 
     fn command(&self, survey: &Survey, all: &[Package]) -> Result<Option<Vec<String>>> {

@@ -177,3 +177,17 @@ fn full_coverage_by_istanbul_in_the_same_run_stays_full() {
     output.exits(0).says("another coverage tool");
     assert_eq!(project.tests_at("lib.js:3"), ["test_a"]);
 }
+
+#[test]
+fn babel_compiles_typescript_with_probes() {
+    let presets = r#"{"presets": ["@babel/preset-env", "@babel/preset-typescript"]}"#;
+    let tests = "import { side } from './side';\nit('test_left', () => { side({ x: -1 }); });";
+    let project = project(&[
+        (".babelrc", presets),
+        ("side.ts", TYPED),
+        ("a.test.ts", tests),
+    ]);
+    project.covlens("run -- jest").exits(0);
+    assert_eq!(project.tests_at("side.ts:7"), ["test_left"]);
+    assert_complete(&project);
+}

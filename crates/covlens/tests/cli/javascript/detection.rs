@@ -95,3 +95,25 @@ fn an_unknown_runner_gives_coverage_without_tests_and_says_so() {
     output.exits(0).says("no known test runner");
     assert_eq!(project.lines("lib.js", "covered"), [2, 13]);
 }
+
+#[test]
+fn a_package_that_the_root_script_does_not_run_is_a_suite_of_its_own() {
+    let settings = r#"{"scripts": {"test": "npm run one", "one": "cd one && npm test"}}"#;
+    let project = project(&[
+        ("package.json", settings),
+        ("template/package.json", "{{ name }}"),
+    ]);
+    for name in ["one", "two"] {
+        project.write(
+            &format!("{name}/package.json"),
+            r#"{"scripts": {"test": "node --test"}}"#,
+        );
+        project.write(&format!("{name}/lib.js"), common_js_library());
+        project.write(&format!("{name}/a.test.js"), TEST);
+    }
+    project.covlens("run").exits(0);
+    let answer = project.json("tests");
+    let tests = answer["tests"].as_array().unwrap().iter();
+    let suites: Vec<_> = tests.map(|test| test["suite"].as_str().unwrap()).collect();
+    assert_eq!(suites, ["javascript", "javascript:two"]);
+}
