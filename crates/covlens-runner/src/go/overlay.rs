@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use covlens_model::ContentHash;
@@ -74,12 +74,25 @@ pub fn flags_without_ours(go: &Installation) -> Result<String> {
     flags::join(&go_flags)
 }
 
+/// For a tool that go has started: the copy of each standard file that we add or change.
+pub fn runtime_copies(plan: &Plan) -> BTreeMap<PathBuf, PathBuf> {
+    let mut go_flags = flags::split(&env::var("GOFLAGS").unwrap_or_default());
+    let path = flags::take(&mut go_flags, "overlay").unwrap_or_default();
+    let mut copies = Overlay::read(Path::new(&path)).unwrap_or_default().replace;
+    copies.retain(|_, copy| copy.starts_with(&plan.folder) && !plan.sources.contains_key(copy));
+    copies
+}
+
 impl Overlay {
+    fn read(file: &Path) -> Result<Self> {
+        Ok(serde_json::from_slice(&fs::read(file)?)?)
+    }
+
     /// Without the entries that we added earlier.
     fn of_user(working_folder: &Path, path: &str) -> Result<Self> {
         let file = working_folder.join(path);
-        let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&file)?)?);
-        let overlay: Self = read().with_context(|| format!("cannot read {path}, from GOFLAGS"))?;
+        let overlay =
+            Self::read(&file).with_context(|| format!("cannot read {path}, from GOFLAGS"))?;
         let our_folder = file.ancestors().nth(2).filter(|it| Plan::is_in(it));
         let entries = (overlay.replace.into_iter())
             .filter(|(_, copy)| !our_folder.is_some_and(|ours| copy.starts_with(ours)))

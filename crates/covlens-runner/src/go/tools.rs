@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::plan::Plan;
 use super::runtime::HOST_PACKAGE;
 use super::sources::Probes;
-use super::{cover, flags, log};
+use super::{cover, flags, log, overlay};
 use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
 use crate::unix;
 
@@ -105,9 +105,13 @@ impl ToolCall<'_> {
             Value::Object(paths) => paths.values_mut().collect(),
             _ => Vec::new(),
         });
+        // Older releases of Go do not tell vet of the overlay, and it cannot find the runtime.
+        let runtime_copies = overlay::runtime_copies(&plan);
         for path in paths {
-            if let Some(source) = path.as_str().and_then(|it| plan.sources.get(Path::new(it))) {
-                *path = source.path.under(&plan.root).to_string_lossy().into();
+            let listed = Path::new(path.as_str().unwrap_or_default());
+            let original = plan.sources.get(listed).map(|it| it.path.under(&plan.root));
+            if let Some(other) = original.as_ref().or(runtime_copies.get(listed)) {
+                *path = other.to_string_lossy().into();
             }
         }
         fs::write(settings_file, serde_json::to_vec(&settings)?)?;
