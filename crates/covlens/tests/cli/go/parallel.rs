@@ -44,6 +44,20 @@ fn tests_that_wait_for_each_other_get_to_finish_and_the_flag_is_named() {
 }
 
 #[test]
+fn taking_turns_does_not_make_tests_time_out() {
+    let project = tested(
+        &["time"],
+        r#"func TestMany(t *testing.T) {
+            for range 20 {
+                t.Run("", func(t *testing.T) { t.Parallel(); time.Sleep(time.Second / 2); A() })
+            }
+        }"#,
+    );
+    let output = project.covlens("run -- go test -parallel=20 -timeout=6s");
+    output.exits(0).says("--keep-parallel");
+}
+
+#[test]
 fn probes_and_hooks_cause_no_race_report() {
     let project = tested(
         &["os/exec", "sync"],

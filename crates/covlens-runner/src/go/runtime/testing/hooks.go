@@ -24,10 +24,11 @@ type covlensTest struct {
 
 var (
 	// Nil unless this process reports tests.
-	covlensRun       *ring.CovlensRun
-	covlensPackage   string
-	covlensTestCount int
-	covlensExample   *covlensTest
+	covlensRun          *ring.CovlensRun
+	covlensPackage      string
+	covlensSessionStart time.Time
+	covlensTestCount    int
+	covlensExample      *covlensTest
 )
 
 // The marker shows that a test binary died in an initialiser or in TestMain.
@@ -50,7 +51,7 @@ func covlensBeginSession(importPath string) {
 	if run == nil || run.Inherited != "" || *isFuzzWorker {
 		return
 	}
-	covlensRun, covlensPackage = run, importPath
+	covlensRun, covlensPackage, covlensSessionStart = run, importPath, time.Now()
 	if importPath == "" {
 		covlensPackage = "command-line-arguments"
 	}

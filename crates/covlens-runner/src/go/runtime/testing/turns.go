@@ -19,8 +19,8 @@ const (
 	covlensPatienceWhenBusy = 60 * time.Second
 )
 
-const covlensStallNote = "note\tparallel Go tests seemed to wait for each other, so some were " +
-	"let overlap and share their hits. If they need to, pass --keep-parallel\n"
+const covlensStallNote = "note\tparallel Go tests stalled or ran short of time when taking turns, " +
+	"so some overlapped and share their hits. If they need to, pass --keep-parallel\n"
 
 var (
 	covlensMutex    sync.Mutex
@@ -88,7 +88,7 @@ func covlensRunningContexts() (contexts string) {
 //go:norace
 func covlensAwaitTurn() {
 	for covlensRunning != nil && !covlensRun.KeepParallel {
-		if covlensIsStalled() {
+		if covlensIsStalled() || covlensIsShortOfTime() {
 			ring.CovlensWrite(covlensStallNote)
 			return
 		}
@@ -96,6 +96,11 @@ func covlensAwaitTurn() {
 		covlensTurnFree.Wait()
 		alarm.Stop()
 	}
+}
+
+// Taking turns is slower, and should not be what makes the tests time out.
+func covlensIsShortOfTime() bool {
+	return *timeout > 0 && time.Since(covlensSessionStart) > *timeout/2
 }
 
 func covlensWakeAll() {
