@@ -14,7 +14,7 @@ from pathlib import Path
 from corpus import COVLENS, ENVIRONMENT
 from go_corpus import go
 
-PROBES_PACKAGE = "internal/covlensprobes"
+PROBES_PACKAGE = "covlensprobes"
 PROBES = """package covlensprobes
 var hits [1 << 24]byte
 func CovlensHit(slot int) { hits[slot] = 1 }
