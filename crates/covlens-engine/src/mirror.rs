@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use covlens_model::Suite;
 use covlens_runner::{MIRROR_MARKER, Mirror};
 use covlens_store::archive;
+use tempfile::TempDir;
 
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
@@ -18,6 +19,8 @@ use crate::{Progress, Project, RunOptions, scope, sources};
 const STATE: &str = "mirror";
 const RECORD: &str = "record";
 const FILES: &str = "files.json";
+/// Each mirror logs to a folder of its own in here. That name is in its runtime, so no result
+/// cache can take its programs for those of the mirror before.
 const HITS: &str = "hits";
 
 pub struct Mirrored {
@@ -47,11 +50,13 @@ pub fn instrument(
         if state.exists() {
             fs::remove_dir_all(&state)?;
         }
+        fs::create_dir_all(state.join(HITS))?;
+        let run_folder = TempDir::with_prefix_in("run-", state.join(HITS))?.keep();
         Mirror {
             folder: &folder,
             root: &project.root,
             cache_folder: &Cache::open(project)?.folder,
-            run_folder: &state.join(HITS),
+            run_folder: &run_folder,
             files: &draft.files,
         }
         .instrument()?;
@@ -137,16 +142,16 @@ pub fn read_logs(project: &Project, folder: &Path) -> Result<Draft> {
         warnings: BTreeSet::new(),
     };
 
-    let is_mirror = folder.join(MIRROR_MARKER).exists();
+    let mut run_folder = folder.to_owned();
+    if folder.join(MIRROR_MARKER).exists() {
+        let own = fs::read_dir(state.join(HITS))?.next();
+        run_folder = own.context("its logs have been removed")??.path();
+    }
     let observed = Mirror {
         folder,
         root: &project.root,
         cache_folder: &Cache::open(project)?.folder,
-        run_folder: &if is_mirror {
-            state.join(HITS)
-        } else {
-            folder.to_owned()
-        },
+        run_folder: &run_folder,
         files: &draft.files,
     }
     .gather()?;

@@ -119,8 +119,9 @@ fn language_of(path: &Path) -> Option<&'static dyn Language> {
 }
 
 pub fn is_installed_or_built(folder: &Path) -> bool {
-    let mut languages = covlens_lang::languages().iter();
-    languages.any(|language| language.is_foreign_folder(folder))
+    let languages = || covlens_lang::languages().iter();
+    languages().any(|language| language.is_foreign_folder(folder))
+        && !languages().any(|language| language.is_own_package(folder))
 }
 
 fn is_foreign(folder: &Path) -> bool {

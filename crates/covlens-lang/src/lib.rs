@@ -43,6 +43,11 @@ pub trait Language: Sync {
     /// Whether the folder holds what this language's tools installed or built.
     fn is_foreign_folder(&self, folder: &Path) -> bool;
 
+    /// Whether the folder is plainly this language's source, whatever another makes of its name.
+    fn is_own_package(&self, _folder: &Path) -> bool {
+        false
+    }
+
     /// The result may depend on the file's content and extension, but not on the rest of its path.
     fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable>;
 }

@@ -1,6 +1,6 @@
 //! Go's habits about which files are a project's own code.
 
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -30,4 +30,11 @@ pub fn is_marked(file: &Path) -> bool {
 /// CI jobs often keep `GOPATH` inside the checkout.
 pub fn is_module_cache(folder: &Path) -> bool {
     folder.ends_with("mod") && folder.join("cache/download").is_dir()
+}
+
+/// Looks into the folder and those right below it.
+pub fn holds_go_files(folder: &Path) -> bool {
+    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten();
+    let is_go = |entry: &DirEntry| entry.path().extension().is_some_and(|it| it == "go");
+    entries(folder).any(|entry| is_go(&entry) || entries(&entry.path()).any(|it| is_go(&it)))
 }

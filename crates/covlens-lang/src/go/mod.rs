@@ -40,6 +40,10 @@ impl Language for Go {
         layout::is_outside_of_builds(path) || layout::is_marked(&path.under(root))
     }
 
+    fn is_own_package(&self, folder: &Path) -> bool {
+        layout::holds_go_files(folder)
+    }
+
     fn is_foreign_folder(&self, folder: &Path) -> bool {
         layout::is_module_cache(folder)
     }

@@ -91,6 +91,13 @@ impl Walker<'_> {
         name.unwrap_or_else(|| ANONYMOUS.to_owned())
     }
 
+    /// The field may now end in a parenthesis, which the next member must not continue.
+    pub fn end_field(&mut self, field: Span) {
+        if !field.source_text(self.text).ends_with(';') {
+            self.edits.insert(field.end, ";".to_owned());
+        }
+    }
+
     /// A field's value is a statement, unless a probe would change its name. Calls stay bare too,
     /// since compilers look for those such as `Symbol()` and Angular's `input()`.
     pub fn field_value(&mut self, value: &Expression) {

@@ -5,6 +5,7 @@
 
 mod comments;
 mod decisions;
+mod exports;
 mod expressions;
 mod functions;
 mod layout;

@@ -65,6 +65,7 @@ impl Walker<'_> {
             if self.text[span.start as usize..].starts_with(['(', '[', '`', '+', '-', '/', '<']) {
                 self.edits.insert(span.start, ";".to_owned());
             }
+            self.else_beyond_ignored_lines(statement);
             return;
         }
         if runs(statement) {
@@ -80,6 +81,18 @@ impl Walker<'_> {
             self.outline.resume_statement(None);
         }
         self.descend(span, |walker| walker.parts_of(statement, span));
+    }
+
+    /// Comments about lines may take in the first clauses of an `if`, and leave the rest.
+    fn else_beyond_ignored_lines(&mut self, mut statement: &Statement) {
+        while let Statement::IfStatement(it) = statement
+            && !self.exclusions.nodes.contains(&it.span.start)
+            && let Some(alternate) = &it.alternate
+            && self.body(alternate).is_none()
+            && self.is_ignored(alternate.span())
+        {
+            statement = alternate;
+        }
     }
 
     fn parts_of(&mut self, mut statement: &Statement, span: Span) {

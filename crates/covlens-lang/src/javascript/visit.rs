@@ -2,15 +2,16 @@
 
 use oxc_allocator::Vec as ArenaVec;
 use oxc_ast::ast::{
-    ArrowFunctionExpression, AssignmentExpression, CatchClause, Class, ConditionalExpression,
-    Expression, Function, LogicalExpression, MethodDefinition, ObjectProperty, PropertyDefinition,
-    Statement, TSEnumDeclaration, TSExternalModuleDeclaration, TSGlobalDeclaration,
-    TSNamespaceDeclaration, TSType, VariableDeclarator,
+    AccessorProperty, ArrowFunctionExpression, AssignmentExpression, CallExpression, CatchClause,
+    Class, ConditionalExpression, Expression, Function, LogicalExpression, MethodDefinition,
+    ObjectProperty, PropertyDefinition, Statement, TSEnumDeclaration, TSExternalModuleDeclaration,
+    TSGlobalDeclaration, TSNamespaceDeclaration, TSType, VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
+use super::exports::is_read_by_export_lexer;
 use super::walker::Walker;
 
 impl<'a> Visit<'a> for Walker<'_> {
@@ -104,6 +105,18 @@ impl<'a> Visit<'a> for Walker<'_> {
         if let Some(value) = &it.value {
             self.give_name(value, it.key.name());
             self.field_value(value);
+            self.end_field(it.span);
+        }
+    }
+
+    fn visit_accessor_property(&mut self, it: &AccessorProperty<'a>) {
+        walk::walk_accessor_property(self, it);
+        self.end_field(it.span);
+    }
+
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        if !is_read_by_export_lexer(it.span.source_text(self.text)) {
+            walk::walk_call_expression(self, it);
         }
     }
 

@@ -11,7 +11,7 @@ fn is_test_name(name: &str) -> bool {
         || matches!(name, "conftest.py" | "tests.py" | "test.py")
 }
 
-fn is_package(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     folder.join("__init__.py").exists()
 }
 
@@ -42,7 +42,10 @@ pub fn is_foreign_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     match &*name {
         "__pycache__" | "__pypackages__" | "site-packages" => true,
-        "build" | "dist" => !is_package(folder) && !folder.parent().is_some_and(is_package),
+        "build" | "dist" => {
+            let has_beside = |name: &&str| folder.with_file_name(name).exists();
+            ["pyproject.toml", "setup.py"].iter().any(has_beside) || folder.join("lib").is_dir()
+        }
         _ => folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists(),
     }
 }

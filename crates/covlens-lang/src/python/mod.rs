@@ -43,6 +43,10 @@ impl Language for Python {
         layout::is_test(root, path) || layout::is_generated(path)
     }
 
+    fn is_own_package(&self, folder: &Path) -> bool {
+        layout::is_package(folder)
+    }
+
     fn is_foreign_folder(&self, folder: &Path) -> bool {
         layout::is_foreign_folder(folder)
     }

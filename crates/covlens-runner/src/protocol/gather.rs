@@ -81,6 +81,8 @@ struct Process {
     is_holding: bool,
     /// For each slot of this process, the record's.
     slots: Vec<Option<u32>>,
+    /// The slots that it has loaded a file for, whether or not the record has that file.
+    announced: Hits,
 }
 
 impl Run<'_> {
@@ -209,6 +211,9 @@ impl Run<'_> {
         let first_slot = first_slot.map_or(next_slot, |slot| slot as usize);
         let end = Some(first_slot + probe_count as usize).filter(|&end| end <= MAX_SLOTS)?;
         process.slots.resize(end.max(next_slot), None);
+        process
+            .announced
+            .insert_range(end as u32 - probe_count..end as u32);
         let files = self.job.files;
         if let Ok(index) = files.binary_search_by(|file| file.path.as_str().cmp(path)) {
             let file = &files[index];
@@ -253,6 +258,16 @@ impl Run<'_> {
             &process.context,
             &left.filter_map(|(_, slot)| *slot).collect(),
         );
+        let mut set = bytes
+            .iter()
+            .enumerate()
+            .skip(FIRST_SLOT)
+            .filter(|(_, byte)| **byte != 0);
+        if set.any(|(slot, _)| !process.announced.contains(slot as u32)) {
+            let gap =
+                "a program ended while it was being initialised, and some of its hits are lost";
+            self.observed.gaps.insert(gap.to_owned());
+        }
         if self.job.counts {
             let counts = fs::read(log.with_extension("counts"))?;
             for (&count, slot) in counts.as_chunks().0.iter().zip(&process.slots) {

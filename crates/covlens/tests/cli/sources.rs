@@ -41,6 +41,27 @@ fn by_default_all_the_projects_own_files_count_whether_loaded_or_not() {
 }
 
 #[test]
+fn one_languages_build_folder_does_not_hide_the_sources_of_another() {
+    let own = [
+        "build/plan/plan.go",
+        "coverage/__init__.py",
+        "src/build/step.js",
+    ];
+    let project = Project::with(&[
+        (own[0], "package plan\nfunc F() { F() }\n"),
+        (own[1], "x = 1\n"),
+        (own[2], "step();\n"),
+        ("package.json", "{}"),
+        ("pyproject.toml", ""),
+        ("dist/copy.py", "x = 1\n"),
+    ]);
+    project
+        .covlens("run -- python -c 'import coverage'")
+        .exits(0);
+    assert_eq!(project.paths(), own);
+}
+
+#[test]
 fn source_takes_files_folders_and_globs() {
     let project = project_with(&[
         "a/one.py",

@@ -14,8 +14,8 @@ const FRAMES_TO_SEARCH = 6;
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 
-/** These match the file and the function of a frame. */
-const VITE_LOADER = /\/node_modules\/.*vite.* loadAndTransform$/;
+/** These match a frame's file and function. Vitest's second read makes the key of its cache. */
+const VITE_LOADER = /\/node_modules\/.*vite.* (loadAndTransform|readFileConcurrently)$/;
 const NODE_LOADERS = [
   /esm\/load getSource/,
   /cjs\/loader .*(\.js|\.load|loadSource|defaultLoadImpl|getMaybeCachedSource)$/,

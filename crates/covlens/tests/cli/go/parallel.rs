@@ -96,3 +96,21 @@ fn taking_turns_hides_no_race_between_tests() {
     let output = project.covlens("run --counts -- go test -race -parallel=2");
     output.exits(1).prints("DATA RACE");
 }
+
+#[test]
+fn a_test_that_gives_up_waiting_for_another_has_the_flag_named() {
+    let project = tested(
+        &["time"],
+        "var meet = make(chan bool)
+        func wait(t *testing.T) {
+            t.Parallel(); A()
+            select { case meet <- true: case <-meet: case <-time.After(time.Second): t.Fail() }
+        }
+        func TestA(t *testing.T) { wait(t) }
+        func TestB(t *testing.T) { wait(t) }",
+    );
+    project
+        .covlens("run -- go test -parallel=2")
+        .exits(1)
+        .says("--keep-parallel");
+}

@@ -150,3 +150,44 @@ fn files_that_cannot_be_read_are_listed_with_the_cause() {
     }
     assert_eq!(skipped[0]["line"], 2);
 }
+
+#[test]
+fn ignored_lines_do_not_hide_the_else_that_follows_them() {
+    let program = "\
+/* c8 ignore start */
+if (process.env.UNSET) {
+  console.log(1);
+}
+/* c8 ignore stop */
+else if (process.env.UNSET) {
+  console.log(2);
+}";
+    let file = measured("", program);
+    assert_eq!(
+        (&file["covered_lines"], &file["missed_lines"]),
+        (&json!([6]), &json!([7]))
+    );
+}
+
+#[test]
+fn a_module_still_finds_the_named_exports_of_a_compiled_file() {
+    let library = "\
+var inner = require('./inner.cjs');
+Object.defineProperty(exports, 'renamed', { enumerable: true, get: function () { return inner.x; } });
+Object.keys(inner).forEach(function (key) {
+  if (key === 'default' || key === '__esModule') return;
+  exports[key] = inner[key];
+});";
+    let main = "import { renamed, x } from './lib.cjs';\nconsole.log(renamed + x);";
+    for tools in super::ALL_TOOLS {
+        let files = [
+            ("inner.cjs", "exports.x = 21;"),
+            ("lib.cjs", library),
+            ("main.mjs", main),
+        ];
+        super::project_on(tools, &files)
+            .covlens("run -- node main.mjs")
+            .exits(0)
+            .prints("42");
+    }
+}

@@ -3,6 +3,7 @@
 package testing
 
 import (
+	"container/ring"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -67,6 +68,9 @@ func (c *common) covlensFail() {
 func (test *covlensTest) fail(complaint, frameLines string) {
 	covlensLock()
 	defer covlensUnlock()
+	if covlensHasWaited && test.complaints == "" {
+		ring.CovlensWrite(covlensFailureNote)
+	}
 	if complaint == "" {
 		complaint, test.lastLog = test.lastLog, ""
 	}

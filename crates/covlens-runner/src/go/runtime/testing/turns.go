@@ -22,11 +22,16 @@ const (
 const covlensStallNote = "note\tparallel Go tests stalled or ran short of time when taking turns, " +
 	"so some overlapped and share their hits. If they need to, pass --keep-parallel\n"
 
+const covlensFailureNote = "note\ta Go test failed after parallel tests had to take turns. " +
+	"If they wait for each other, pass --keep-parallel\n"
+
 var (
 	covlensMutex    sync.Mutex
 	covlensTurnFree = sync.NewCond(&covlensMutex)
 	// The tests whose own code is running.
 	covlensRunning *covlensTest
+	// Whether any test has had to wait for its turn.
+	covlensHasWaited bool
 	// When a test last started or stopped running, and when a probe was last seen to fire.
 	covlensLastChange, covlensLastHit time.Time
 )
@@ -92,6 +97,7 @@ func covlensAwaitTurn() {
 			ring.CovlensWrite(covlensStallNote)
 			return
 		}
+		covlensHasWaited = true
 		alarm := time.AfterFunc(time.Second, covlensWakeAll)
 		covlensTurnFree.Wait()
 		alarm.Stop()

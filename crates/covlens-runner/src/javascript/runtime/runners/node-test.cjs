@@ -18,12 +18,24 @@ function attachToNodeTest(recorder) {
       if (type === 'Test' && 'postRun' in resource) {
         hook.disable();
         if (recorder.mayReportTests) {
-          new NodeTestRun(recorder).watch(Object.getPrototypeOf(resource));
+          new NodeTestRun(recorder).watch(testPrototypeOf(resource));
         }
       }
     },
   });
   hook.enable();
+}
+
+/**
+ * The first resource may be a suite or a hook, whose classes extend `Test`.
+ * @param {object} resource
+ */
+function testPrototypeOf(resource) {
+  let prototype = Object.getPrototypeOf(resource);
+  while ('postRun' in Object.getPrototypeOf(prototype)) {
+    prototype = Object.getPrototypeOf(prototype);
+  }
+  return prototype;
 }
 
 class NodeTestRun {
