@@ -45,7 +45,9 @@ def main() -> None:
             text=True,
             check=True,
         )
-        answer = subprocess.check_output([COVLENS, "report", "--format=json"], cwd=root, stderr=subprocess.DEVNULL)
+        answer = subprocess.check_output(
+            [COVLENS, "report", "--format=json"], cwd=root, stderr=subprocess.DEVNULL
+        )
 
     result = json.loads(checked.stdout)
     print(f"{len(originals):,} files, {result['checked']:,} with probes checked")

@@ -37,7 +37,9 @@ function framesOf(stack) {
     file: pathOf(place),
     line: Number(line),
   }));
-  return frames.filter((frame) => !frame.file.includes('/node_modules/')).reverse();
+  const isTool = (/** @type {string} */ file) =>
+    file.includes('/node_modules/') || file.startsWith(__dirname);
+  return frames.filter((frame) => !isTool(frame.file)).reverse();
 }
 
 /** @param {string} place A path or a file URL. */

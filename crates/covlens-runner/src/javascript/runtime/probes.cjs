@@ -72,7 +72,8 @@ class Probes {
     const seenOutsideTests = new Uint8Array(probeCount);
     const file = { firstSlot: this.#nextSlot, gates, counts, seenOutsideTests, isTouched: false };
     this.#nextSlot += probeCount;
-    const hit = this.#hit.bind(this, file);
+    // The proxy keeps V8 from inlining this rare path at every probe, which is slow to compile.
+    const hit = new Proxy(this.#hit.bind(this, file), {});
     if (!counts) {
       return (index) => {
         if (gates[index] === 0) hit(index);

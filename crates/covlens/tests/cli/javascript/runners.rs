@@ -215,3 +215,23 @@ fn mocha_that_stops_at_a_broken_file_leaves_a_gap() {
     );
     assert_eq!(project.json("report")["complete"], false);
 }
+
+#[test]
+fn a_failure_has_the_frames_of_the_original_lines() {
+    let library = "interface Gone {\n  x: 1;\n}\nexport function d() {\n  throw new Error();\n}";
+    let tests = "import { d } from './lib';\n\n\nit('test_d', () => {\n  d();\n});";
+    let project = project(&[
+        (
+            ".babelrc",
+            r#"{"presets": ["@babel/preset-env", "@babel/preset-typescript"]}"#,
+        ),
+        ("lib.ts", library),
+        ("a.test.ts", tests),
+    ]);
+    for runner in ["jest", "vitest run --globals", "mocha -r tsx a.test.ts"] {
+        // No command shows frames yet, so they are read from the runtime's log.
+        let frames = "grep -h ^frame $COVLENS_RUN/*.log | sed s,.*/,,";
+        let output = project.covlens(&format!("run -- sh -c '{runner} >&2; {frames}'"));
+        assert_eq!(output.stdout, "a.test.ts\t5\nlib.ts\t5\n", "{runner}");
+    }
+}
