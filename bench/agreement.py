@@ -131,7 +131,7 @@ def main() -> int:
         print(
             f"{project.name}: " + ", ".join(f"{n} {what}" for what, n in tally.items()), flush=True
         )
-        unexplained += tally["unexplained"]
+        unexplained += tally["unexplained"] + (tally["lines in common"] == 0)
     return 1 if unexplained else 0
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-TOOLS = REPOSITORY / ".tools"
+TOOLS = (REPOSITORY / ".tools").resolve()
 COVLENS = str(REPOSITORY / "target/release/covlens")
 
 # Bytecode caches are on, as they are for most users, and no peer loads unless it is asked for.

@@ -9,7 +9,7 @@ import (
 //go:noinline
 func callers() []string {
 	addresses := make([]uintptr, 3)
-	_ = runtime.Callers(1, addresses)
+	_ = runtime.Callers(2, addresses)
 	var names []string
 	for _, address := range addresses[:2] {
 		names = append(names, runtime.FuncForPC(address).Name())
