@@ -77,7 +77,7 @@ mod tests {
         .unwrap();
         let files = ["a.cjs", "a.mjs"].map(|name| ProbedFile {
             path: name.to_owned().try_into().unwrap(),
-            language: NAME,
+            language: NAME.to_owned(),
             slots: 0..2,
             size: 0,
             checksum: 0,
