@@ -1,11 +1,14 @@
 // Turns whatever a test threw into a message and the frames of its stack.
 'use strict';
 
+const { resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { inspect, stripVTControlCharacters } = require('node:util');
 
 const MAX_MESSAGE_LENGTH = 4000;
-const FRAME = /^\s+at (?:.*? \(|async )?((?:file:\/\/)?\/.*?)(?:\?[^/]*)?:(\d+):\d+\)?$/gm;
+// Mocha makes paths relative to the working folder.
+const FRAME =
+  /^\s+at (?:.*? \(|async )?((?:file:\/\/)?\/.*?|[^:<(\n]+?)(?:\?[^/]*)?:(\d+):\d+\)?$/gm;
 
 /**
  * @param {any} error
@@ -34,7 +37,7 @@ function messageOf(error) {
 /** @param {string} stack */
 function framesOf(stack) {
   const frames = [...stack.matchAll(FRAME)].map(([, place, line]) => ({
-    file: pathOf(place),
+    file: resolve(pathOf(place)),
     line: Number(line),
   }));
   const isTool = (/** @type {string} */ file) =>

@@ -49,6 +49,8 @@ def follow(
     def wrap_spawn(spawn: Callable[..., Any]) -> Callable[..., Any]:
         def spawn_with_runtime(path: Any, argv: Any, env: Any, **options: Any) -> Any:
             check_reach(argv)
+            if env is None and _is_shell_starting_python(argv):
+                env = environb
             if env is not None:
                 env = extend([path], argv, {fsencode(name): fsencode(env[name]) for name in env})
             return spawn(path, argv, env, **options)
