@@ -3,12 +3,16 @@
 //! Internal to covlens, with no stable API.
 
 mod append;
+mod carry;
 mod coarsen;
+mod compare;
 mod coverage;
 mod merge;
+mod moves;
 mod reach;
 
 pub use append::append;
+pub use carry::{Succession, Successor, carry};
 pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
 pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};

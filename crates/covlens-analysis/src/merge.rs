@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use covlens_model::{FileRecord, Hits, Origin, PackedOutline, Probe, ProjectPath, Record, Test};
+use covlens_model::{
+    FileRecord, Input, Origin, Outline, PackedOutline, ProjectPath, Record, Test, tidy_groups,
+};
 
 use crate::coarsen;
+use crate::moves::{Destination, SlotMoves, Translation};
 
 /// Two records describe different texts of this file.
 #[derive(Debug, PartialEq, Eq)]
@@ -35,11 +38,17 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
     }
 
     let origin = common_origin(&records);
-    records.sort_by_cached_key(|record| format!("{:?}", record.suites));
+    records.sort_by_cached_key(|record| {
+        let first_test = record.tests.iter().map(test_key).min();
+        format!("{:?} {first_test:?}", record.suites)
+    });
+    let inputs = common_inputs(&records);
     let mut merged = combine(records);
     merged.origin = origin;
+    merged.inputs = inputs;
 
     let tests = &mut merged.tests;
+    let mut deserted = BTreeSet::new();
     // The weightiest result of a test comes first, and stands.
     tests.sort_by(|a, b| {
         test_key(a)
@@ -50,9 +59,18 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
         let is_same = test_key(later) == test_key(first);
         if is_same {
             first.hits |= &later.hits;
+            first.uses.add(&later.uses);
+            deserted.insert(later.group);
         }
         is_same
     });
+    // A test that ran in two groups depends on both, but can name only one.
+    for index in deserted {
+        if let Some(group) = merged.groups.get_mut(index as usize) {
+            group.is_suite_wide = true;
+        }
+    }
+    merged.groups = tidy_groups(merged.groups, &mut merged.tests);
     Ok(merged)
 }
 
@@ -94,14 +112,21 @@ fn common_origin(records: &[Record]) -> Origin {
 pub(crate) fn combine(records: Vec<Record>) -> Record {
     let mut combined = lay_out_files(&records);
     combined.counts = Some(BTreeMap::new());
-    for record in records {
-        let moves = SlotMoves::between(&record, &combined);
-        combined.outside |= moves.apply(&record.outside);
+    for mut record in records {
+        let moves = SlotMoves::new(&record.files, &combined, |file| {
+            let target = &combined.file(&file.path)?.outline;
+            Some(Destination {
+                path: file.path.clone(),
+                translation: (file.outline != *target).then(|| translation(&file.outline, target)),
+            })
+        });
+        moves.apply_to(&mut record.tests, &mut record.groups);
         combined.counts = moves.add_counts(combined.counts, record.counts);
         for mut test in record.tests {
-            test.hits = moves.apply(&test.hits);
+            test.group += combined.groups.len() as u32;
             combined.tests.push(test);
         }
+        combined.groups.extend(record.groups);
         for suite in record.suites {
             if !combined.suites.iter().any(|known| known.name == suite.name) {
                 combined.suites.push(suite);
@@ -130,77 +155,45 @@ fn lay_out_files(records: &[Record]) -> Record {
     }
     let mut combined = Record::default();
     for (path, versions) in versions {
-        let first = &versions[0].1.outline;
-        let outline = match versions.iter().all(|(_, file)| file.outline == *first) {
-            true => Arc::clone(first),
-            false => Arc::new(PackedOutline::new(&coarsen::common_outline(&versions))),
-        };
+        let outline = common_outline(&versions);
         let source = versions.iter().find_map(|(_, file)| file.source);
         combined.push_file(path.clone(), source, outline);
     }
     combined
 }
 
-/// Where the slots of one record go in another. Slots of files that it no longer lists go nowhere.
-struct SlotMoves {
-    files: Vec<FileMove>,
+fn common_outline(versions: &[(&Record, &FileRecord)]) -> Arc<PackedOutline> {
+    let outlines = || versions.iter().map(|(_, file)| &file.outline);
+    let first = &versions[0].1.outline;
+    if outlines().all(|outline| outline == first) {
+        return Arc::clone(first);
+    }
+    // An outline that was carried over an edit differs only in which elements share a probe.
+    let split = first.with_own_probes();
+    let common = match outlines().all(|outline| outline.with_own_probes() == split) {
+        true => split,
+        false => coarsen::common_outline(versions),
+    };
+    Arc::new(PackedOutline::new(&common))
 }
 
-struct FileMove {
-    from: std::ops::Range<u32>,
-    to_first_slot: u32,
-    /// `None` if the outline is the same.
-    translation: Option<BTreeMap<Probe, Vec<Probe>>>,
+fn translation(outline: &Outline, common: &Outline) -> Translation {
+    if outline.with_own_probes() != *common {
+        return coarsen::translation(outline, common);
+    }
+    let mut table = Translation::new();
+    for (own, shared) in (0..).zip(outline.probes()) {
+        table.entry(shared).or_default().push(own);
+    }
+    table
 }
 
-impl SlotMoves {
-    fn between(record: &Record, combined: &Record) -> Self {
-        let files = record.files.iter().filter_map(|file| {
-            let target = combined.file(&file.path)?;
-            let differs = file.outline != target.outline;
-            Some(FileMove {
-                from: file.slots(),
-                to_first_slot: target.first_slot,
-                translation: differs.then(|| coarsen::translation(&file.outline, &target.outline)),
-            })
-        });
-        Self {
-            files: files.collect(),
-        }
+/// What the records agree on. A file that they saw differently counts as changed from then on.
+fn common_inputs(records: &[Record]) -> Option<Vec<Input>> {
+    let mut common = records.first()?.inputs.clone()?;
+    for record in records {
+        record.inputs.as_ref()?;
+        common.retain(|input| record.input(&input.path).is_none_or(|it| it == input));
     }
-
-    fn locate(&self, slot: u32) -> Option<(&FileMove, Probe)> {
-        let index = self.files.partition_point(|file| file.from.end <= slot);
-        let file = self.files.get(index).filter(|it| it.from.contains(&slot))?;
-        Some((file, slot - file.from.start))
-    }
-
-    fn apply(&self, hits: &Hits) -> Hits {
-        let mut moved = Hits::new();
-        for (file, probe) in hits.iter().filter_map(|slot| self.locate(slot)) {
-            let targets = match &file.translation {
-                None => std::slice::from_ref(&probe),
-                Some(table) => table.get(&probe).map_or(&[][..], Vec::as_slice),
-            };
-            moved.extend(targets.iter().map(|target| file.to_first_slot + target));
-        }
-        moved.optimize();
-        moved
-    }
-
-    /// Counts are kept only while every record has them, for the same probes.
-    fn add_counts(
-        &self,
-        sums: Option<BTreeMap<u32, u64>>,
-        counts: Option<BTreeMap<u32, u64>>,
-    ) -> Option<BTreeMap<u32, u64>> {
-        let mut sums = sums.filter(|_| self.files.iter().all(|it| it.translation.is_none()))?;
-        for (slot, count) in counts? {
-            if let Some((file, probe)) = self.locate(slot) {
-                let sum = sums.entry(file.to_first_slot + probe).or_default();
-                *sum = sum.saturating_add(count);
-            }
-        }
-        Some(sums)
-    }
+    Some(common)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
-use covlens_model::{Origin, Record, Suite, Test};
+use covlens_model::{Group, Origin, Record, Suite, Test};
 use covlens_runner::{Observed, ProbedFile};
 use covlens_store::Sources;
 
@@ -90,12 +90,16 @@ impl Draft {
                 id,
                 occurrence: *earlier,
                 message: test.message.as_deref().map(portable),
+                group: record.groups.len() as u32 + test.group,
                 ..test
             });
             *earlier += 1;
         }
+        for group in observed.groups {
+            let suite = suite.clone();
+            record.groups.push(Group { suite, ..group });
+        }
         record.suites.push(suite);
-        record.outside |= observed.outside;
         if let Some(sums) = &mut record.counts {
             for (slot, count) in observed.counts {
                 *sums.entry(slot).or_default() += count;
@@ -113,7 +117,8 @@ impl Draft {
 }
 
 pub fn measured_nothing(observed: &Observed) -> bool {
-    observed.outside.is_empty() && observed.tests.iter().all(|test| test.hits.is_empty())
+    observed.groups.iter().all(|group| group.hits.is_empty())
+        && observed.tests.iter().all(|test| test.hits.is_empty())
 }
 
 /// Finds at least one source, or fails.

@@ -63,6 +63,7 @@ pub fn record(
             files: &draft.files,
             counts: options.counts,
             keep_parallel: options.keep_parallel,
+            skipping: None,
             command: &planned.command,
             env: &planned.suite.env,
         })?;

@@ -51,6 +51,7 @@ pub fn plan(
             .iter()
             .map(|word| word.to_string_lossy().into_owned());
         suite.command = words.collect();
+        suite.is_typed = true;
         let command = options.command.clone();
         return Ok(vec![PlannedSuite {
             command,
@@ -134,6 +135,7 @@ fn from_settings(project: &Project, settings: &SuiteSettings) -> Result<Suite> {
             .map(|it| it.words())
             .unwrap_or_default(),
         env: settings.env.clone(),
+        is_typed: false,
     })
 }
 

@@ -20,8 +20,7 @@ pub struct ImportOptions {
 pub fn export(project: &Project, destination: &Path) -> Result<()> {
     let record = project.current_record_as_stored(TestHits::Load)?;
     let store = project.store()?;
-    let hashes = record.files.iter().filter_map(|file| file.source);
-    let sources: Sources = hashes
+    let sources: Sources = (record.texts())
         .map(|it| Ok((it, store.source(it)?)))
         .collect::<Result<_>>()?;
     archive::write(&project.working_folder.join(destination), &record, &sources)

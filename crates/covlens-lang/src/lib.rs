@@ -5,14 +5,16 @@
 mod builder;
 mod go;
 mod javascript;
+mod keepers;
 mod lines;
 mod markers;
 mod python;
 pub mod splice;
+mod tree;
 
 use std::path::Path;
 
-use covlens_model::{Outline, ProjectPath};
+use covlens_model::{Block, Outline, ProjectPath};
 
 /// Changes whenever an instrumenter does.
 pub const VERSION: &str = env!("INSTRUMENTER_VERSION");
@@ -50,6 +52,22 @@ pub trait Language: Sync {
 
     /// The result may depend on the file's content and extension, but not on the rest of its path.
     fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable>;
+
+    /// The file's statements, with the same positions as its outline. `None` if it does not parse.
+    fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block>;
+
+    /// Whether runners take a file of this name for one that declares tests.
+    fn declares_tests(&self, path: &ProjectPath) -> bool;
+
+    /// Whether the files of a folder see each other's names, and are loaded as one.
+    fn shares_names_in_folder(&self) -> bool {
+        false
+    }
+
+    /// Whether building this source takes in the data file at `relative`, from its folder.
+    fn embeds(&self, _source: &[u8], _relative: &str) -> bool {
+        false
+    }
 }
 
 pub struct Instrumented {
@@ -99,4 +117,9 @@ pub fn instrument(language: &dyn Language, extension: &str, source: &[u8]) -> In
         outline: Outline::unreadable(unreadable.line, unreadable.reason),
         code: Vec::new(),
     })
+}
+
+/// `None` for a file that does not parse, or is past a limit.
+pub fn syntax(language: &dyn Language, extension: &str, source: &[u8]) -> Option<Block> {
+    (source.len() <= MAX_SOURCE_BYTES).then(|| language.syntax(extension, source))?
 }

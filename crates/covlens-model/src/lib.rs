@@ -3,19 +3,23 @@
 //! Internal to covlens, with no stable API. These types are stored by position, so a change to
 //! their fields is a change to the stored format (see `covlens-store`).
 
+mod dependence;
 mod hash;
 mod outline;
 mod packed;
 mod path;
 mod record;
+mod syntax;
 mod test;
 
+pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use hash::ContentHash;
 pub use outline::{
-    Arm, Condition, Decision, Function, FunctionForm, Granularity, Outline, Position, Probe, Skip,
-    Span, Statement,
+    Arm, Condition, Decision, Function, FunctionForm, Granularity, Keeper, Outline, Position,
+    Probe, Skip, Span, Statement,
 };
 pub use packed::PackedOutline;
 pub use path::ProjectPath;
 pub use record::{FileRecord, Hits, Origin, Ratio, Record, Skipped, Suite, Totals};
+pub use syntax::{Block, Node};
 pub use test::{Frame, Outcome, Test};

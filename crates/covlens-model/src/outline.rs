@@ -6,7 +6,7 @@ use crate::{ContentHash, Totals};
 pub type Probe = u32;
 
 /// Lines start at 1. Columns start at 0 and count UTF-8 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Position {
     pub line: u32,
     pub column: u32,
@@ -20,6 +20,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn contains(&self, position: Position) -> bool {
+        (self.start..self.end).contains(&position)
+    }
+
     pub fn touches_line(&self, line: u32) -> bool {
         (self.start.line..=self.end.line).contains(&line)
     }
@@ -49,6 +53,7 @@ pub struct Outline {
     pub statements: Vec<Statement>,
     pub decisions: Vec<Decision>,
     pub conditions: Vec<Condition>,
+    pub keepers: Vec<Keeper>,
     pub skipped: Vec<Skip>,
 }
 
@@ -112,6 +117,21 @@ pub struct Condition {
     pub probe: Probe,
 }
 
+/// Code that may keep a value for later tests, which then use it without reaching what made it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keeper {
+    /// The function, or the wrapping statement, whose work is kept.
+    pub span: Span,
+    /// Fires when a value is stored, if any probe does.
+    pub probe: Option<Probe>,
+    /// The words by which code outside of `span` gets at the value.
+    pub names: Vec<String>,
+    /// It looks like a cache, and not only like state.
+    pub is_cache: bool,
+    /// It keeps the results of a function that it was given.
+    pub runs_unknown_code: bool,
+}
+
 /// Code that runs as it is, unmeasured.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skip {
@@ -128,21 +148,57 @@ impl Outline {
         }
     }
 
+    /// Each element's probe, always in the same order.
+    pub fn probes(&self) -> impl Iterator<Item = Probe> {
+        let arms = self.decisions.iter().flat_map(|decision| &decision.arms);
+        (self.functions.iter().map(|it| it.probe))
+            .chain(self.statements.iter().map(|it| it.probe))
+            .chain(arms.map(|it| it.probe))
+            .chain(self.conditions.iter().map(|it| it.probe))
+            .chain(self.keepers.iter().filter_map(|it| it.probe))
+    }
+
+    /// The same outline where no two elements share a probe. Probes are numbered as `probes` lists
+    /// them.
+    pub fn with_own_probes(&self) -> Self {
+        let mut split = self.clone();
+        let arms = split.decisions.iter_mut().flat_map(|it| &mut it.arms);
+        let probes = (split.functions.iter_mut().map(|it| &mut it.probe))
+            .chain(split.statements.iter_mut().map(|it| &mut it.probe))
+            .chain(arms.map(|it| &mut it.probe))
+            .chain(split.conditions.iter_mut().map(|it| &mut it.probe))
+            .chain(split.keepers.iter_mut().filter_map(|it| it.probe.as_mut()));
+        split.probe_count = 0;
+        for probe in probes {
+            *probe = split.probe_count;
+            split.probe_count += 1;
+        }
+        split
+    }
+
+    /// The innermost statement that holds the position.
+    pub fn statement_at(&self, position: Position) -> Option<&Statement> {
+        let holders = self.statements.iter();
+        let holders = holders.filter(|statement| statement.span.contains(position));
+        holders.max_by_key(|statement| statement.span.start)
+    }
+
+    /// The innermost function that holds the position.
+    pub fn function_at(&self, position: Position) -> Option<&Function> {
+        let holders = self.functions.iter();
+        let holders = holders.filter(|function| function.span.contains(position));
+        holders.max_by_key(|function| function.span.start)
+    }
+
     /// Whether every index in it points at something.
     pub fn is_consistent(&self) -> bool {
-        let is_probe = |probe: Probe| probe < self.probe_count;
         let within = |index: Option<u32>, count: usize| index.is_none_or(|i| (i as usize) < count);
         let is_statement = |index| within(index, self.statements.len());
         let is_function = |index| within(index, self.functions.len());
 
-        let mut functions = self.functions.iter();
-        let mut statements = self.statements.iter();
-        let mut decisions = self.decisions.iter();
-        let mut arms = self.decisions.iter().flat_map(|decision| &decision.arms);
-        functions.all(|function| is_probe(function.probe) && is_statement(function.statement))
-            && statements.all(|it| is_probe(it.probe) && is_function(it.function))
-            && decisions.all(|decision| is_statement(decision.statement))
-            && arms.all(|arm| is_probe(arm.probe))
-            && self.conditions.iter().all(|it| is_probe(it.probe))
+        self.probes().all(|probe| probe < self.probe_count)
+            && self.functions.iter().all(|it| is_statement(it.statement))
+            && self.statements.iter().all(|it| is_function(it.function))
+            && self.decisions.iter().all(|it| is_statement(it.statement))
     }
 }

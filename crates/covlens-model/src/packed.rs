@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{ContentHash, Granularity, Outline, Ratio, Skip, Totals};
+use crate::{ContentHash, Granularity, Keeper, Outline, Ratio, Skip, Totals};
 
 /// An outline as it is stored, which is unpacked when it is first looked into.
 ///
@@ -14,9 +14,10 @@ pub struct PackedOutline {
     pub hash: ContentHash,
     pub probe_count: u32,
     pub skipped: Vec<Skip>,
+    pub keepers: Vec<Keeper>,
     /// The file's figures if nothing in it was reached.
     pub unreached: Totals,
-    /// Those three fields, then the outline.
+    /// Those four fields, then the outline.
     bytes: Vec<u8>,
     outline_offset: usize,
     unpacked: OnceLock<Outline>,
@@ -27,6 +28,7 @@ impl PackedOutline {
         let whole = (
             outline.probe_count,
             &outline.skipped,
+            &outline.keepers,
             unreached(outline),
             outline,
         );
@@ -36,13 +38,14 @@ impl PackedOutline {
 
     /// For what `bytes` gave earlier. `None` if they were damaged since.
     pub fn from_bytes(hash: ContentHash, bytes: Vec<u8>) -> Option<Self> {
-        let ((probe_count, skipped, unreached), outline) =
+        let ((probe_count, skipped, keepers, unreached), outline) =
             postcard::take_from_bytes(&bytes).ok()?;
         let outline_offset = bytes.len() - outline.len();
         (ContentHash::of(&bytes) == hash).then(|| Self {
             hash,
             probe_count,
             skipped,
+            keepers,
             unreached,
             bytes,
             outline_offset,

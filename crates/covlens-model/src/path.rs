@@ -35,6 +35,17 @@ impl ProjectPath {
         self.0.rsplit('/').next().unwrap_or(&self.0)
     }
 
+    /// The path of its folder, which is empty for the root.
+    pub fn folder(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// What follows the last dot of its name, or nothing.
+    pub fn extension(&self) -> &str {
+        let parts = self.file_name().rsplit_once('.');
+        parts.map_or("", |(_, extension)| extension)
+    }
+
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(&self.0)
     }

@@ -3,9 +3,10 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
+use roaring::MultiOps;
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, PackedOutline, ProjectPath, Test};
+use crate::{ContentHash, Group, Input, PackedOutline, ProjectPath, Test};
 
 /// A set of slots. A record lays the probes of its files end to end, and a slot is a place in
 /// that row. It means nothing outside its record.
@@ -24,8 +25,11 @@ pub struct Record {
     pub unobserved: Vec<Skipped>,
     /// Sorted by path.
     pub files: Vec<FileRecord>,
+    /// The project's other files, sorted by path. `None` if they were not looked at.
+    pub inputs: Option<Vec<Input>>,
+    pub groups: Vec<Group>,
     pub tests: Vec<Test>,
-    /// Hits outside any test: imports, shared set-up, programs without tests.
+    /// The hits of all groups together: imports, shared set-up, programs without tests.
     pub outside: Hits,
     /// The hits of all tests and `outside` together, so that a report need not read each test's.
     pub reached: Hits,
@@ -49,6 +53,9 @@ pub struct Suite {
     pub dir: Option<ProjectPath>,
     pub command: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// Whether the command was typed, and not detected or taken from the settings.
+    #[serde(default)]
+    pub is_typed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,9 +86,24 @@ impl Record {
         self.gaps.is_empty()
     }
 
+    pub fn file_index(&self, path: &ProjectPath) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.cmp(path)).ok()
+    }
+
     pub fn file(&self, path: &ProjectPath) -> Option<&FileRecord> {
-        let index = self.files.binary_search_by(|file| file.path.cmp(path));
-        index.ok().map(|index| &self.files[index])
+        Some(&self.files[self.file_index(path)?])
+    }
+
+    pub fn input(&self, path: &ProjectPath) -> Option<&Input> {
+        let inputs = self.inputs.as_ref()?;
+        let index = inputs.binary_search_by(|input| input.path.cmp(path));
+        Some(&inputs[index.ok()?])
+    }
+
+    /// The hashes of all texts that are stored with it.
+    pub fn texts(&self) -> impl Iterator<Item = ContentHash> {
+        let with_text = self.inputs.iter().flatten().filter(|it| it.has_text);
+        (self.files.iter().filter_map(|file| file.source)).chain(with_text.map(|it| it.hash))
     }
 
     pub fn slot_count(&self) -> u32 {
@@ -104,12 +126,10 @@ impl Record {
         });
     }
 
-    /// Brings `reached` up to date after the hits have changed.
+    /// Brings `outside` and `reached` up to date after the hits have changed.
     pub fn gather_reached(&mut self) {
-        self.reached = self.outside.clone();
-        for test in &self.tests {
-            self.reached |= &test.hits;
-        }
+        self.outside = self.groups.iter().map(|group| &group.hits).union();
+        self.reached = self.tests.iter().map(|test| &test.hits).union() | &self.outside;
     }
 
     /// Everything that ran, or would run, unmeasured.

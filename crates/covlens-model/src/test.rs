@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Hits, ProjectPath};
+use crate::{Hits, ProjectPath, Uses};
 
 /// One test, known by (suite, id, occurrence), since runners repeat ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,14 @@ pub struct Test {
     pub message: Option<String>,
     /// The failure's stack within the project, outermost first.
     pub frames: Vec<Frame>,
+    /// The file that declares it, if its runner tells.
+    pub home: Option<ProjectPath>,
+    /// The index of its group in the record.
+    pub group: u32,
+    /// Why it must run again, if the record has moved on past a change that affects it.
+    pub owed: Option<String>,
     pub hits: Hits,
+    pub uses: Uses,
 }
 
 impl Test {
@@ -27,7 +34,11 @@ impl Test {
             duration_micros: 0,
             message: None,
             frames: Vec::new(),
+            home: None,
+            group: 0,
+            owed: None,
             hits: Hits::new(),
+            uses: Uses::default(),
         }
     }
 }

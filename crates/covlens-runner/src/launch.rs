@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
-use crate::{ProbedFile, toolchains_for, unix};
+use crate::{ProbedFile, Skipping, toolchains_for, unix};
 
 pub struct Job<'a> {
     pub root: &'a Path,
@@ -25,6 +25,8 @@ pub struct Job<'a> {
     pub counts: bool,
     /// Lets tests overlap in one process, and credits all that do.
     pub keep_parallel: bool,
+    /// `None` runs all tests.
+    pub skipping: Option<&'a Skipping>,
     pub command: &'a [OsString],
     pub env: &'a BTreeMap<String, String>,
 }

@@ -10,16 +10,18 @@ mod mirror;
 mod protocol;
 mod python;
 mod runtime_files;
+mod selection;
 mod unix;
 
 use std::path::Path;
 
 use anyhow::Result;
-use covlens_model::{ProjectPath, Suite};
+use covlens_model::{ProjectPath, Suite, Test};
 
 pub use launch::{Finished, Job, run};
 pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;
+pub use selection::{NewTest, Skipping, arguments, is_setting_of, new_test_id, parent_ids};
 pub use unix::symlink;
 
 use launch::Launch;
@@ -72,6 +74,21 @@ trait Toolchain: Sync {
 
     /// Likely causes and mends, for a run that measured nothing.
     fn advice(&self, runtime_started: bool) -> &'static str;
+
+    /// Whether a file says what is installed, or how tests are built and run.
+    fn is_setting(&self, path: &ProjectPath) -> bool;
+
+    /// What stands between a test's id and the title of a test within it.
+    fn subtest_separator(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The id that its runner is likely to give a test that has not run yet.
+    fn new_test_id(&self, test: &NewTest) -> String;
+
+    /// Words that make the suite's runner run at least these tests, from the suite's folder. They
+    /// should need no quoting.
+    fn arguments(&self, suite: &Suite, tests: &[&Test]) -> Vec<String>;
 
     /// If the binary was started under the name of a shim, runs the real program in its place.
     fn act_as_shim(&self) {}

@@ -45,6 +45,7 @@ impl Mirror<'_> {
             files: self.files,
             counts: false,
             keep_parallel: false,
+            skipping: None,
             command: &[],
             env: &NO_VARIABLES,
         }

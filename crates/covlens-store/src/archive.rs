@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use covlens_model::{ContentHash, Hits, Record};
+use covlens_model::{ContentHash, Hits, Record, Test};
 
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 
@@ -17,7 +17,7 @@ const MAX_SLOTS: u32 = 1 << 28;
 
 /// Replaces `path` only once the whole file is written.
 pub fn write(path: &Path, record: &Record, sources: &Sources) -> Result<()> {
-    let hashes: BTreeSet<ContentHash> = record.files.iter().filter_map(|it| it.source).collect();
+    let hashes: BTreeSet<ContentHash> = record.texts().collect();
     let texts: Vec<&Vec<u8>> = hashes.iter().filter_map(|hash| sources.get(hash)).collect();
 
     let folder = path.parent().unwrap_or(Path::new("."));
@@ -70,8 +70,6 @@ fn check(record: &Record, sources: &Sources) -> Result<()> {
     let mut slot_count: u32 = 0;
     for file in &record.files {
         let path = &file.path;
-        let has_source = file.source.is_none_or(|hash| sources.contains_key(&hash));
-        ensure!(has_source, "the source of {path} is missing");
         let is_whole = file.outline.is_consistent() && file.first_slot == slot_count;
         ensure!(is_whole, "the outline of {path} is damaged");
         slot_count = slot_count.saturating_add(file.outline.probe_count);
@@ -81,11 +79,16 @@ fn check(record: &Record, sources: &Sources) -> Result<()> {
         );
     }
 
-    let all_hits = record
-        .tests
-        .iter()
-        .map(|test| &test.hits)
-        .chain([&record.outside]);
+    let has_texts = record.texts().all(|hash| sources.contains_key(&hash));
+    ensure!(has_texts, "the text of a file is missing");
+    let inputs = record.inputs.as_deref().unwrap_or_default();
+    let is_sorted = inputs.is_sorted_by(|a, b| a.path < b.path);
+    ensure!(is_sorted, "its files are out of order");
+    let has_group = |test: &Test| (test.group as usize) < record.groups.len();
+    ensure!(record.tests.iter().all(has_group), "a group is missing");
+
+    let shared_hits = record.groups.iter().map(|group| &group.hits);
+    let all_hits = record.tests.iter().map(|it| &it.hits).chain(shared_hits);
     let last_counted = record.counts.iter().flat_map(|counts| counts.keys().last());
     let mut highest = all_hits.filter_map(Hits::max).chain(last_counted.copied());
     ensure!(

@@ -10,7 +10,7 @@ use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
 use rusqlite::{Connection, TransactionBehavior, params};
 
-use crate::layout::{FileEntry, Head, without_hits};
+use crate::layout::{FileEntry, Files, Head, without_hits};
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 
 /// Pruning keeps this many of the newest records...
@@ -135,7 +135,10 @@ fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record
         }
     }
 
-    let files: Vec<FileEntry> = postcard::from_bytes(blob("files")?)?;
+    let Files {
+        sources: files,
+        inputs,
+    } = postcard::from_bytes(blob("files")?)?;
     let blobs = files.iter().map(|file| read_blob(connection, file.outline));
     let blobs = blobs.collect::<rusqlite::Result<Vec<_>>>()?;
     let outlines: Vec<PackedOutline> = (files.par_iter().zip(blobs))
@@ -146,6 +149,7 @@ fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record
         .collect::<Result<_>>()?;
 
     let mut record = postcard::from_bytes::<Head>(blob("head")?)?.into_record(tests);
+    record.inputs = inputs;
     for (file, outline) in files.into_iter().zip(outlines) {
         record.push_file(file.path, file.source, Arc::new(outline));
     }
@@ -153,11 +157,7 @@ fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record
 }
 
 /// Stores the sources and outlines that no earlier record has.
-fn write_files(
-    connection: &Connection,
-    record: &Record,
-    sources: &Sources,
-) -> Result<Vec<FileEntry>> {
+fn write_files(connection: &Connection, record: &Record, sources: &Sources) -> Result<Files> {
     let mut all_hashes = connection.prepare("SELECT hash FROM blobs")?;
     let stored = all_hashes.query_map([], |row| row.get(0).map(ContentHash))?;
     let stored: HashSet<ContentHash> = stored.collect::<rusqlite::Result<_>>()?;
@@ -167,18 +167,14 @@ fn write_files(
         if !stored.contains(&file.outline.hash) {
             missing.insert(file.outline.hash, file.outline.bytes());
         }
-        if let Some(hash) = file.source.filter(|hash| !stored.contains(hash)) {
-            let text = sources.get(&hash);
-            missing.insert(
-                hash,
-                text.with_context(|| format!("no source for {}", file.path))?,
-            );
-        }
         entries.push(FileEntry {
             path: file.path.clone(),
             source: file.source,
             outline: file.outline.hash,
         });
+    }
+    for hash in record.texts().filter(|hash| !stored.contains(hash)) {
+        missing.insert(hash, sources.get(&hash).context("a text is missing")?);
     }
 
     let packed: Vec<(ContentHash, Vec<u8>)> = (missing.into_par_iter())
@@ -188,10 +184,13 @@ fn write_files(
     for (hash, content) in packed {
         insert.execute(params![hash.0, content])?;
     }
-    Ok(entries)
+    Ok(Files {
+        sources: entries,
+        inputs: record.inputs.clone(),
+    })
 }
 
-fn write_record(connection: &Connection, record: &Record, files: &[FileEntry]) -> Result<()> {
+fn write_record(connection: &Connection, record: &Record, files: &Files) -> Result<()> {
     let tests: Vec<Test> = record.tests.iter().map(without_hits).collect();
     connection.execute(
         "INSERT INTO records (git_commit, branch, label, files, head, tests) VALUES (?, ?, ?, ?, ?, ?)",
@@ -249,6 +248,6 @@ fn prune(connection: &Connection) -> Result<()> {
 }
 
 fn blobs_named_in(row: &rusqlite::Row) -> Result<Vec<ContentHash>> {
-    let files: Vec<FileEntry> = postcard::from_bytes(row.get_ref(0)?.as_blob()?)?;
-    Ok(files.iter().flat_map(FileEntry::blobs).collect())
+    let files: Files = postcard::from_bytes(row.get_ref(0)?.as_blob()?)?;
+    Ok(files.blobs().collect())
 }

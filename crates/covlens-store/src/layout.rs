@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use covlens_model::{ContentHash, Hits, Origin, ProjectPath, Record, Skipped, Suite, Test};
+use covlens_model::{
+    ContentHash, Group, Hits, Input, Origin, ProjectPath, Record, Skipped, Suite, Test,
+};
 use serde::{Deserialize, Serialize};
 
 /// A record less its files and tests.
@@ -13,9 +15,16 @@ pub struct Head {
     scopes: Vec<Vec<String>>,
     gaps: Vec<String>,
     unobserved: Vec<Skipped>,
+    groups: Vec<Group>,
     outside: Hits,
     reached: Hits,
     counts: Option<BTreeMap<u32, u64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Files {
+    pub sources: Vec<FileEntry>,
+    pub inputs: Option<Vec<Input>>,
 }
 
 /// A file, with its source and outline named by hash, since most records share them.
@@ -34,6 +43,7 @@ impl Head {
             scopes: record.scopes.clone(),
             gaps: record.gaps.clone(),
             unobserved: record.unobserved.clone(),
+            groups: record.groups.clone(),
             outside: record.outside.clone(),
             reached: record.reached.clone(),
             counts: record.counts.clone(),
@@ -48,6 +58,8 @@ impl Head {
             gaps: self.gaps,
             unobserved: self.unobserved,
             files: Vec::new(),
+            inputs: None,
+            groups: self.groups,
             tests,
             outside: self.outside,
             reached: self.reached,
@@ -56,9 +68,12 @@ impl Head {
     }
 }
 
-impl FileEntry {
+impl Files {
     pub fn blobs(&self) -> impl Iterator<Item = ContentHash> {
-        self.source.into_iter().chain([self.outline])
+        let sources = self.sources.iter();
+        let inputs = self.inputs.iter().flatten().filter(|it| it.has_text);
+        (sources.flat_map(|file| file.source.into_iter().chain([file.outline])))
+            .chain(inputs.map(|input| input.hash))
     }
 }
 
@@ -69,7 +84,10 @@ pub fn without_hits(test: &Test) -> Test {
         id: test.id.clone(),
         message: test.message.clone(),
         frames: test.frames.clone(),
+        home: test.home.clone(),
+        owed: test.owed.clone(),
         hits: Hits::new(),
+        uses: test.uses.clone(),
         ..*test
     }
 }

@@ -48,6 +48,14 @@ impl Language for Go {
         layout::is_module_cache(folder)
     }
 
+    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
+        None // TODO
+    }
+
+    fn declares_tests(&self, _path: &ProjectPath) -> bool {
+        false // TODO
+    }
+
     fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
         let mut text = as_go_reads_it(source);
         let lines = LineIndex::new(&text);

@@ -51,6 +51,14 @@ impl Language for JavaScript {
         layout::is_foreign_folder(folder)
     }
 
+    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
+        None // TODO
+    }
+
+    fn declares_tests(&self, _path: &ProjectPath) -> bool {
+        false // TODO
+    }
+
     fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
         let lines = LineIndex::new(source);
         let text = str::from_utf8(source).map_err(|error| Unreadable {

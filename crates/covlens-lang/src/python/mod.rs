@@ -51,6 +51,14 @@ impl Language for Python {
         layout::is_foreign_folder(folder)
     }
 
+    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
+        None // TODO
+    }
+
+    fn declares_tests(&self, _path: &ProjectPath) -> bool {
+        false // TODO
+    }
+
     fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
         let (text, encoding) = encoding::decode(source)?;
         let lines = LineIndex::new(text.as_bytes());

@@ -72,6 +72,6 @@ fn suite(folder: &Path, patterns: Vec<String>) -> Suite {
         name: suite_name(NAME, dir.as_ref()),
         dir,
         command: [vec!["go".to_owned(), "test".to_owned()], patterns].concat(),
-        env: BTreeMap::new(),
+        ..Suite::default()
     }
 }

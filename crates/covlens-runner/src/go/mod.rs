@@ -47,6 +47,18 @@ impl Toolchain for Go {
         mirror::instrument(mirror).context("cannot instrument the mirror's Go sources")
     }
 
+    fn is_setting(&self, _path: &covlens_model::ProjectPath) -> bool {
+        false // TODO
+    }
+
+    fn new_test_id(&self, _test: &crate::NewTest) -> String {
+        String::new() // TODO
+    }
+
+    fn arguments(&self, _suite: &Suite, _tests: &[&covlens_model::Test]) -> Vec<String> {
+        Vec::new() // TODO
+    }
+
     fn advice(&self, runtime_started: bool) -> &'static str {
         if runtime_started {
             "Go ran, but reached none of the project's sources. Check that the command builds this \

@@ -76,6 +76,7 @@ pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
             dir: package.dir.clone(),
             command,
             env: package.environment(),
+            is_typed: false,
         });
     }
     Ok(suites)

@@ -66,6 +66,18 @@ impl Toolchain for JavaScript {
         mirror::instrument(mirror)
     }
 
+    fn is_setting(&self, _path: &covlens_model::ProjectPath) -> bool {
+        false // TODO
+    }
+
+    fn new_test_id(&self, _test: &crate::NewTest) -> String {
+        String::new() // TODO
+    }
+
+    fn arguments(&self, _suite: &Suite, _tests: &[&covlens_model::Test]) -> Vec<String> {
+        Vec::new() // TODO
+    }
+
     fn advice(&self, _runtime_started: bool) -> &'static str {
         "Check that the command runs Node 20 or later, and loads the project's JavaScript or \
          TypeScript sources themselves. If it loads what a compiler or bundler made of them, \

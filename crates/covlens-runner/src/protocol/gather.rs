@@ -1,13 +1,14 @@
 //! Joins the logs and the shared memory of all processes of a run.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use covlens_model::{Frame, Hits, Outcome, ProjectPath, Skipped, Test};
+use covlens_model::{Frame, Group, Hits, Outcome, ProjectPath, Skipped, Test};
 
+use super::attribution::Attribution;
 use super::message::Message;
 use crate::Job;
 
@@ -21,7 +22,8 @@ const LOST_DATA: &str = "a process could not write down all that it saw; is the 
 pub struct Observed {
     /// In the order that they began. Each one's suite is the name of the runtime that ran it.
     pub tests: Vec<Test>,
-    pub outside: Hits,
+    /// Their suites are left for the caller to fill in.
+    pub groups: Vec<Group>,
     pub counts: BTreeMap<u32, u64>,
     pub unobserved: BTreeSet<Skipped>,
     /// Why hits or tests may be missing.
@@ -35,8 +37,8 @@ pub fn gather(job: &Job) -> Result<Observed> {
     let mut run = Run {
         job,
         observed: Observed::default(),
-        tests: HashMap::new(),
-        hits: HashMap::new(),
+        attribution: Attribution::default(),
+        resolved: BTreeMap::new(),
         hints: BTreeSet::new(),
     };
     let mut stems = BTreeSet::new();
@@ -60,21 +62,18 @@ pub fn gather(job: &Job) -> Result<Observed> {
 struct Run<'a> {
     job: &'a Job<'a>,
     observed: Observed,
-    tests: HashMap<String, BegunTest>,
-    /// By context. A child process adds to the context of its parent's test.
-    hits: HashMap<String, Hits>,
+    attribution: Attribution,
+    resolved: BTreeMap<PathBuf, Option<String>>,
     hints: BTreeSet<String>,
-}
-
-struct BegunTest {
-    time: u64,
-    test: Test,
 }
 
 #[derive(Default)]
 struct Process {
     runtime: String,
     context: String,
+    /// The process's own group, and the one that it is in now.
+    own_group: usize,
+    group: usize,
     open_sessions: u32,
     /// Whether it keeps hits in its own memory at times, in place of shared memory.
     is_buffered: bool,
@@ -121,6 +120,8 @@ impl Run<'_> {
         match message {
             Message::Hello { runtime } => {
                 process.runtime = runtime.to_owned();
+                process.own_group = self.attribution.add_group(runtime);
+                process.group = process.own_group;
                 self.observed.runtimes.insert(runtime.to_owned());
             }
             Message::Load {
@@ -135,7 +136,7 @@ impl Run<'_> {
                 for slot in slots.split(' ') {
                     hits.extend(*process.slots.get(slot.parse::<usize>().ok()?)?);
                 }
-                self.credit(context, &hits);
+                self.credit(process, context, &hits);
             }
             Message::Counts { pairs } => {
                 for pair in pairs.split(' ') {
@@ -151,8 +152,7 @@ impl Run<'_> {
             }
             Message::Test { context, time, id } => {
                 let test = Test::begun(process.runtime.clone(), id);
-                self.tests
-                    .insert(context.to_owned(), BegunTest { time, test });
+                self.attribution.begin(context, process.group, time, test);
             }
             Message::Result {
                 context,
@@ -160,7 +160,7 @@ impl Run<'_> {
                 micros,
                 message,
             } => {
-                let test = &mut self.tests.get_mut(context)?.test;
+                let test = self.attribution.test(context)?;
                 test.outcome = outcome;
                 test.frames.clear();
                 test.duration_micros = micros;
@@ -172,9 +172,29 @@ impl Run<'_> {
                 line,
             } => {
                 let path = ProjectPath::below(self.job.root, Path::new(&path));
-                let frames = &mut self.tests.get_mut(context)?.test.frames;
+                let frames = &mut self.attribution.test(context)?.frames;
                 frames.extend(path.map(|path| Frame { path, line }));
             }
+            Message::Home { context, path } => {
+                let home = ProjectPath::below(self.job.root, Path::new(&path));
+                self.attribution.test(context)?.home = home;
+            }
+            Message::Read { context, path } => {
+                if let Some(path) = self.within_project(Path::new(&path)) {
+                    self.attribution.note(process.group, context, |trace| {
+                        trace.uses.read.insert(path.clone());
+                    });
+                }
+            }
+            Message::ReadUnseen { context } => {
+                (self.attribution).note(process.group, context, |it| it.uses.read_unseen = true);
+            }
+            Message::Worker => self.attribution.isolate(process.own_group)?,
+            Message::Realm => {
+                process.group = self.attribution.add_group(&process.runtime);
+                self.attribution.isolate(process.group)?;
+            }
+            Message::RealmEnd => process.group = process.own_group,
             Message::Session => process.open_sessions += 1,
             Message::SessionEnd { cut_short } => {
                 process.open_sessions = process.open_sessions.saturating_sub(1);
@@ -222,6 +242,10 @@ impl Run<'_> {
                 for (place, slot) in places.zip(file.slots.clone()) {
                     *place = Some(slot);
                 }
+                self.attribution
+                    .note(process.group, &process.context, |it| {
+                        it.uses.loaded.insert(index as u32);
+                    });
             } else {
                 self.observed.unobserved.insert(Skipped {
                     path: file.path.clone(),
@@ -233,11 +257,22 @@ impl Run<'_> {
         Some(())
     }
 
-    /// `contexts` are separated by spaces. There are several where tests overlap.
-    fn credit(&mut self, contexts: &str, hits: &Hits) {
-        for context in contexts.split(' ') {
-            *self.hits.entry(context.to_owned()).or_default() |= hits;
-        }
+    fn credit(&mut self, process: &Process, contexts: &str, hits: &Hits) {
+        (self.attribution).note(process.group, contexts, |trace| trace.hits |= hits);
+    }
+
+    /// An absolute path as one from the root, through any links and `..` in it.
+    fn within_project(&mut self, path: &Path) -> Option<String> {
+        let root = self.job.root;
+        let resolve = || {
+            let real = path.canonicalize().ok().or_else(|| {
+                let folder = path.parent()?.canonicalize().ok()?;
+                Some(folder.join(path.file_name()?))
+            });
+            Some(real?.strip_prefix(root).ok()?.to_str()?.to_owned())
+        };
+        let known = self.resolved.entry(path.to_owned());
+        known.or_insert_with(resolve).clone()
     }
 
     fn count(&mut self, slot: Option<u32>, count: u64) {
@@ -255,6 +290,7 @@ impl Run<'_> {
             .zip(&process.slots)
             .filter(|(byte, _)| **byte != 0);
         self.credit(
+            process,
             &process.context,
             &left.filter_map(|(_, slot)| *slot).collect(),
         );
@@ -281,23 +317,15 @@ impl Run<'_> {
     }
 
     fn finish(mut self) -> Observed {
-        if self.tests.is_empty() {
-            self.observed.notes.append(&mut self.hints);
+        let observed = &mut self.observed;
+        (observed.tests, observed.groups) = self.attribution.finish();
+        if observed.tests.is_empty() {
+            observed.notes.append(&mut self.hints);
         }
-        let mut begun: Vec<_> = self.tests.into_iter().collect();
-        begun.sort_by(|(a, first), (b, second)| (first.time, a).cmp(&(second.time, b)));
-        for (context, BegunTest { mut test, .. }) in begun {
-            test.hits = self.hits.remove(&context).unwrap_or_default();
-            test.hits.optimize();
+        for test in &observed.tests {
             if test.outcome == Outcome::Interrupted {
-                self.observed
-                    .gaps
-                    .insert(format!("{} did not finish", test.id));
+                observed.gaps.insert(format!("{} did not finish", test.id));
             }
-            self.observed.tests.push(test);
-        }
-        for hits in self.hits.into_values() {
-            self.observed.outside |= hits;
         }
         self.observed
     }

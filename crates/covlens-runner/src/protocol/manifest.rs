@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use super::VERSION;
-use crate::Job;
+use crate::{Job, Skipping};
 
 pub fn write_manifest(job: &Job) -> io::Result<()> {
     let mut text = Vec::new();
@@ -20,6 +20,10 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
         &mut text,
         &[b"parallel", if job.keep_parallel { b"1" } else { b"0" }],
     );
+    if let Some(skipping) = job.skipping {
+        push_line(&mut text, &[b"selective", b"1"]);
+        write_skipping(job, skipping)?;
+    }
     for file in job.files.iter().filter(|file| !file.slots.is_empty()) {
         let fields = [
             "file",
@@ -33,6 +37,18 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
         push_line(&mut text, &fields.map(str::as_bytes));
     }
     fs::write(job.run_folder.join("manifest"), text)
+}
+
+/// Apart from the manifest, since only a process that runs tests needs to read it.
+fn write_skipping(job: &Job, skipping: &Skipping) -> io::Result<()> {
+    let mut text = Vec::new();
+    for id in &skipping.tests {
+        push_line(&mut text, &[b"test", id.as_bytes()]);
+    }
+    for path in &skipping.files {
+        push_line(&mut text, &[b"file", path.as_str().as_bytes()]);
+    }
+    fs::write(job.run_folder.join("skip"), text)
 }
 
 fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {

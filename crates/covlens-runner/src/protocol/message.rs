@@ -45,6 +45,22 @@ pub enum Message<'a> {
         path: String,
         line: u32,
     },
+    Home {
+        context: &'a str,
+        path: String,
+    },
+    Read {
+        context: &'a str,
+        path: String,
+    },
+    ReadUnseen {
+        context: &'a str,
+    },
+    /// What this process does outside of tests matters only to its own tests.
+    Worker,
+    /// Until `RealmEnd`, code is loaded afresh, and shares no state with the rest of the process.
+    Realm,
+    RealmEnd,
     Session,
     /// `cut_short` says why not all tests ran, or is empty.
     SessionEnd {
@@ -95,6 +111,18 @@ impl<'a> Message<'a> {
                 path: unescape(path),
                 line: line.parse().ok()?,
             },
+            ["home", context, path] => Self::Home {
+                context,
+                path: unescape(path),
+            },
+            ["read", context, path] => Self::Read {
+                context,
+                path: unescape(path),
+            },
+            ["read-unseen", context] => Self::ReadUnseen { context },
+            ["worker"] => Self::Worker,
+            ["realm"] => Self::Realm,
+            ["realm-end"] => Self::RealmEnd,
             ["session"] => Self::Session,
             ["session-end", reason] => Self::SessionEnd {
                 cut_short: unescape(reason),

@@ -1,5 +1,6 @@
 //! How the binary and every runtime talk, as docs/protocol.md specifies.
 
+mod attribution;
 mod gather;
 mod manifest;
 mod message;

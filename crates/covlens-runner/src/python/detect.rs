@@ -60,6 +60,7 @@ pub fn suite(name: String, dir: Option<ProjectPath>, survey: &Survey) -> Result<
         dir,
         command: command.into_iter().map(str::to_owned).collect(),
         env,
+        is_typed: false,
     })
 }
 
