@@ -2,72 +2,59 @@
 
 use std::collections::{HashMap, HashSet};
 
-use covlens_model::{FileRecord, Hits, Origin, ProjectPath, Record, Test};
+use covlens_model::{Hits, Origin, Record, Suite, Test, tidy_groups};
 
 use crate::merge::combine;
 
-/// Adds `new` to `old`. Tests that ran again are replaced, and so are files that have changed.
-/// Of the files that only `old` has, those stay for which `keep` is true.
-pub fn append(mut old: Record, new: Record, keep: impl Fn(&ProjectPath) -> bool) -> Record {
+/// Adds `new` to `old`, which has been carried onto the same sources. Tests that ran again are
+/// replaced. `commands` are those that ran to their end without a failure.
+pub fn append(mut old: Record, mut new: Record, commands: &[Suite]) -> Record {
+    let had_tests: HashSet<u32> = old.tests.iter().map(|test| test.group).collect();
     let mut replaced = take_replaced_tests(&mut old, &new);
-    let all_ran_again = old.tests.is_empty() && (!replaced.is_empty() || old.reached.is_empty());
-    if all_ran_again && new.is_complete() {
+    drop_vanished_tests(&mut old, commands);
+    let is_renewed = old.tests.is_empty() && (!had_tests.is_empty() || old.reached.is_empty());
+    let is_paid_off = old.owes_its_gaps && !old.tests.iter().any(Test::is_due);
+    if new.owes_its_gaps || (new.is_complete() && (is_renewed || is_paid_off)) {
         old.gaps.clear();
     }
+    let owes_its_gaps = match new.is_complete() {
+        true => old.owes_its_gaps && !old.is_complete(),
+        false => new.owes_its_gaps,
+    };
 
-    let mut unmeasured_now = Hits::new();
-    for file in std::mem::take(&mut old.files) {
-        let successor = new.file(&file.path);
-        let changed =
-            successor.filter(|it| it.source.zip(file.source).is_some_and(|(a, b)| a != b));
-        if changed.is_none() && (successor.is_some() || keep(&file.path)) {
-            if successor.is_none() {
-                unmeasured_now.insert_range(file.slots());
-            }
-            old.files.push(file);
-            continue;
-        }
-        old.unobserved.retain(|skipped| skipped.path != file.path);
-        if let Some(successor) = changed
-            && !all_ran_again
-            && loses_hits(
-                &old,
-                &file,
-                new.reached.range_cardinality(successor.slots()) > 0,
-            )
-        {
-            let path = &file.path;
-            old.gaps.push(format!(
-                "{path} changed, and not all tests that reached it ran again"
-            ));
-        }
+    // What ran again keeps what it reached in the files that this run did not measure.
+    let mut unmeasured = Hits::new();
+    for file in old.files.iter().filter(|it| new.file(&it.path).is_none()) {
+        unmeasured.insert_range(file.slots());
     }
+    for test in &mut replaced {
+        test.hits &= &unmeasured;
+    }
+    retire_groups(&mut old, &had_tests, &replaced, &unmeasured);
 
-    // A test that ran again keeps what it reached in the files that this run did not measure.
-    replaced
-        .iter_mut()
-        .for_each(|test| test.hits &= &unmeasured_now);
     let replaced_count = replaced.len();
     old.tests.splice(0..0, replaced);
     let origin = Origin {
         label: new.origin.label.clone().or(old.origin.label.clone()),
         ..new.origin.clone()
     };
+    let inputs = new.inputs.take();
     let mut record = Record {
         origin,
+        inputs,
+        owes_its_gaps,
         ..combine(vec![old, new])
     };
     let replaced = record.tests.drain(..replaced_count);
-    let earlier_hits: HashMap<_, _> = replaced
+    let earlier: HashMap<_, _> = replaced
         .map(|it| ((it.suite, it.id, it.occurrence), it.hits))
         .collect();
     for test in &mut record.tests {
-        if let Some(hits) =
-            earlier_hits.get(&(test.suite.clone(), test.id.clone(), test.occurrence))
-        {
+        if let Some(hits) = earlier.get(&(test.suite.clone(), test.id.clone(), test.occurrence)) {
             test.hits |= hits;
         }
     }
+    record.groups = tidy_groups(record.groups, &mut record.tests);
     record.gather_reached();
     record
 }
@@ -77,22 +64,35 @@ fn take_replaced_tests(old: &mut Record, new: &Record) -> Vec<Test> {
     for test in &new.tests {
         ran_again.insert((&*test.suite, &*test.id));
         // A file that could not be loaded stands in for its tests until they run.
-        ran_again.extend(
-            test.id
-                .split_once("::")
-                .map(|(file, _)| (&*test.suite, file)),
-        );
+        let file = test.id.split_once("::").map(|(file, _)| file);
+        ran_again.extend(file.map(|file| (&*test.suite, file)));
     }
     old.tests
         .extract_if(.., |test| ran_again.contains(&(&*test.suite, &*test.id)))
         .collect()
 }
 
-/// Whether dropping the hits of a changed file drops any that the new run need not have repeated.
-fn loses_hits(old: &Record, file: &FileRecord, was_loaded_again: bool) -> bool {
-    let reaches_file = |hits: &Hits| hits.range_cardinality(file.slots()) > 0;
-    let mut functions = file.outline.functions.iter();
-    old.tests.iter().any(|test| reaches_file(&test.hits))
-        || functions.any(|function| old.outside.contains(file.first_slot + function.probe))
-        || (!was_loaded_again && reaches_file(&old.outside))
+/// A test that was due, and that its own command did not run, no longer exists.
+fn drop_vanished_tests(old: &mut Record, commands: &[Suite]) {
+    let groups = &old.groups;
+    old.tests.retain(|test| {
+        let own_command = &groups[test.group as usize].suite;
+        !(test.is_due() && commands.iter().any(|it| it.runs_like(own_command)))
+    });
+}
+
+/// Empties the groups that no remaining test can depend on.
+fn retire_groups(old: &mut Record, had_tests: &HashSet<u32>, replaced: &[Test], spared: &Hits) {
+    let has_tests: HashSet<u32> = old.tests.iter().map(|test| test.group).collect();
+    let mut renewed: HashSet<&str> = replaced.iter().map(|test| &*test.suite).collect();
+    for test in &old.tests {
+        renewed.remove(&*test.suite);
+    }
+    for (index, group) in (0..).zip(&mut old.groups) {
+        let is_deserted = had_tests.contains(&index) && !has_tests.contains(&index);
+        if (is_deserted && !group.is_suite_wide) || renewed.contains(&*group.suite.name) {
+            group.hits &= spared;
+            group.uses = Default::default();
+        }
+    }
 }

@@ -10,9 +10,12 @@ mod coverage;
 mod merge;
 mod moves;
 mod reach;
+mod renames;
+pub mod select;
 
 pub use append::append;
 pub use carry::{Succession, Successor, carry};
 pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
 pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};
+pub use renames::pair_renames;

@@ -16,7 +16,7 @@ use covlens_model::{ContentHash, PackedOutline};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::Source;
+use crate::sources::{Source, parsing};
 use crate::{Progress, Project};
 
 const INDEX: &str = "index";
@@ -67,14 +67,11 @@ impl Cache {
     pub fn instrument(&self, sources: &[Source], progress: &dyn Progress) -> Result<Vec<Entry>> {
         let stored = fs::read(self.folder.join(INDEX)).unwrap_or_default();
         let index: Index = postcard::from_bytes(&stored).unwrap_or_default();
-        let pool = rayon::ThreadPoolBuilder::new()
-            .stack_size(covlens_lang::STACK_BYTES)
-            .build()?;
         progress.begin("Instrumenting", sources.len());
-        let entries: io::Result<Vec<Entry>> = pool.install(|| {
+        let entries: io::Result<Vec<Entry>> = parsing(|| {
             let entries = sources.par_iter().map(|source| self.entry(source, &index));
             entries.inspect(|_| progress.step()).collect()
-        });
+        })?;
         progress.end();
 
         let cannot_write = || format!("cannot write to {}", self.folder.display());

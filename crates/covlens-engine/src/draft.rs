@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
-use covlens_model::{Group, Origin, Record, Suite, Test};
+use covlens_model::{Group, Input, Origin, ProjectPath, Record, Suite, Test};
 use covlens_runner::{Observed, ProbedFile};
 use covlens_store::Sources;
 
 use crate::cache::Cache;
+use crate::inputs::{self, FoundInput};
 use crate::sources::{self, Selection};
 use crate::{Progress, Project, portable};
 
@@ -29,19 +30,37 @@ impl Draft {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let Selection {
-            sources,
+            mut sources,
             unreadable,
             ..
         } = select_sources(project, &patterns)?;
-        let entries = Cache::open(project)?.instrument(&sources, progress)?;
+        let source_count = sources.len();
+        let is_source =
+            |path: &ProjectPath| sources.binary_search_by(|it| it.path.cmp(path)).is_ok();
+        let found = inputs::find(&project.root, is_source);
+        let mut inputs: Vec<Input> = found.iter().map(FoundInput::input).collect();
+        // Tests and helpers run as they are, but their outlines show where they keep values.
+        sources.extend(found.into_iter().filter_map(FoundInput::into_code));
+        let mut entries = Cache::open(project)?.instrument(&sources, progress)?;
+        let unmeasured = sources
+            .drain(source_count..)
+            .zip(entries.drain(source_count..));
+        let mut texts = Sources::new();
+        for (input, (code, entry)) in inputs.iter_mut().filter(|it| it.has_text).zip(unmeasured) {
+            let keepers = entry.outline.keepers.iter();
+            input.keepers = keepers.filter(|it| it.is_cache).cloned().collect();
+            texts.insert(code.hash, code.text);
+        }
+
         let mut draft = Self {
             record: Record {
                 origin: origin(project),
                 scopes: vec![patterns],
+                inputs: Some(inputs),
                 ..Record::default()
             },
             files: Vec::new(),
-            texts: Sources::new(),
+            texts,
             warnings: unreadable
                 .iter()
                 .map(|it| format!("left out, since it cannot be read: {it}"))
@@ -69,8 +88,8 @@ impl Draft {
     }
 
     /// A suite without a name gets the one that detection would give it, so that either way of
-    /// running can add to the other.
-    pub fn add(&mut self, project: &Project, suite: &Suite, observed: Observed) {
+    /// running can add to the other. Returns the suite as the record has it.
+    pub fn add(&mut self, project: &Project, suite: &Suite, observed: Observed) -> Suite {
         let portable = |text: &str| portable::text(&project.root, text);
         let record = &mut self.record;
         let mut suite = portable::suite(&project.root, suite);
@@ -99,7 +118,9 @@ impl Draft {
             let suite = suite.clone();
             record.groups.push(Group { suite, ..group });
         }
-        record.suites.push(suite);
+        if record.suite(&suite.name).is_none() {
+            record.suites.push(suite.clone());
+        }
         if let Some(sums) = &mut record.counts {
             for (slot, count) in observed.counts {
                 *sums.entry(slot).or_default() += count;
@@ -113,6 +134,7 @@ impl Draft {
             record.unobserved.push(skipped);
         }
         self.warnings.extend(observed.notes);
+        suite
     }
 }
 

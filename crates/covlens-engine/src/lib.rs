@@ -2,9 +2,15 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod affected;
+mod appending;
 mod cache;
+mod carrying;
+mod differences;
 mod draft;
 mod freshness;
+mod impact;
+mod inputs;
 mod mirror;
 mod portable;
 mod progress;
@@ -14,10 +20,14 @@ mod run_folder;
 mod saving;
 mod scope;
 mod settings;
+mod snapshot;
 mod sources;
 mod suites;
 mod transfer;
+mod typed_commands;
 
+pub use affected::{Affected, AffectedOptions, AffectedTest, Fingerprint, affected, run_affected};
+pub use carrying::carried_to_work_tree;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
 pub use freshness::changed_sources;

@@ -2,17 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use covlens_model::Record;
-use covlens_runner::Job;
+use covlens_model::{Record, Suite};
+use covlens_runner::{Job, Skipping};
 
+use crate::appending::Addition;
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
 use crate::run_folder::RunFolder;
 use crate::saving::{Saving, save};
 use crate::suites::{self, PlannedSuite};
-use crate::{Progress, Project, portable, scope};
+use crate::{Progress, Project, inputs, portable, scope, typed_commands};
+
+/// The time of a file may lag behind the clock by this much.
+const FILE_TIME_SLACK: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct RunOptions {
@@ -38,65 +43,131 @@ pub fn record(
     options: &RunOptions,
     progress: &dyn Progress,
 ) -> Result<Recorded> {
-    let mut draft = Draft::instrument(project, scope::patterns(project, options)?, progress)?;
-    draft.record.origin.label.clone_from(&options.label);
-    draft.record.counts = options.counts.then(Default::default);
-    // A database that cannot be used should say so now, not after an hour of tests.
-    project.store()?;
+    let mut recording = Recording::begin(project, options, progress)?;
+    for planned in suites::plan(project, options, &recording.draft.files)? {
+        recording.run(&planned, None)?;
+    }
+    let is_typed = !options.command.is_empty();
+    let addition = Addition {
+        joins_known_suites: is_typed && options.suite.is_none(),
+        is_exhaustive: !is_typed && options.suite.is_none(),
+        ..Addition::default()
+    };
+    recording.finish(options.append.then_some(addition))
+}
 
-    let planned = suites::plan(project, options, &draft.files)?;
-    let cache = Cache::open(project)?;
-    let run_folder = RunFolder::create(project, || {
-        cache.prune(draft.files.iter().map(|it| &*it.code))
-    })?;
+/// Runs commands one after another, into one draft.
+pub(crate) struct Recording<'a> {
+    pub draft: Draft,
+    project: &'a Project,
+    options: &'a RunOptions,
+    progress: &'a dyn Progress,
+    cache: Cache,
+    run_folder: RunFolder,
+    start: SystemTime,
+    commands_run: usize,
+    passed: Vec<Suite>,
+    status: u8,
+    is_interrupted: bool,
+}
 
-    let mut status = 0;
-    for (number, planned) in planned.iter().enumerate() {
-        if options.command.is_empty() {
-            progress.announce(&announcement(project, planned));
+impl<'a> Recording<'a> {
+    pub fn begin(
+        project: &'a Project,
+        options: &'a RunOptions,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let start = SystemTime::now() - FILE_TIME_SLACK;
+        let mut draft = Draft::instrument(project, scope::patterns(project, options)?, progress)?;
+        draft.record.origin.label.clone_from(&options.label);
+        draft.record.counts = options.counts.then(Default::default);
+        // A database that cannot be used should say so now, not after an hour of tests.
+        project.store()?;
+
+        let cache = Cache::open(project)?;
+        let run_folder = RunFolder::create(project, || {
+            cache.prune(draft.files.iter().map(|it| &*it.code))
+        })?;
+        Ok(Self {
+            draft,
+            project,
+            options,
+            progress,
+            cache,
+            run_folder,
+            start,
+            commands_run: 0,
+            passed: Vec::new(),
+            status: 0,
+            is_interrupted: false,
+        })
+    }
+
+    /// Does nothing once the user has interrupted a command.
+    pub fn run(&mut self, planned: &PlannedSuite, skipping: Option<&Skipping>) -> Result<()> {
+        if self.is_interrupted {
+            return Ok(());
         }
+        if self.options.command.is_empty() {
+            self.progress.announce(&announcement(self.project, planned));
+        }
+        self.commands_run += 1;
         let mut finished = covlens_runner::run(&Job {
-            root: &project.root,
+            root: &self.project.root,
             working_folder: &planned.folder,
-            cache_folder: &cache.folder,
-            run_folder: &run_folder.path().join(number.to_string()),
-            files: &draft.files,
-            counts: options.counts,
-            keep_parallel: options.keep_parallel,
-            skipping: None,
+            cache_folder: &self.cache.folder,
+            run_folder: &self.run_folder.path().join(self.commands_run.to_string()),
+            files: &self.draft.files,
+            counts: self.options.counts,
+            keep_parallel: self.options.keep_parallel,
+            skipping,
             command: &planned.command,
             env: &planned.suite.env,
         })?;
-        if measured_nothing(&finished.observed) {
+        let observed = &mut finished.observed;
+        let may_be_idle = skipping.is_some() && !observed.runtimes.is_empty();
+        if measured_nothing(observed) && !may_be_idle {
             let place = match planned.suite.name.as_str() {
                 "" => String::new(),
                 name => format!(" in the suite `{name}`"),
             };
-            let gap = format!(
-                "nothing was measured{place}. {}",
-                finished.advice.join(". ")
-            );
-            finished.observed.gaps.insert(gap);
+            let advice = finished.advice.join(". ");
+            (observed.gaps).insert(format!("nothing was measured{place}. {advice}"));
         }
-        draft.add(project, &planned.suite, finished.observed);
-        if status == 0 {
-            status = finished.status;
+        let has_passed = finished.status == 0 && observed.gaps.is_empty();
+        let suite = (self.draft).add(self.project, &planned.suite, finished.observed);
+        typed_commands::remember(self.project, &suite, &planned.suite)?;
+        self.passed.extend(has_passed.then_some(suite));
+        if self.status == 0 {
+            self.status = finished.status;
         }
-        if finished.interrupted {
-            break;
-        }
+        self.is_interrupted = finished.interrupted;
+        Ok(())
     }
 
-    let saving = match (options.append, &options.suite) {
-        (false, _) => Saving::New,
-        (true, None) if !options.command.is_empty() => Saving::AppendToKnownSuites,
-        (true, _) => Saving::Append,
-    };
-    Ok(Recorded {
-        status,
-        record: save(project, draft.record, &draft.texts, saving)?,
-        warnings: draft.warnings,
-    })
+    /// Without an `addition`, the result is a record of its own.
+    pub fn finish(self, addition: Option<Addition>) -> Result<Recorded> {
+        let Draft {
+            mut record,
+            texts,
+            warnings,
+            ..
+        } = self.draft;
+        inputs::note_outputs(&self.project.root, &mut record, self.start);
+        inputs::add_those_read(&self.project.root, &mut record);
+        let saving = addition.map_or(Saving::New, |addition| {
+            Saving::Append(Addition {
+                is_exhaustive: addition.is_exhaustive && self.passed.len() == self.commands_run,
+                passed: self.passed,
+                ..addition
+            })
+        });
+        Ok(Recorded {
+            status: self.status,
+            record: save(self.project, record, texts, saving)?,
+            warnings,
+        })
+    }
 }
 
 fn announcement(project: &Project, planned: &PlannedSuite) -> String {

@@ -39,6 +39,12 @@ pub struct Selection {
     pub unreadable: Vec<String>,
 }
 
+/// Runs `work` on threads whose stacks are large enough for parsing.
+pub fn parsing<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(covlens_lang::STACK_BYTES);
+    Ok(pool.build()?.install(work))
+}
+
 struct Candidate {
     language: &'static dyn Language,
     /// A file that the user named counts, whatever it looks like.
@@ -122,6 +128,11 @@ pub fn is_installed_or_built(folder: &Path) -> bool {
     let languages = || covlens_lang::languages().iter();
     languages().any(|language| language.is_foreign_folder(folder))
         && !languages().any(|language| language.is_own_package(folder))
+}
+
+pub fn is_vendored(path: &ProjectPath) -> bool {
+    let mut folders = path.folder().split('/');
+    folders.any(|name| VENDORED_FOLDERS.contains(&name))
 }
 
 fn is_foreign(folder: &Path) -> bool {

@@ -109,7 +109,7 @@ fn folder_of(project: &Project, suite: &Suite) -> PathBuf {
     dir.map_or(project.root.clone(), |dir| dir.under(&project.root))
 }
 
-fn planned(project: &Project, suite: Suite) -> PlannedSuite {
+pub fn planned(project: &Project, suite: Suite) -> PlannedSuite {
     PlannedSuite {
         command: suite.command.iter().map(OsString::from).collect(),
         folder: folder_of(project, &suite),

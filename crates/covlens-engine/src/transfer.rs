@@ -66,5 +66,5 @@ pub fn import(
     } else {
         Saving::New
     };
-    save(project, merged, &sources, saving)
+    save(project, merged, sources, saving)
 }

@@ -2,8 +2,19 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod base;
+mod blobs;
+mod changes;
+mod ci;
+mod program;
+
 use std::path::Path;
-use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+pub use base::{Base, base};
+pub use blobs::blobs;
+pub use changes::{ChangedFile, Changes, changed_files, changes};
 
 /// What is checked out. A detached head has no branch.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,17 +32,16 @@ pub fn head(dir: &Path) -> Option<Head> {
     if !is_in_repository(dir) {
         return None;
     }
-    let output = Command::new("git")
-        .args(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"])
-        .current_dir(dir)
-        .stdin(Stdio::null())
-        .output()
-        .ok()
-        .filter(|output| output.status.success())?;
-    let text = String::from_utf8_lossy(&output.stdout);
+    let arguments = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"];
+    let text = program::text(dir, &arguments).ok()?;
     let mut lines = text.lines();
     Some(Head {
         commit: lines.next()?.to_owned(),
         branch: lines.next()?.strip_prefix("refs/heads/").map(str::to_owned),
     })
+}
+
+/// The way from the repository's root to `dir`: nothing, or a path that ends in `/`.
+pub fn prefix(dir: &Path) -> Result<String> {
+    program::text(dir, &["rev-parse", "--show-prefix"])
 }

@@ -46,6 +46,9 @@ pub struct Input {
     pub hash: ContentHash,
     /// Tests and their helpers are stored with their text, as sources are.
     pub has_text: bool,
+    /// Whether a run of the tests wrote it.
+    pub is_output: bool,
+    /// Those that look like caches. Their probes mean nothing, since the file runs without any.
     pub keepers: Vec<Keeper>,
 }
 

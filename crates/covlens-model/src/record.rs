@@ -21,6 +21,8 @@ pub struct Record {
     pub scopes: Vec<Vec<String>>,
     /// Why hits or tests may be missing. Empty if the record is complete.
     pub gaps: Vec<String>,
+    /// The gaps close once no test is owed, and none has failed to finish.
+    pub owes_its_gaps: bool,
     /// Code that has an outline, but was seen to run without probes.
     pub unobserved: Vec<Skipped>,
     /// Sorted by path.
@@ -58,6 +60,13 @@ pub struct Suite {
     pub is_typed: bool,
 }
 
+impl Suite {
+    /// Whether both run the same tests. What detection or the settings give may change over time.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        self == other || (self.name == other.name && !self.is_typed && !other.is_typed)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileRecord {
     pub path: ProjectPath,
@@ -92,6 +101,10 @@ impl Record {
 
     pub fn file(&self, path: &ProjectPath) -> Option<&FileRecord> {
         Some(&self.files[self.file_index(path)?])
+    }
+
+    pub fn suite(&self, name: &str) -> Option<&Suite> {
+        self.suites.iter().find(|suite| suite.name == name)
     }
 
     pub fn input(&self, path: &ProjectPath) -> Option<&Input> {

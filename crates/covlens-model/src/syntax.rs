@@ -32,6 +32,23 @@ pub struct Node {
 }
 
 impl Block {
+    /// The tree of a file that does not exist.
+    pub fn empty() -> Self {
+        let start = Position { line: 1, column: 0 };
+        Self {
+            span: Span { start, end: start },
+            is_function_body: false,
+            bindings: 0,
+            nodes: Vec::new(),
+        }
+    }
+
+    /// Whether the two differ in nothing but layout and plain comments.
+    pub fn means_same_as(&self, other: &Self) -> bool {
+        let hash = |node: &Node| node.whole;
+        self.nodes.iter().map(hash).eq(other.nodes.iter().map(hash))
+    }
+
     /// The nodes that hold the position, outermost first.
     pub fn nodes_around(&self, position: Position) -> impl Iterator<Item = &Node> {
         std::iter::successors(self.node_at(position), move |node| {

@@ -41,6 +41,11 @@ impl Test {
             uses: Uses::default(),
         }
     }
+
+    /// Whether it must run again even if nothing changes.
+    pub fn is_due(&self) -> bool {
+        self.owed.is_some() || self.outcome.is_bad()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,6 +87,11 @@ impl Outcome {
             Self::Error => "error",
             Self::Failed => "failed",
         }
+    }
+
+    /// Whether the test failed, or did not get as far as that.
+    pub fn is_bad(self) -> bool {
+        self >= Self::Interrupted
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

@@ -87,8 +87,8 @@ trait Toolchain: Sync {
     fn new_test_id(&self, test: &NewTest) -> String;
 
     /// Words that make the suite's runner run at least these tests, from the suite's folder. They
-    /// should need no quoting.
-    fn arguments(&self, suite: &Suite, tests: &[&Test]) -> Vec<String>;
+    /// should need no quoting. `left_out` are the suite's other tests.
+    fn arguments(&self, suite: &Suite, tests: &[&Test], left_out: &[&Test]) -> Vec<String>;
 
     /// If the binary was started under the name of a shim, runs the real program in its place.
     fn act_as_shim(&self) {}

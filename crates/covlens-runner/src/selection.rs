@@ -49,8 +49,8 @@ pub fn new_test_id(runtime: &str, test: &NewTest) -> String {
 }
 
 /// Words that make the suite's runner run at least these tests.
-pub fn arguments(runtime: &str, suite: &Suite, tests: &[&Test]) -> Vec<String> {
-    toolchain(runtime).map_or(Vec::new(), |it| it.arguments(suite, tests))
+pub fn arguments(runtime: &str, suite: &Suite, tests: &[&Test], left_out: &[&Test]) -> Vec<String> {
+    toolchain(runtime).map_or(Vec::new(), |it| it.arguments(suite, tests, left_out))
 }
 
 /// A path from the root as one from the suite's folder.

@@ -27,6 +27,11 @@ impl<'a> Standing<'a> {
         Ok(standing)
     }
 
+    /// For an answer that is about the changes themselves, and so needs no warning.
+    pub fn known(record: &'a Record, changed: BTreeSet<ProjectPath>) -> Self {
+        Self { record, changed }
+    }
+
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = gaps(self.record);
         if !self.changed.is_empty() {

@@ -40,6 +40,8 @@ enum Command {
     Report(commands::report::Arguments),
     /// List the recorded tests, or those that reached a line
     Tests(commands::tests::Arguments),
+    /// List the tests that a change may break, or run them
+    Affected(commands::affected::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
     /// Make a record from exported ones, merging them
@@ -71,6 +73,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Run(arguments) => commands::run::execute(&project, arguments),
         Command::Report(arguments) => commands::report::execute(&project, &arguments),
         Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
+        Command::Affected(arguments) => commands::affected::execute(&project, &arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),

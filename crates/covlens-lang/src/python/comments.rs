@@ -13,6 +13,10 @@ pub struct Exclusions {
     pub no_branch: IgnoredLines,
 }
 
+pub fn is_directive(comment: &str) -> bool {
+    Marker::in_comment(comment).is_some() || words_after(comment, "pragma").is_some()
+}
+
 pub fn exclusions(
     text: &str,
     lines: &LineIndex,

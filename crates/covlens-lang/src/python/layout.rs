@@ -5,10 +5,14 @@ use std::path::Path;
 
 use covlens_model::ProjectPath;
 
-fn is_test_name(name: &str) -> bool {
+pub fn declares_tests(name: &str) -> bool {
     name.starts_with("test_")
         || name.ends_with("_test.py")
-        || matches!(name, "conftest.py" | "tests.py" | "test.py")
+        || matches!(name, "tests.py" | "test.py")
+}
+
+fn is_test_name(name: &str) -> bool {
+    declares_tests(name) || name == "conftest.py"
 }
 
 pub fn is_package(folder: &Path) -> bool {

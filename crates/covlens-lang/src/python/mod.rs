@@ -6,20 +6,24 @@
 
 mod comments;
 mod compiled;
+mod definitions;
 mod encoding;
 mod expressions;
 mod fstrings;
+mod keeping;
 mod layout;
 mod nesting;
 mod plan;
 mod statements;
 mod syntax;
+mod tree;
 mod walker;
 
 use std::path::Path;
 
-use covlens_model::ProjectPath;
-use ruff_python_ast::PySourceType;
+use covlens_model::{Block, ProjectPath};
+use ruff_python_ast::{ModModule, PySourceType};
+use ruff_python_parser::Parsed;
 
 use crate::lines::LineIndex;
 use crate::{Instrumented, Language, Unreadable};
@@ -51,38 +55,46 @@ impl Language for Python {
         layout::is_foreign_folder(folder)
     }
 
-    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
-        None // TODO
+    fn syntax(&self, _extension: &str, source: &[u8]) -> Option<Block> {
+        // Python reads any line end as LF, also inside a string.
+        let text = encoding::decode(source).ok()?.0.replace("\r\n", "\n");
+        let parsed = parse(&text, &LineIndex::new(text.as_bytes())).ok()?;
+        Some(tree::build(&text, &parsed))
     }
 
-    fn declares_tests(&self, _path: &ProjectPath) -> bool {
-        false // TODO
+    fn declares_tests(&self, path: &ProjectPath) -> bool {
+        layout::declares_tests(path.file_name())
     }
 
     fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
         let (text, encoding) = encoding::decode(source)?;
         let lines = LineIndex::new(text.as_bytes());
-        let parsed = ruff_python_parser::parse_unchecked_source(&text, PySourceType::Python);
-        if let Some(offset) = nesting::too_deep_at(parsed.suite()) {
-            // Dropping a tree recurses as deep as the tree is.
-            std::mem::forget(parsed);
-            return Err(Unreadable {
-                line: lines.line(offset),
-                reason: format!("nested more than {} levels deep", crate::MAX_NESTING),
-            });
-        }
-        if let Some(error) = parsed.errors().first() {
-            return Err(Unreadable {
-                line: lines.line(error.location.start().into()),
-                reason: format!(
-                    "syntax error: {}. Fix it, or add the file to `ignore` in covlens.toml",
-                    error.error
-                ),
-            });
-        }
-
+        let parsed = parse(&text, &lines)?;
         let mut instrumented = walker::Walker::new(&text, &lines, &parsed)?.module(parsed.suite());
         instrumented.outline.encoding = encoding;
+        keeping::find(parsed.suite()).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)
     }
+}
+
+fn parse(text: &str, lines: &LineIndex) -> Result<Parsed<ModModule>, Unreadable> {
+    let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
+    if let Some(offset) = nesting::too_deep_at(parsed.suite()) {
+        // Dropping a tree recurses as deep as the tree is.
+        std::mem::forget(parsed);
+        return Err(Unreadable {
+            line: lines.line(offset),
+            reason: format!("nested more than {} levels deep", crate::MAX_NESTING),
+        });
+    }
+    if let Some(error) = parsed.errors().first() {
+        return Err(Unreadable {
+            line: lines.line(error.location.start().into()),
+            reason: format!(
+                "syntax error: {}. Fix it, or add the file to `ignore` in covlens.toml",
+                error.error
+            ),
+        });
+    }
+    Ok(parsed)
 }

@@ -3,11 +3,13 @@
 use ruff_python_ast::{ExceptHandler, Expr, Number, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
+pub fn docstring(body: &[Stmt]) -> Option<&Stmt> {
+    let is_string = |it: &&Stmt| matches!(it, Stmt::Expr(it) if it.value.is_string_literal_expr());
+    body.first().filter(is_string)
+}
+
 pub fn without_docstring(body: &[Stmt]) -> &[Stmt] {
-    match body {
-        [Stmt::Expr(first), rest @ ..] if first.value.is_string_literal_expr() => rest,
-        _ => body,
-    }
+    &body[usize::from(docstring(body).is_some())..]
 }
 
 pub fn is_future_import(statement: &&Stmt) -> bool {

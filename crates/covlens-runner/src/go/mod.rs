@@ -55,7 +55,12 @@ impl Toolchain for Go {
         String::new() // TODO
     }
 
-    fn arguments(&self, _suite: &Suite, _tests: &[&covlens_model::Test]) -> Vec<String> {
+    fn arguments(
+        &self,
+        _suite: &Suite,
+        _tests: &[&covlens_model::Test],
+        _left_out: &[&covlens_model::Test],
+    ) -> Vec<String> {
         Vec::new() // TODO
     }
 

@@ -74,7 +74,12 @@ impl Toolchain for JavaScript {
         String::new() // TODO
     }
 
-    fn arguments(&self, _suite: &Suite, _tests: &[&covlens_model::Test]) -> Vec<String> {
+    fn arguments(
+        &self,
+        _suite: &Suite,
+        _tests: &[&covlens_model::Test],
+        _left_out: &[&covlens_model::Test],
+    ) -> Vec<String> {
         Vec::new() // TODO
     }
 

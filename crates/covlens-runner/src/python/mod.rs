@@ -2,16 +2,17 @@
 
 mod detect;
 mod projects;
+mod selection;
 mod shims;
 
 use std::fs;
 
 use anyhow::Result;
-use covlens_model::Suite;
+use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
-use crate::{Mirror, Survey, Toolchain, suite_name};
+use crate::{Mirror, NewTest, Survey, Toolchain, suite_name};
 
 macro_rules! runtime_file {
     ($path:literal) => {
@@ -32,12 +33,15 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/probes.py"),
     runtime_file!("_covlens/protocol.py"),
     runtime_file!("_covlens/pytest_plugin.py"),
+    runtime_file!("_covlens/pytest_skipping.py"),
     runtime_file!("_covlens/python39.py"),
+    runtime_file!("_covlens/reads.py"),
     runtime_file!("_covlens/recorder.py"),
     runtime_file!("_covlens/splicer.py"),
     runtime_file!("_covlens/templates.py"),
     runtime_file!("_covlens/threads.py"),
     runtime_file!("_covlens/unittest_hooks.py"),
+    runtime_file!("_covlens/unittest_skipping.py"),
 ];
 
 pub(crate) struct Python;
@@ -73,16 +77,16 @@ impl Toolchain for Python {
         shims::install(launch, &home)
     }
 
-    fn is_setting(&self, _path: &covlens_model::ProjectPath) -> bool {
-        false // TODO
+    fn is_setting(&self, path: &ProjectPath) -> bool {
+        selection::is_setting(path)
     }
 
-    fn new_test_id(&self, _test: &crate::NewTest) -> String {
-        String::new() // TODO
+    fn new_test_id(&self, test: &NewTest) -> String {
+        selection::new_test_id(test)
     }
 
-    fn arguments(&self, _suite: &Suite, _tests: &[&covlens_model::Test]) -> Vec<String> {
-        Vec::new() // TODO
+    fn arguments(&self, suite: &Suite, tests: &[&Test], left_out: &[&Test]) -> Vec<String> {
+        selection::arguments(suite, tests, left_out)
     }
 
     fn advice(&self, runtime_started: bool) -> &'static str {

@@ -8,7 +8,7 @@ use covlens_model::ProjectPath;
 
 use crate::Survey;
 
-const PYTEST_SETTINGS: [&str; 5] = [
+pub const PYTEST_SETTINGS: [&str; 5] = [
     "pyproject.toml",
     "setup.cfg",
     "tox.ini",

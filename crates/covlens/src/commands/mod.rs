@@ -1,5 +1,6 @@
 //! One file per command. Each returns the exit status.
 
+pub mod affected;
 pub mod export;
 pub mod import;
 pub mod instrument;

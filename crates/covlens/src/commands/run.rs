@@ -4,7 +4,7 @@ use anyhow::Result;
 use covlens_engine::{Project, RunOptions};
 
 use crate::output::progress::ProgressBar;
-use crate::output::{summary, terminal};
+use crate::output::summary;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,9 +48,5 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         command: arguments.command,
     };
     let recorded = covlens_engine::record(project, &options, &ProgressBar::default())?;
-    for warning in &recorded.warnings {
-        terminal::warn(warning);
-    }
-    summary::announce(&recorded.record);
-    Ok(recorded.status)
+    Ok(summary::announce_run(&recorded))
 }

@@ -1,5 +1,6 @@
 //! Turns answers into text.
 
+pub mod affected_list;
 pub mod figures;
 pub mod progress;
 pub mod report;

@@ -1,10 +1,20 @@
 //! What is said once a record is made.
 
 use covlens_analysis::TestTally;
+use covlens_engine::Recorded;
 use covlens_model::Record;
 
 use super::{figures, terminal};
 use crate::answer;
+
+/// Returns the run's status.
+pub fn announce_run(recorded: &Recorded) -> u8 {
+    for warning in &recorded.warnings {
+        terminal::warn(warning);
+    }
+    announce(&recorded.record);
+    recorded.status
+}
 
 pub fn announce(record: &Record) {
     answer::warn_of_skipped(&record.skipped());

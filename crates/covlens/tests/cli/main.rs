@@ -3,6 +3,7 @@
 
 mod support;
 
+mod affected;
 mod append;
 mod behaviour;
 mod children;

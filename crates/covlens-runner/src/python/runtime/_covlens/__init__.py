@@ -9,7 +9,7 @@ from __future__ import annotations
 import atexit
 from os import register_at_fork
 
-from . import children, main_script, pytest_plugin, unittest_hooks
+from . import children, main_script, pytest_plugin, reads, unittest_hooks, unittest_skipping
 from .compiler import Compiler
 from .environment import Environment
 from .imports import ImportHooks
@@ -30,4 +30,7 @@ def start(run_folder: str, home: str) -> None:
     children.follow(environment, recorder, manifest, hooks)
     pytest_plugin.install(recorder, compiler, hooks)
     unittest_hooks.install(recorder, hooks)
+    if manifest.is_selective:
+        unittest_skipping.install(recorder, manifest, hooks)
+    reads.watch(recorder, manifest, home)
     main_script.install(compiler)

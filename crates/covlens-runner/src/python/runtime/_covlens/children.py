@@ -101,7 +101,7 @@ def follow(
     hooks.after_import("multiprocessing.spawn", follow_fork_server)
 
 
-def _is_named_python(program: bytes) -> bool:
+def is_named_python(program: bytes) -> bool:
     return program.rpartition(b"/")[2].startswith(b"python")
 
 
@@ -116,7 +116,7 @@ def _is_python(programs: Sequence[Any]) -> bool:
         except (OSError, ValueError):
             continue
         is_script = first_line.startswith(b"#!") and b"python" in first_line
-        return is_script or _is_named_python(fsencode(program))
+        return is_script or is_named_python(fsencode(program))
     return False
 
 
@@ -129,7 +129,7 @@ def _is_shell_starting_python(arguments: Sequence[Any]) -> bool:
 
 def _run_in_isolation(arguments: Sequence[Any], manifest: Manifest) -> Source | None:
     """The source that a Python command runs with a flag that keeps the runtime out."""
-    if not arguments or not _is_named_python(fsencode(arguments[0])):
+    if not arguments or not is_named_python(fsencode(arguments[0])):
         return None
     flags = ""
     for argument in map(fsdecode, arguments[1:]):

@@ -47,14 +47,14 @@ class Intercept:
 class ImportHooks:
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler
-        self._actions: dict[str, Callable[[Any], None]] = {}
+        self._actions: dict[str, list[Callable[[Any], None]]] = {}
         Intercept(SourceFileLoader, "get_code", self._choose_get_code)
         Intercept(SourceFileLoader, "exec_module", self._choose_exec_module)
         self._watch_frozen_modules()
         self.after_import("runpy", self._serve_run_path)
 
     def after_import(self, name: str, action: Callable[[Any], None]) -> None:
-        self._actions[name] = action
+        self._actions.setdefault(name, []).append(action)
         if name in sys.modules:
             action(sys.modules[name])
 
@@ -71,13 +71,14 @@ class ImportHooks:
         return lambda fullname: code if fullname in (loader.name, None) else get_code(fullname)
 
     def _choose_exec_module(self, loader: Any, exec_module: Callable[[ModuleType], None]) -> Any:
-        action = self._actions.get(getattr(loader, "name", ""))
-        if action is None:
+        actions = self._actions.get(getattr(loader, "name", ""))
+        if actions is None:
             return exec_module
 
         def exec_then_act(module: ModuleType) -> None:
             exec_module(module)
-            action(module)
+            for action in actions:
+                action(module)
 
         return exec_then_act
 
@@ -86,8 +87,8 @@ class ImportHooks:
 
         def exec_then_act(module: ModuleType) -> None:
             exec_module(module)
-            if module.__name__ in self._actions:
-                self._actions[module.__name__](module)
+            for action in self._actions.get(module.__name__, ()):
+                action(module)
 
         FrozenImporter.exec_module = staticmethod(exec_then_act)  # type: ignore[method-assign]
 

@@ -43,7 +43,14 @@ class Manifest:
         self.root = settings["root"] + "/"
         self.cache = settings["cache"] + "/"
         self.counts = settings["counts"] == "1"
+        self.is_selective = "selective" in settings
         self.probe_count = sum([source.probe_count for source in self.by_path.values()])
+
+    def skipped(self, kind: str) -> set[str]:
+        """The ids of the tests, or the paths of the files, that a selective run may leave out."""
+        text = protocol.read_file(self.run_folder + "/skip").decode()
+        entries = [line.partition("\t") for line in text.split("\n")]
+        return {protocol.unescape(value) for its_kind, _, value in entries if its_kind == kind}
 
     def at(self, filename: str) -> Source | None:
         """The source that a path names in the plainest way."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .compiler import AssertRewriter
 from .imports import Intercept
 from .protocol import SHARED
+from .pytest_skipping import Skipper, path_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def install(recorder: Recorder, compiler: Compiler, hooks: ImportHooks) -> None:
             initialise(manager)
             if recorder.may_report_tests():
                 manager.register(Plugin(recorder), "covlens")
+                if compiler.manifest.is_selective:
+                    manager.register(Skipper(compiler.manifest), "covlens-skipper")
 
         manager_class.__init__ = initialise_and_register
 
@@ -77,6 +80,7 @@ class Plugin:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._is_worker = False
+        self._root_folder = ""
         self._finished_tests = 0
         self._stopped_early = ""
         self._an_attempt_failed = False
@@ -89,6 +93,7 @@ class Plugin:
 
     def pytest_sessionstart(self, session: Any) -> None:
         self._is_worker = hasattr(session.config, "workerinput")
+        self._root_folder = path_of(session)
 
     def pytest_runtest_logfinish(self) -> None:
         self._finished_tests += 1
@@ -109,14 +114,15 @@ class Plugin:
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed and not self._is_worker and self._recorder.may_report_tests():
             outcome = "error" if report.failed else "skipped"
-            self._recorder.report_unrun_test(report.nodeid or ".", outcome, _message(report))
+            home = f"{self._root_folder}/{report.fspath}"
+            self._recorder.report_unrun_test(report.nodeid or ".", home, outcome, _message(report))
 
     @_outermost_wrapper
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         if not self._recorder.may_report_tests():
             yield
             return
-        test = self._recorder.begin_test(item.nodeid)
+        test = self._recorder.begin_test(item.nodeid, path_of(item))
         self._an_attempt_failed = False
         result = yield
         if result.excinfo is not None:

@@ -65,7 +65,7 @@ class Recorder:
             if self._channel is None:
                 manifest = self._manifest
                 channel = Channel(manifest.run_folder, manifest.probe_count, manifest.counts)
-                channel.send("".join(self._load_lines) + line("enter", self.context))
+                channel.send(line("enter", self.context) + "".join(self._load_lines))
                 Probe.hits = channel.hits
                 Probe.store_hit = channel.hits.__setitem__
                 if channel.counts is not None:
@@ -150,12 +150,14 @@ class Recorder:
         """Tests that run inside a test, in this process or a child, are part of the outer one."""
         return self.context == NO_TEST
 
-    def begin_test(self, test_id: str) -> Test:
+    def begin_test(self, test_id: str, home: str) -> Test:
+        """`home` is the file that declares the test, or empty if that is not known."""
         if isinstance(Probe.thread, Unmarked):
             Probe.thread = ThreadMark(self._starters.mark_for_this_thread)
         self._tests_begun += 1
         context = f"{self._open().name}/{self._tests_begun}"
-        self.enter(context, line("test", context, monotonic_ns(), test_id))
+        announcement = line("test", context, monotonic_ns(), test_id) + line("home", context, home)
+        self.enter(context, announcement)
         self.test = Test(context)
         return self.test
 
@@ -169,9 +171,9 @@ class Recorder:
         frames = [line("frame", test.context, *frame) for frame in test.frames[-_MAX_FRAMES:]]
         self.enter(NO_TEST, result + "".join(frames))
 
-    def report_unrun_test(self, test_id: str, outcome: str, message: str) -> None:
+    def report_unrun_test(self, test_id: str, home: str, outcome: str, message: str) -> None:
         """For what a runner counts like a test, such as a module that could not be imported."""
-        test = self.begin_test(test_id)
+        test = self.begin_test(test_id, home)
         test.outcome = outcome
         test.message = message
         self.end_test()

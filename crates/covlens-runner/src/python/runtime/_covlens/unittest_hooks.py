@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _functools import partial
-from sys import _getframe
+from sys import _getframe, modules
 
 from .imports import Intercept
 
@@ -77,7 +77,7 @@ class Listener:
     def _start_test(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
         if self._recorder.may_report_tests() and _is_being_run(test):
             self._running = (result, test)
-            self._recorder.begin_test(test.id())
+            self._recorder.begin_test(test.id(), _home_of(test))
 
     def _stop_test(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
         if self._is_running(result, test):
@@ -97,7 +97,7 @@ class Listener:
             is_set_up = type(case).__name__ == "_ErrorHolder"
             if is_set_up or (outcome == "skipped" and _is_being_run(case)):
                 self._last_unrun = case
-                self._recorder.report_unrun_test(case.id(), outcome, message)
+                self._recorder.report_unrun_test(case.id(), _home_of(case), outcome, message)
 
     def _add(
         self, outcome: str, result: Any, test: Any = None, err: Any = None, *_: object, **__: object
@@ -146,6 +146,13 @@ def _is_being_run(case: object) -> bool:
             return case is not None
         frame = frame.f_back
     return False
+
+
+def _home_of(case: Any) -> str:
+    doctest = vars(case).get("_dt_test")
+    if doctest is not None:
+        return str(doctest.filename)
+    return str(getattr(modules.get(type(case).__module__), "__file__", ""))
 
 
 def _describe(error: BaseException) -> str:

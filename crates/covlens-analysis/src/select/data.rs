@@ -1,0 +1,96 @@
+//! The tests that a change affects through the file's bytes, whatever its language.
+
+use std::path::Path;
+
+use super::marks::Marks;
+use super::mentions::{Mention, Places};
+use super::{Change, ChangeKind, Rank, Reason};
+
+/// Code in a language that is built into the program without covlens seeing it.
+const FOREIGN_CODE: [&str; 27] = [
+    "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "s", "f", "f90", "rs", "zig", "pyx", "pxd",
+    "pxi", "proto", "so", "dylib", "pyd", "node", "wasm", "syso", "vue", "svelte", "coffee",
+    "astro",
+];
+const PROSE: [&str; 5] = ["md", "rst", "adoc", "markdown", "mdx"];
+const FOR_EVERY_SUITE: [&str; 3] = ["covlens.toml", "Makefile", ".env"];
+
+pub fn mark(marks: &mut Marks, change: &Change) {
+    let record = marks.subject.record;
+    let path = &change.path;
+    let verb = match (change.kind, change.is_backwards) {
+        (ChangeKind::Edited, _) => "changed",
+        (ChangeKind::Added, false) | (ChangeKind::Removed, true) => "is new",
+        _ => "is gone",
+    };
+    let reading = Reason::new(Rank::Reads, format!("reads {path}, which {verb}"));
+    marks.read(path.as_str(), &reading);
+    if change.is_output {
+        return;
+    }
+    if change.kind != ChangeKind::Edited {
+        let listing = Reason::new(
+            Rank::Reads,
+            format!("lists a folder in which {path} {verb}"),
+        );
+        for folder in Path::new(path.as_str()).ancestors().skip(1) {
+            marks.read(&folder.to_string_lossy(), &listing);
+        }
+    }
+    for &runtime in change.setting_of.iter().filter(|_| change.may_matter()) {
+        marks.language(runtime, format!("{path} {verb}, and may affect any test"));
+    }
+    for embedder in change.embedded_by.iter() {
+        let text = format!("loads {embedder}, which embeds {path}");
+        let beside = (0..).zip(&record.files);
+        let beside = beside.filter(|(_, it)| it.path.folder() == embedder.folder());
+        let traceable: Vec<_> = beside.filter(|(_, it)| !it.slots().is_empty()).collect();
+        if traceable.is_empty() || record.file(embedder).is_none() {
+            marks.everything(&Reason::new(
+                Rank::Unknown,
+                format!("{embedder} embeds {path}"),
+            ));
+        }
+        for (index, _) in traceable {
+            marks.loaded(index, &Reason::new(Rank::Shares, text.as_str()));
+        }
+    }
+    if change.code.is_none() {
+        mark_data(marks, change, verb);
+    }
+}
+
+fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
+    let path = &change.path;
+    let extension = path.extension().to_ascii_lowercase();
+    if FOR_EVERY_SUITE.contains(&path.as_str()) {
+        let text = format!("{path} {verb}, and may affect any test");
+        return marks.everything(&Reason::new(Rank::Unknown, text));
+    }
+    // A file of doctests, or the like.
+    let rank = match (change.kind, change.is_backwards) {
+        (ChangeKind::Removed, false) => Rank::Gone,
+        _ => Rank::Edited,
+    };
+    marks.tests_of(path, &Reason::new(rank, format!("{path} {verb}")));
+    if !PROSE.contains(&&*extension) {
+        let text = format!("starts a program that may read {path}");
+        marks.read_unseen(&Reason::new(Rank::Mentions, text));
+    }
+    if marks.was_read(path) {
+        return;
+    }
+    if FOREIGN_CODE.contains(&&*extension) {
+        let text = format!("{path} {verb}, and covlens cannot follow its language");
+        return marks.everything(&Reason::new(Rank::Unknown, text));
+    }
+    // Native code reads files unseen, and a test may only ask whether one exists.
+    let text = format!("names {path}, which {verb}");
+    marks.mention(Mention {
+        word: path.file_name().to_owned(),
+        language: None,
+        places: Places::Anywhere,
+        except: None,
+        reason: Reason::new(Rank::Mentions, text),
+    });
+}

@@ -1,0 +1,182 @@
+//! Marks the tests that get a value from a cache, which an earlier test filled through changed code.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use covlens_model::{FileRecord, Hits, Keeper, ProjectPath, Record};
+use roaring::MultiOps;
+
+use super::callers::Callers;
+use super::marks::Marks;
+use super::mentions::{Mention, Places};
+use super::text::{self, Lines};
+use super::{Rank, Reason};
+
+/// A keeper in a source, or in test code.
+struct Place<'a> {
+    path: &'a ProjectPath,
+    file: Option<&'a FileRecord>,
+    text: &'a [u8],
+    keeper: &'a Keeper,
+}
+
+impl Place<'_> {
+    fn store_slot(&self) -> Option<u32> {
+        Some(self.file?.first_slot + self.keeper.probe?)
+    }
+}
+
+pub fn mark(marks: &mut Marks) {
+    let record = marks.subject.record;
+    let by_slot = tests_by_slot(record, &marks.edited_slots);
+    let mut fillers: BTreeSet<usize> = by_slot.values().flatten().copied().collect();
+    fillers.extend(&marks.readers);
+    if fillers.is_empty() {
+        return;
+    }
+
+    let mut waiting = keepers(marks);
+    let stores: Hits = waiting.iter().filter_map(Place::store_slot).collect();
+    let by_store = tests_by_slot(record, &stores);
+    // Code that runs in just those tests that fill a cache is taken to help fill it.
+    let companies: HashSet<&Vec<usize>> = by_slot.values().collect();
+    let mut kept_names = Vec::new();
+
+    // What is made from a cached value may be cached in turn.
+    loop {
+        let reached = fillers.iter().map(|&it| &record.tests[it].hits).union();
+        let callers = Callers::new(marks.subject, &reached, &marks.edited_slots, &kept_names);
+        mark_lazy_imports(marks, &fillers, &callers);
+        let affected: Vec<Place> = waiting
+            .extract_if(.., |place| match place.store_slot() {
+                Some(slot) if reached.contains(slot) => {
+                    place.keeper.runs_unknown_code
+                        || companies.contains(&by_store[&slot])
+                        || by_store[&slot].iter().any(|it| marks.readers.contains(it))
+                        || callers.include(place.path, place.text, place.keeper.span)
+                }
+                Some(_) => false,
+                None => {
+                    is_near_a_reader(marks, place)
+                        || callers.include(place.path, place.text, place.keeper.span)
+                }
+            })
+            .collect();
+        if affected.is_empty() {
+            return;
+        }
+        for place in &affected {
+            mark_users(marks, place);
+            kept_names.extend(&place.keeper.names);
+        }
+        fillers.extend(marks.settle());
+    }
+}
+
+fn keepers<'a>(marks: &Marks<'a>) -> Vec<Place<'a>> {
+    let subject = marks.subject;
+    let record = subject.record;
+    let sources = record.files.iter();
+    let sources = sources.map(|it| (&it.path, Some(it), it.source, &it.outline.keepers));
+    let inputs = record.inputs.iter().flatten();
+    let inputs = inputs.map(|it| (&it.path, None, Some(it.hash), &it.keepers));
+    let mut places = Vec::new();
+    for (path, file, hash, keepers) in sources.chain(inputs) {
+        let text = hash.and_then(|hash| subject.texts.get(&hash));
+        places.extend(keepers.iter().map(|keeper| Place {
+            path,
+            file,
+            text: text.map_or(&[], Vec::as_slice),
+            keeper,
+        }));
+    }
+    places
+}
+
+fn tests_by_slot(record: &Record, slots: &Hits) -> HashMap<u32, Vec<usize>> {
+    let mut by_slot: HashMap<u32, Vec<usize>> = HashMap::new();
+    for (index, test) in record.tests.iter().enumerate() {
+        if !test.hits.is_disjoint(slots) {
+            for slot in &test.hits & slots {
+                by_slot.entry(slot).or_default().push(index);
+            }
+        }
+    }
+    by_slot
+}
+
+/// Without a probe, nothing shows whether a test that read a changed file filled this cache.
+fn is_near_a_reader(marks: &Marks, place: &Place) -> bool {
+    let tests = &marks.subject.record.tests;
+    marks.readers.iter().any(|&index| match place.file {
+        Some(file) => tests[index].hits.range_cardinality(file.slots()) > 0,
+        None => {
+            tests[index].home.as_ref() == Some(place.path) || !marks.homes.contains_key(place.path)
+        }
+    })
+}
+
+fn mark_users(marks: &mut Marks, place: &Place) {
+    let Place { path, keeper, .. } = place;
+    let line = keeper.span.start.line;
+    let text = format!("may use a value that {path}:{line} kept from an earlier test");
+    let reason = Reason::new(Rank::Mentions, text);
+    let language = (marks.subject.language_of)(path);
+    match (place.file, language) {
+        (Some(file), _) => {
+            let functions = file.outline.functions.iter();
+            for function in functions.filter(|it| keeper.span.contains(it.span.start)) {
+                marks.slot(file.first_slot + function.probe, &reason);
+            }
+        }
+        (None, Some(language)) if !marks.homes.contains_key(path) => {
+            marks.language(language, reason.text.to_string());
+        }
+        (None, _) => marks.tests_of(path, &reason),
+    }
+    for name in &keeper.names {
+        marks.mention(Mention {
+            word: name.clone(),
+            language,
+            places: Places::InFunctions,
+            except: None,
+            reason: reason.clone(),
+        });
+    }
+}
+
+/// A module that a test is the first to import keeps what its top level computes for all later ones.
+fn mark_lazy_imports(marks: &mut Marks, fillers: &BTreeSet<usize>, callers: &Callers) {
+    let subject = marks.subject;
+    let record = subject.record;
+    let mut seen = HashSet::new();
+    for &index in fillers {
+        let test = &record.tests[index];
+        let group = test.group as usize;
+        for file in &test.uses.loaded & &record.groups[group].uses.loaded {
+            let Some(file) = record.files.get(file as usize) else {
+                continue;
+            };
+            let is_reader = marks.readers.contains(&index);
+            let text = file.source.and_then(|hash| subject.texts.get(&hash));
+            if seen.insert((&file.path, group, is_reader))
+                && (is_reader || text.is_some_and(|it| calls_at_top(file, it, callers)))
+            {
+                let text = format!("loads {}, whose top level may run changed code", file.path);
+                marks.group(group, &Reason::new(Rank::Shares, text));
+            }
+        }
+    }
+}
+
+fn calls_at_top(file: &FileRecord, text: &[u8], callers: &Callers) -> bool {
+    let lines = Lines::new(text);
+    let definitions: HashSet<u32> = file.outline.functions.iter().map(|it| it.line).collect();
+    let at_top = file.outline.statements.iter();
+    let spans = at_top.filter(|it| it.function.is_none()).map(|it| it.span);
+    let numbers = spans.flat_map(|span| span.start.line..=span.end.line);
+    let mut code = (numbers.filter(|it| !definitions.contains(it))).map(|it| lines.between(it, it));
+    code.any(|line| {
+        (line.contains(&b'(') || line.contains(&b'@'))
+            && text::words(line).any(|word| callers.has_name(word))
+    })
+}

@@ -1,0 +1,254 @@
+//! Collects what is affected, in whatever terms a rule knows it, and turns that into tests.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use covlens_model::{Hits, ProjectPath, Test, Uses};
+
+use super::mentions::{self, Mention};
+use super::{Declared, Rank, Reason, Selection, Subject};
+
+pub struct Marks<'a> {
+    pub subject: &'a Subject<'a>,
+    /// Indexes of tests, by the file that declares them.
+    pub homes: HashMap<&'a ProjectPath, Vec<usize>>,
+    pub edited_slots: Hits,
+    /// Indexes of the tests that read a changed file.
+    pub readers: BTreeSet<usize>,
+    /// Sources that must be built again, and whether they must also be run from the top.
+    pub rebuilt: BTreeMap<usize, bool>,
+    all_read: HashSet<&'a str>,
+    imported: HashSet<ProjectPath>,
+    tests: Vec<Option<Reason>>,
+    groups: Vec<Option<Reason>>,
+    languages: HashMap<&'static str, Reason>,
+    all: Option<Reason>,
+    /// These wait for `settle`, which goes through the tests once for all of them.
+    slots: BTreeMap<u32, Reason>,
+    loaded: BTreeMap<u32, Reason>,
+    read: HashMap<String, Reason>,
+    read_unseen: Option<Reason>,
+    mentions: Vec<Mention>,
+}
+
+fn keep_likelier(place: &mut Option<Reason>, reason: &Reason) {
+    if place.as_ref().is_none_or(|it| reason.rank < it.rank) {
+        *place = Some(reason.clone());
+    }
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        let record = subject.record;
+        let mut homes: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, test) in record.tests.iter().enumerate() {
+            if let Some(home) = &test.home {
+                homes.entry(home).or_default().push(index);
+            }
+        }
+        let shared_uses = record.groups.iter().map(|group| &group.uses);
+        let uses = record.tests.iter().map(|it| &it.uses).chain(shared_uses);
+        Self {
+            all_read: uses.flat_map(|it| &it.read).map(String::as_str).collect(),
+            imported: HashSet::new(),
+            subject,
+            homes,
+            edited_slots: Hits::new(),
+            readers: BTreeSet::new(),
+            rebuilt: BTreeMap::new(),
+            tests: vec![None; record.tests.len()],
+            groups: vec![None; record.groups.len()],
+            languages: HashMap::new(),
+            all: None,
+            slots: BTreeMap::new(),
+            loaded: BTreeMap::new(),
+            read: HashMap::new(),
+            read_unseen: None,
+            mentions: Vec::new(),
+        }
+    }
+
+    pub fn test(&mut self, index: usize, reason: &Reason) {
+        keep_likelier(&mut self.tests[index], reason);
+    }
+
+    pub fn tests_of(&mut self, home: &ProjectPath, reason: &Reason) {
+        for &index in self.homes.get(home).into_iter().flatten() {
+            keep_likelier(&mut self.tests[index], reason);
+        }
+    }
+
+    pub fn group(&mut self, index: usize, reason: &Reason) {
+        keep_likelier(&mut self.groups[index], reason);
+    }
+
+    /// The tests that run in this language, or start a program that may.
+    pub fn language(&mut self, language: &'static str, text: String) {
+        let reason = Reason::new(Rank::Unknown, text);
+        self.read_unseen(&reason);
+        self.languages.entry(language).or_insert(reason);
+    }
+
+    pub fn everything(&mut self, reason: &Reason) {
+        self.all.get_or_insert_with(|| reason.clone());
+    }
+
+    /// The tests that reach the slot, and those whose group does.
+    pub fn slot(&mut self, slot: u32, reason: &Reason) {
+        self.slots.entry(slot).or_insert_with(|| reason.clone());
+    }
+
+    /// The tests for which the source with this index is loaded.
+    pub fn loaded(&mut self, file: usize, reason: &Reason) {
+        (self.loaded.entry(file as u32)).or_insert_with(|| reason.clone());
+    }
+
+    pub fn read(&mut self, path: &str, reason: &Reason) {
+        (self.read.entry(path.to_owned())).or_insert_with(|| reason.clone());
+    }
+
+    pub fn read_unseen(&mut self, reason: &Reason) {
+        self.read_unseen.get_or_insert_with(|| reason.clone());
+    }
+
+    pub fn mention(&mut self, mention: Mention) {
+        self.mentions.push(mention);
+    }
+
+    /// The tests whose files import this file of tests, by any number of steps.
+    pub fn importers_of(&mut self, path: &ProjectPath, language: &'static str, reason: &Reason) {
+        if self.imported.insert(path.clone()) {
+            self.mention(Mention::import_of(path, language, reason.clone()));
+        }
+    }
+
+    pub fn was_read(&self, path: &ProjectPath) -> bool {
+        self.all_read.contains(path.as_str())
+    }
+
+    /// Marks the tests and groups for all that has been waiting. Returns the tests concerned.
+    pub fn settle(&mut self) -> Vec<usize> {
+        while !self.mentions.is_empty() {
+            let waiting = std::mem::take(&mut self.mentions);
+            mentions::mark(self, &waiting);
+        }
+        let record = self.subject.record;
+        for (index, file) in record.files.iter().enumerate() {
+            let language = (self.subject.language_of)(&file.path);
+            if let Some(reason) = language.and_then(|it| self.languages.get(it)) {
+                self.loaded(index, &reason.clone());
+            }
+        }
+
+        let slots: Hits = self.slots.keys().collect();
+        let loaded: Hits = self.loaded.keys().collect();
+        let reason_for = |hits: &Hits, uses: &Uses| {
+            let first = |a: &Hits, b: &Hits| (!a.is_disjoint(b)).then(|| (a & b).min())?;
+            let by_slot = first(hits, &slots).map(|slot| &self.slots[&slot]);
+            let by_read = uses.read.iter().find_map(|path| self.read.get(path));
+            let by_load = first(&uses.loaded, &loaded).map(|file| &self.loaded[&file]);
+            let by_program = self.read_unseen.as_ref().filter(|_| uses.read_unseen);
+            let reason = by_slot.or(by_read).or(by_load).or(by_program);
+            (reason, by_read.is_some())
+        };
+        let mut concerned = Vec::new();
+        for (index, test) in record.tests.iter().enumerate() {
+            if let (Some(reason), is_reader) = reason_for(&test.hits, &test.uses) {
+                concerned.push(index);
+                keep_likelier(&mut self.tests[index], reason);
+                self.readers.extend(is_reader.then_some(index));
+            }
+        }
+        for (place, group) in self.groups.iter_mut().zip(&record.groups) {
+            if let (Some(reason), _) = reason_for(&group.hits, &group.uses) {
+                keep_likelier(place, &as_shared(reason));
+            }
+        }
+        self.slots.clear();
+        concerned
+    }
+
+    pub fn finish(mut self, new_tests: Vec<Declared>) -> Selection {
+        self.mark_families();
+        let record = self.subject.record;
+        let blanket = |runtime: &str| self.all.as_ref().or(self.languages.get(runtime));
+        let mut suites = HashMap::new();
+        for (place, group) in self.groups.iter_mut().zip(&record.groups) {
+            if let Some(reason) = blanket(&group.runtime) {
+                keep_likelier(place, reason);
+            }
+            if let Some(reason) = place.as_ref().filter(|_| group.is_suite_wide) {
+                suites.insert(&group.suite.name, reason.clone());
+            }
+        }
+        for (place, test) in self.tests.iter_mut().zip(&record.tests) {
+            let of_group = self.groups[test.group as usize].as_ref();
+            if let Some(reason) = of_group.or(suites.get(&test.suite)) {
+                keep_likelier(place, reason);
+            }
+        }
+
+        let runtime_of = |test: &Test| &record.groups[test.group as usize].runtime;
+        let blankets = record.tests.iter().map(|test| blanket(runtime_of(test)));
+        let blankets: Option<Vec<&Reason>> = blankets.collect();
+        let all = blankets.and_then(|it| it.first().copied());
+        Selection {
+            all: self.all.as_ref().or(all).cloned(),
+            groups_to_load: self.groups_to_load(),
+            reasons: self.tests,
+            new_tests,
+        }
+    }
+
+    /// A subtest depends on what its parents do, and takes them along when it runs or fails.
+    fn mark_families(&mut self) {
+        let record = self.subject.record;
+        let mut by_id: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
+        for (index, test) in record.tests.iter().enumerate() {
+            by_id
+                .entry((&test.suite, &test.id))
+                .or_default()
+                .push(index);
+        }
+        let own = self.tests.clone();
+        for (index, test) in record.tests.iter().enumerate() {
+            let runtime = &record.groups[test.group as usize].runtime;
+            let ids = (self.subject.parent_ids)(runtime, &test.id).into_iter();
+            let parents = ids.filter_map(|id| by_id.get(&(&*test.suite, id)));
+            for &parent in parents.flatten() {
+                if let Some(reason) = &own[parent] {
+                    self.test(index, reason);
+                }
+                if let Some(reason) = own[index].as_ref().filter(|it| it.rank != Rank::Gone) {
+                    self.test(parent, reason);
+                }
+            }
+        }
+    }
+
+    /// A source can break a build where no test reaches it, and a new definition runs on loading.
+    fn groups_to_load(&self) -> BTreeSet<usize> {
+        let record = self.subject.record;
+        let marked = self.groups.iter().enumerate();
+        let mut to_load: BTreeSet<usize> = marked
+            .filter_map(|(i, it)| it.as_ref().map(|_| i))
+            .collect();
+        let selected = record.tests.iter().zip(&self.tests);
+        let busy: HashSet<usize> = selected
+            .filter_map(|(test, reason)| reason.as_ref().map(|_| test.group as usize))
+            .collect();
+        for (&file, &runs_from_top) in &self.rebuilt {
+            let loads_it = |index: &usize| record.groups[*index].uses.loaded.contains(file as u32);
+            if runs_from_top || !busy.iter().any(loads_it) {
+                to_load.extend((0..record.groups.len()).find(loads_it));
+            }
+        }
+        to_load
+    }
+}
+
+fn as_shared(reason: &Reason) -> Reason {
+    match reason.rank {
+        Rank::Shares | Rank::Unknown => reason.clone(),
+        _ => Reason::new(Rank::Shares, format!("shared set-up {}", reason.text)),
+    }
+}

@@ -1,0 +1,162 @@
+//! Decides which tests a set of changes may affect. docs/affected.md has the rules.
+
+mod callers;
+mod data;
+mod kept;
+mod marks;
+mod mentions;
+mod sources;
+mod test_files;
+mod text;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use covlens_model::{Block, ContentHash, ProjectPath, Record, Test};
+
+use marks::Marks;
+
+/// A file that is not as the record has it.
+pub struct Change {
+    pub path: ProjectPath,
+    pub kind: ChangeKind,
+    /// The other version is an earlier one, so what it lacks is not gone.
+    pub is_backwards: bool,
+    /// A run of the tests wrote it.
+    pub is_output: bool,
+    /// The runtimes whose settings it holds.
+    pub setting_of: Vec<&'static str>,
+    /// The sources that take it in when they are built.
+    pub embedded_by: Vec<ProjectPath>,
+    /// `None` unless it is in a language that covlens knows.
+    pub code: Option<Code>,
+}
+
+impl Change {
+    /// False for what tests wrote themselves, and for an edit to layout or plain comments.
+    pub fn may_matter(&self) -> bool {
+        let trees = self.code.as_ref().and_then(|code| code.trees.as_ref());
+        let is_cosmetic = self.kind == ChangeKind::Edited
+            && trees.is_some_and(|(old, new)| old.means_same_as(new));
+        !is_cosmetic && !self.is_output
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ChangeKind {
+    Added,
+    Edited,
+    Removed,
+}
+
+pub struct Code {
+    pub language: &'static str,
+    pub is_source: bool,
+    pub declares_tests: bool,
+    pub shares_names_in_folder: bool,
+    /// The record's version and the other, if both parse. One that is absent has no nodes.
+    pub trees: Option<(Block, Block)>,
+}
+
+/// A record with its tests' hits, and what else must be known about it.
+pub struct Subject<'a> {
+    pub record: &'a Record,
+    pub texts: &'a HashMap<ContentHash, Vec<u8>>,
+    pub language_of: fn(&ProjectPath) -> Option<&'static str>,
+    /// From a runtime and a test's id, the ids that the tests around it would have.
+    pub parent_ids: for<'i> fn(&str, &'i str) -> Vec<&'i str>,
+}
+
+/// From the likeliest to fail to the least likely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// It no longer exists.
+    Gone,
+    Failed,
+    Edited,
+    Reaches,
+    Reads,
+    Mentions,
+    Shares,
+    /// Nothing is known that would leave any test of its language out.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub rank: Rank,
+    pub text: Arc<str>,
+}
+
+impl Reason {
+    pub fn new(rank: Rank, text: impl Into<Arc<str>>) -> Self {
+        let text = text.into();
+        Self { rank, text }
+    }
+}
+
+/// A test that a file declares and the record lacks.
+pub struct Declared {
+    pub path: ProjectPath,
+    pub language: &'static str,
+    /// Outermost first. Without any, it stands for whatever tests the file has.
+    pub titles: Vec<String>,
+}
+
+impl Declared {
+    /// Whether a test of its file with this id may be it, or one of its cases.
+    pub fn matches(&self, id: &str) -> bool {
+        let mut titles = self.titles.iter();
+        titles.all(|title| text::count_phrase(id.as_bytes(), title) > 0)
+    }
+}
+
+pub struct Selection {
+    /// For each test of the record, why it must run.
+    pub reasons: Vec<Option<Reason>>,
+    pub new_tests: Vec<Declared>,
+    /// Indexes of groups whose code must be built and loaded again, even if no test is to run.
+    pub groups_to_load: BTreeSet<usize>,
+    /// Set if nothing at all can be left out.
+    pub all: Option<Reason>,
+}
+
+pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
+    let record = subject.record;
+    let mut marks = Marks::new(subject);
+    if let Some(cause) = cause_for_all(record, changes) {
+        marks.everything(&Reason::new(Rank::Unknown, cause));
+    }
+    for (index, test) in record.tests.iter().enumerate() {
+        if test.outcome.is_bad() {
+            marks.test(index, &Reason::new(Rank::Failed, "did not pass last time"));
+        } else if let Some(owed) = &test.owed {
+            marks.test(index, &Reason::new(Rank::Reaches, owed.as_str()));
+        }
+    }
+
+    let mut new_tests = Vec::new();
+    for change in changes {
+        data::mark(&mut marks, change);
+        match &change.code {
+            Some(code) if code.is_source => sources::mark(&mut marks, change, code),
+            Some(code) => new_tests.extend(test_files::mark(&mut marks, change, code)),
+            None => {}
+        }
+    }
+    marks.settle();
+    kept::mark(&mut marks);
+    marks.finish(new_tests)
+}
+
+fn cause_for_all(record: &Record, changes: &[Change]) -> Option<String> {
+    let are_gaps_owed = record.owes_its_gaps && record.tests.iter().any(Test::is_due);
+    if let Some(gap) = record.gaps.first().filter(|_| !are_gaps_owed) {
+        return Some(format!("the record is incomplete: {gap}"));
+    }
+    if record.tests.is_empty() && changes.iter().any(Change::may_matter) {
+        return Some("the record has no tests".to_owned());
+    }
+    let is_blind = record.inputs.is_none() && !changes.is_empty();
+    is_blind.then(|| "the record does not say which files its tests need".to_owned())
+}

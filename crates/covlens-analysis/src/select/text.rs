@@ -1,0 +1,60 @@
+//! Looks at source text without parsing it.
+
+use covlens_model::{Position, Span};
+
+pub fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let pieces = text.split(|&byte| !is_in_word(byte));
+    pieces.filter(|word| !word.is_empty())
+}
+
+/// Whether the bytes from `start` to `end` are no part of a longer word.
+pub fn stands_alone(text: &[u8], start: usize, end: usize) -> bool {
+    let joins = |a: Option<&u8>, b: Option<&u8>| {
+        a.zip(b)
+            .is_some_and(|(&a, &b)| is_in_word(a) && is_in_word(b))
+    };
+    !joins(text[..start].last(), text.get(start)) && !joins(text[..end].last(), text.get(end))
+}
+
+pub fn count_phrase(text: &[u8], phrase: &str) -> usize {
+    let starts = memchr::memmem::find_iter(text, phrase);
+    starts
+        .filter(|&start| stands_alone(text, start, start + phrase.len()))
+        .count()
+}
+
+pub struct Lines<'a> {
+    text: &'a [u8],
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        let later = memchr::memchr_iter(b'\n', text).map(|offset| offset + 1);
+        let starts = std::iter::once(0).chain(later).collect();
+        Self { text, starts }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.starts.partition_point(|&start| start <= offset);
+        Position {
+            line: line as u32,
+            column: (offset - self.starts[line - 1]) as u32,
+        }
+    }
+
+    /// The whole lines from `first` to `last`.
+    pub fn between(&self, first: u32, last: u32) -> &'a [u8] {
+        let start_of = |index: u32| self.starts.get(index as usize).copied();
+        let start = start_of(first.saturating_sub(1)).unwrap_or(self.text.len());
+        &self.text[start..start_of(last).unwrap_or(self.text.len()).max(start)]
+    }
+
+    pub fn of(&self, span: Span) -> &'a [u8] {
+        self.between(span.start.line, span.end.line)
+    }
+}

@@ -1,0 +1,130 @@
+//! What the differences between a record and the work tree mean for its tests.
+
+use std::path::Path;
+
+use anyhow::Result;
+use covlens_analysis::select::{self, Change, Declared, Selection, Subject};
+use covlens_model::{ContentHash, ProjectPath, Record, Suite, Test};
+use covlens_store::Sources;
+
+use crate::Project;
+use crate::differences::{self, Difference, language_of};
+use crate::snapshot::{Snapshot, Version};
+
+pub struct Impact {
+    /// Between the record and the work tree.
+    pub differences: Vec<Difference>,
+    /// Those, and the ones between the record and the base.
+    pub changes: Vec<Change>,
+    pub selection: Selection,
+}
+
+impl Impact {
+    /// `texts` has the code of `present`, and gains the record's. With `base`, what has changed
+    /// since that revision counts too, even if the record has seen it.
+    pub fn of(
+        project: &Project,
+        record: &Record,
+        present: &Snapshot,
+        texts: &mut Sources,
+        base: Option<&str>,
+    ) -> Result<Self> {
+        let recorded = Snapshot::of(record);
+        let differences = differences::differences(&recorded, present);
+        let since_base = match base {
+            Some(base) => back_to_base(&project.root, base, (&recorded, present), texts)?,
+            None => Vec::new(),
+        };
+        differences::load_texts(project, record.texts(), texts)?;
+        let mut changes = differences::changes(&differences, present, texts)?;
+        changes.extend(differences::changes(&since_base, present, texts)?);
+        let subject = Subject {
+            record,
+            texts,
+            language_of: |path| language_of(path, None).map(|it| it.name()),
+            parent_ids: |runtime, id| covlens_runner::parent_ids(runtime, id).collect(),
+        };
+        Ok(Self {
+            selection: select::select(&subject, &changes),
+            differences,
+            changes,
+        })
+    }
+}
+
+fn back_to_base(
+    root: &Path,
+    revision: &str,
+    (recorded, present): (&Snapshot, &Snapshot),
+    texts: &mut Sources,
+) -> Result<Vec<Difference>> {
+    let base = covlens_git::base(root, Some(revision))?;
+    let mut files = covlens_git::changed_files(root, &base)?;
+    files.retain(|it| present.files.contains_key(&it.path) || !it.path.under(root).exists());
+    let ids = files.iter().filter_map(|it| it.blob_at_base.as_deref());
+    let mut blobs = covlens_git::blobs(root, &ids.collect::<Vec<_>>())?.into_iter();
+
+    let mut differences = Vec::new();
+    for file in files {
+        let path = file.path;
+        let language = language_of(&path, None);
+        let text = file.blob_at_base.and_then(|_| blobs.next());
+        let at_base = text.map(|text| {
+            let hash = ContentHash::of(&text);
+            texts.extend(language.map(|_| (hash, text)));
+            Version {
+                hash,
+                is_source: language.is_some_and(|it| !it.is_test_or_generated(root, &path)),
+                is_output: false,
+            }
+        });
+        if at_base.map(|it| it.hash) != present.get(&path).map(|it| it.hash) {
+            differences.push(Difference {
+                recorded: recorded.get(&path),
+                other: at_base,
+                is_backwards: true,
+                path,
+            });
+        }
+    }
+    differences.retain(Difference::is_real);
+    Ok(differences)
+}
+
+pub fn runtime_of<'r>(record: &'r Record, test: &Test) -> &'r str {
+    &record.groups[test.group as usize].runtime
+}
+
+/// Finds the recorded test that lies nearest to a new one. Its suite is taken to run that too.
+pub struct Neighbours<'r> {
+    record: &'r Record,
+    /// One for each file of tests in each suite.
+    samples: Vec<(&'r Test, &'r Suite)>,
+}
+
+impl<'r> Neighbours<'r> {
+    pub fn in_record(record: &'r Record) -> Self {
+        let mut tests: Vec<&Test> = record.tests.iter().collect();
+        tests.sort_by_key(|test| (&test.home, &test.suite));
+        tests.dedup_by_key(|test| (test.home.clone(), test.suite.clone()));
+        let samples = tests
+            .into_iter()
+            .filter_map(|test| Some((test, record.suite(&test.suite)?)));
+        let samples = samples.collect();
+        Self { record, samples }
+    }
+
+    pub fn of(&self, new: &Declared) -> Option<(&'r Test, &'r Suite)> {
+        let is_below = |dir: &ProjectPath| Path::new(new.path.as_str()).starts_with(dir.as_str());
+        let nearness = |home: &ProjectPath| {
+            let names = home.as_str().split('/').zip(new.path.as_str().split('/'));
+            names.take_while(|(a, b)| a == b).count()
+        };
+        let candidates = self.samples.iter().copied().filter(|(test, suite)| {
+            runtime_of(self.record, test) == new.language
+                && (suite.dir.as_ref().is_none_or(is_below)
+                    || test.home.as_ref() == Some(&new.path))
+        });
+        candidates.max_by_key(|(test, _)| test.home.as_ref().map(nearness))
+    }
+}

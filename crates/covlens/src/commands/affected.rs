@@ -1,0 +1,119 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use covlens_engine::{AffectedOptions, Fingerprint, Project};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::answer::Standing;
+use crate::output::progress::ProgressBar;
+use crate::output::{affected_list, summary, terminal};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// In a large project, watching rests this many times as long as it looks.
+const REST_PER_LOOK: u32 = 4;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Also count what has changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+
+    /// Run the tests, and bring the record up to date
+    #[arg(long, conflicts_with = "format")]
+    run: bool,
+
+    /// Do it again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+
+    /// Only the tests of this suite
+    #[arg(long, value_name = "NAME")]
+    suite: Option<String>,
+
+    /// Let tests overlap in one process, and credit all that do [default: one at a time]
+    #[arg(long, requires = "run")]
+    keep_parallel: bool,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Arguments for the test runner, one on each line
+    Args,
+}
+
+pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
+    match arguments.watch {
+        true => watch(project, arguments),
+        false => answer(project, arguments),
+    }
+}
+
+fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
+    let options = AffectedOptions {
+        base: arguments.base.clone(),
+        suite: arguments.suite.clone(),
+        keep_parallel: arguments.keep_parallel,
+    };
+    if arguments.run {
+        let recorded = covlens_engine::run_affected(project, &options, &ProgressBar::default())?;
+        return Ok(recorded.as_ref().map_or(0, summary::announce_run));
+    }
+
+    let affected = covlens_engine::affected(project, &options)?;
+    terminal::print(&match arguments.format {
+        Format::Text => affected_list::render(&affected),
+        Format::Args => affected_list::arguments(&affected)?,
+        Format::Json => {
+            let standing = Standing::known(&affected.record, affected.changed_sources.clone());
+            standing.json(affected_list::json(&affected))
+        }
+    })?;
+    Ok(0)
+}
+
+/// Ends only on a signal, with the status that a shell would give for it.
+fn watch(project: &Project, arguments: &Arguments) -> Result<u8> {
+    let status = Arc::new(AtomicUsize::new(0));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_usize(signal, Arc::clone(&status), 128 + signal as usize)?;
+    }
+    let is_stopped = || status.load(Ordering::Relaxed) != 0;
+    while !is_stopped() {
+        let before = Fingerprint::of(&project.root);
+        // The settings may have changed too, or be half written.
+        let outcome = Project::find(&project.working_folder).and_then(|it| answer(&it, arguments));
+        if let Err(error) = outcome {
+            terminal::error(&format!("{error:#}"));
+        }
+        let after = Fingerprint::of(&project.root);
+        let seen = match arguments.run && after.has_same_code_as(&before) {
+            true => after,
+            false => before,
+        };
+        if !is_stopped() {
+            terminal::inform("watching for changes; Ctrl-C ends this");
+        }
+        wait_for_change(project, &seen, is_stopped);
+    }
+    Ok(status.load(Ordering::Relaxed) as u8)
+}
+
+fn wait_for_change(project: &Project, seen: &Fingerprint, is_stopped: impl Fn() -> bool) {
+    while !is_stopped() {
+        let start = Instant::now();
+        let has_changed = Fingerprint::of(&project.root) != *seen;
+        // Also after a change, since an editor or git may not be done yet.
+        thread::sleep(POLL_INTERVAL.max(start.elapsed() * REST_PER_LOOK));
+        if has_changed {
+            return;
+        }
+    }
+}

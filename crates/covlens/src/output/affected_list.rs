@@ -1,0 +1,83 @@
+//! The tests that must run: for people, for scripts and for a runner.
+
+use anyhow::Result;
+use covlens_engine::{Affected, AffectedTest};
+use serde_json::{Value, json};
+
+use super::terminal::{self, FAINT, inert, styled};
+
+pub fn render(affected: &Affected) -> String {
+    let with_suites = affected.record.suites.len() > 1;
+    let mut text = String::new();
+    for test in &affected.tests {
+        if with_suites {
+            text += &styled(FAINT, format!("[{}] ", inert(&test.suite)));
+        }
+        text += &inert(&test.id);
+        text += &styled(FAINT, format!("  <- {}", inert(&test.reason)));
+        text.push('\n');
+    }
+    for suite in &affected.whole_suites {
+        text += &format!(
+            "all of the suite `{}`, whose runner names no tests\n",
+            inert(suite)
+        );
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text + &conclusion(affected) + "\n"
+}
+
+fn conclusion(affected: &Affected) -> String {
+    if let Some(cause) = &affected.all {
+        return format!("All tests must run: {}", inert(cause));
+    }
+    if affected.tests.is_empty() {
+        return match affected.whole_suites.is_empty() {
+            true => "No test is affected".to_owned(),
+            false => "No other test is affected".to_owned(),
+        };
+    }
+    let durations: Vec<u64> = affected
+        .tests
+        .iter()
+        .filter_map(|it| it.duration_micros)
+        .collect();
+    let new = match affected.tests.len() - durations.len() {
+        0 => String::new(),
+        count => format!(", and {count} new"),
+    };
+    format!(
+        "{} of {} tests must run ({:.1} s last time){new}. `covlens affected --run` runs them",
+        durations.len(),
+        affected.record.tests.len(),
+        durations.iter().sum::<u64>() as f64 / 1e6,
+    )
+}
+
+pub fn json(affected: &Affected) -> Value {
+    let test_json = |test: &AffectedTest| {
+        json!({
+            "id": test.id,
+            "reason": test.reason,
+            "suite": test.suite,
+            "duration_ms": test.duration_micros.map(|it| it as f64 / 1000.0),
+        })
+    };
+    json!({
+        "all": affected.all.is_some(),
+        "reason": affected.all,
+        "tests": affected.tests.iter().map(test_json).collect::<Vec<_>>(),
+        "whole_suites": affected.whole_suites,
+        "entry_points": [],
+    })
+}
+
+pub fn arguments(affected: &Affected) -> Result<String> {
+    let words = affected.arguments()?;
+    if affected.tests.is_empty() {
+        terminal::inform("no test is affected");
+    }
+    Ok(words.into_iter().map(|word| word + "\n").collect())
+}

@@ -1,0 +1,57 @@
+//! `covlens affected`: which tests an edit selects, and what running them does to the record.
+
+mod go;
+mod javascript;
+mod python;
+
+use std::fs;
+
+use crate::support::Project;
+
+/// A project whose tests have all passed in `covlens run`.
+#[track_caller]
+fn recorded(files: &[(&str, &str)]) -> Project {
+    let project = Project::with(files);
+    project.covlens("run").exits(0);
+    project
+}
+
+/// The ids that `covlens affected` lists with these arguments, in its order.
+#[track_caller]
+fn listed(project: &Project, arguments: &str) -> Vec<String> {
+    let answer = project.json(&format!("affected {arguments}"));
+    let tests = answer["tests"].as_array().unwrap().iter();
+    tests
+        .map(|test| test["id"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+/// The ids of the affected tests without their files, sorted.
+#[track_caller]
+fn selected(project: &Project) -> Vec<String> {
+    let ids = listed(project, "");
+    let names = ids
+        .iter()
+        .map(|id| id.split_once("::").map_or(&**id, |it| it.1));
+    let mut names: Vec<_> = names.map(str::to_owned).collect();
+    names.sort();
+    names
+}
+
+/// Replaces the one place at which the file has `old`.
+#[track_caller]
+fn edit(project: &Project, path: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(project.root.join(path)).unwrap();
+    assert_eq!(text.matches(old).count(), 1, "{old:?} in {path}");
+    project.write(path, text.replace(old, new));
+}
+
+/// What the edit selects. It is undone afterwards.
+#[track_caller]
+fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<String> {
+    let before = fs::read(project.root.join(path)).unwrap();
+    edit(project, path, old, new);
+    let names = selected(project);
+    project.write(path, before);
+    names
+}
