@@ -30,7 +30,7 @@ pub fn append(mut old: Record, mut new: Record, commands: &[Suite]) -> Record {
     for test in &mut replaced {
         test.hits &= &unmeasured;
     }
-    retire_groups(&mut old, &had_tests, &replaced, &unmeasured);
+    retire_groups(&mut old, &had_tests, &replaced, commands, &unmeasured);
 
     let replaced_count = replaced.len();
     old.tests.splice(0..0, replaced);
@@ -82,14 +82,21 @@ fn drop_vanished_tests(old: &mut Record, commands: &[Suite]) {
 }
 
 /// Empties the groups that no remaining test can depend on.
-fn retire_groups(old: &mut Record, had_tests: &HashSet<u32>, replaced: &[Test], spared: &Hits) {
+fn retire_groups(
+    old: &mut Record,
+    had_tests: &HashSet<u32>,
+    replaced: &[Test],
+    commands: &[Suite],
+    spared: &Hits,
+) {
     let has_tests: HashSet<u32> = old.tests.iter().map(|test| test.group).collect();
     let mut renewed: HashSet<&str> = replaced.iter().map(|test| &*test.suite).collect();
     for test in &old.tests {
         renewed.remove(&*test.suite);
     }
     for (index, group) in (0..).zip(&mut old.groups) {
-        let is_deserted = had_tests.contains(&index) && !has_tests.contains(&index);
+        let ran_again = commands.iter().any(|it| it.runs_like(&group.suite));
+        let is_deserted = (had_tests.contains(&index) || ran_again) && !has_tests.contains(&index);
         if (is_deserted && !group.is_suite_wide) || renewed.contains(&*group.suite.name) {
             group.hits &= spared;
             group.uses = Default::default();

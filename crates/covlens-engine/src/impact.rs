@@ -10,6 +10,7 @@ use covlens_store::Sources;
 use crate::Project;
 use crate::differences::{self, Difference, language_of};
 use crate::snapshot::{Snapshot, Version};
+use crate::sources::parsing;
 
 pub struct Impact {
     /// Between the record and the work tree.
@@ -43,9 +44,16 @@ impl Impact {
             texts,
             language_of: |path| language_of(path, None).map(|it| it.name()),
             parent_ids: |runtime, id| covlens_runner::parent_ids(runtime, id).collect(),
+            is_test_of_package: |path| {
+                let language = language_of(path, None);
+                language.is_some_and(|it| it.shares_names_in_folder() && it.declares_tests(path))
+            },
+            tree_of: |path, text| {
+                covlens_lang::syntax(language_of(path, None)?, path.extension(), text)
+            },
         };
         Ok(Self {
-            selection: select::select(&subject, &changes),
+            selection: parsing(|| select::select(&subject, &changes))?,
             differences,
             changes,
         })
@@ -125,6 +133,9 @@ impl<'r> Neighbours<'r> {
                 && (suite.dir.as_ref().is_none_or(is_below)
                     || test.home.as_ref() == Some(&new.path))
         });
-        candidates.max_by_key(|(test, _)| test.home.as_ref().map(nearness))
+        candidates.max_by_key(|(test, _)| {
+            let home = test.home.as_ref();
+            home.map(|home| (nearness(home), home.folder() == new.path.folder()))
+        })
     }
 }

@@ -25,6 +25,8 @@ pub(crate) enum Role {
     FunctionBody,
     /// Something that holds for the whole function around it, such as a local name or `yield`.
     Binding(String),
+    /// Sets `Node::is_for_all_tests` on the innermost statement around it.
+    ForAllTests,
 }
 
 impl Role {
@@ -148,6 +150,11 @@ impl Sweep<'_> {
         let is_in_node = self.node().is_some();
         match role {
             Role::Binding(name) => self.bind(&name),
+            Role::ForAllTests => {
+                if let Some(OpenNode { node, .. }) = self.nodes.last_mut() {
+                    node.is_for_all_tests = true;
+                }
+            }
             Role::Shape(kind) if is_in_node => {
                 self.write(Tag::Shape, &kind.to_le_bytes());
                 self.open.push((range.end, Open::Shape));
@@ -162,6 +169,7 @@ impl Sweep<'_> {
                     blocks: Vec::new(),
                     known_by,
                     title,
+                    is_for_all_tests: false,
                 };
                 let head = Vec::new();
                 self.nodes.push(OpenNode { node, head });

@@ -29,6 +29,8 @@ pub struct Node {
     pub known_by: Vec<String>,
     /// Its part of a test's id, if it declares a test or a group of tests.
     pub title: Option<String>,
+    /// In a file of tests, it may rule the tests of other files too, as a global hook does.
+    pub is_for_all_tests: bool,
 }
 
 impl Block {

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use covlens_model::{FileRecord, Function, Hits, Position, ProjectPath, Span};
 use rayon::prelude::*;
 
-use super::Subject;
 use super::text::{self, Lines};
+use super::{Subject, imports};
 
 #[derive(Default)]
 pub struct Callers<'a> {
@@ -32,6 +32,8 @@ impl<'a> Callers<'a> {
             .collect();
         let all_names = candidates.iter().flat_map(Candidate::names);
         let mut waiting_names: Vec<&[u8]> = names.iter().map(|it| it.as_bytes()).collect();
+        let mut aliases = aliases(subject, reached);
+        let all_names = all_names.chain(aliases.values().flatten().copied());
         let mut by_word: HashMap<&[u8], Vec<usize>> = (all_names.chain(waiting_names.clone()))
             .map(|name| (name, Vec::new()))
             .collect();
@@ -54,8 +56,12 @@ impl<'a> Callers<'a> {
                 let starts = callers.starts.entry(&file.path).or_default();
                 starts.push(function.span.start);
                 waiting_names.extend(candidates[index].names());
+                // What a module exports as a whole goes by any name.
+                let module = imports::module_name(&file.path).as_bytes();
+                waiting_names.extend(aliases.remove(module).into_iter().flatten());
             }
-            for name in waiting_names.drain(..) {
+            while let Some(name) = waiting_names.pop() {
+                waiting_names.extend(aliases.remove(name).into_iter().flatten());
                 callers.names.insert(name);
                 waiting.extend(by_word.remove(name).into_iter().flatten());
             }
@@ -73,6 +79,28 @@ impl<'a> Callers<'a> {
         starts.any(|&start| span.contains(start))
             || text::words(Lines::new(text).of(span)).any(|word| self.has_name(word))
     }
+}
+
+/// For each name, those that imports give it in code that may have run.
+fn aliases<'a>(subject: &Subject<'a>, reached: &Hits) -> HashMap<&'a [u8], Vec<&'a [u8]>> {
+    let record = subject.record;
+    let sources = record.files.iter();
+    let sources = sources.filter(|file| reached.range_cardinality(file.slots()) > 0);
+    let inputs = record
+        .inputs
+        .iter()
+        .flatten()
+        .filter(|it| !it.keepers.is_empty());
+    let hashes = sources
+        .filter_map(|it| it.source)
+        .chain(inputs.map(|it| it.hash));
+    let mut aliases: HashMap<_, Vec<_>> = HashMap::new();
+    for text in hashes.filter_map(|hash| subject.texts.get(&hash)) {
+        for (name, alias) in imports::aliases(text) {
+            aliases.entry(name).or_default().push(alias);
+        }
+    }
+    aliases
 }
 
 fn candidates<'a>(

@@ -42,6 +42,10 @@ pub fn mark(marks: &mut Marks, change: &Change) {
     }
     for embedder in change.embedded_by.iter() {
         let text = format!("loads {embedder}, which embeds {path}");
+        if (marks.subject.is_test_of_package)(embedder) {
+            marks.tests_near(embedder, &Reason::new(Rank::Reads, text));
+            continue;
+        }
         let beside = (0..).zip(&record.files);
         let beside = beside.filter(|(_, it)| it.path.folder() == embedder.folder());
         let traceable: Vec<_> = beside.filter(|(_, it)| !it.slots().is_empty()).collect();

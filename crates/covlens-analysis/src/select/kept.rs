@@ -110,7 +110,7 @@ fn is_near_a_reader(marks: &Marks, place: &Place) -> bool {
     marks.readers.iter().any(|&index| match place.file {
         Some(file) => tests[index].hits.range_cardinality(file.slots()) > 0,
         None => {
-            tests[index].home.as_ref() == Some(place.path) || !marks.homes.contains_key(place.path)
+            !marks.homes.has_near(place.path) || marks.homes.tests_near(place.path).contains(&index)
         }
     })
 }
@@ -128,10 +128,10 @@ fn mark_users(marks: &mut Marks, place: &Place) {
                 marks.slot(file.first_slot + function.probe, &reason);
             }
         }
-        (None, Some(language)) if !marks.homes.contains_key(path) => {
+        (None, Some(language)) if !marks.homes.has_near(path) => {
             marks.language(language, reason.text.to_string());
         }
-        (None, _) => marks.tests_of(path, &reason),
+        (None, _) => marks.tests_near(path, &reason),
     }
     for name in &keeper.names {
         marks.mention(Mention {

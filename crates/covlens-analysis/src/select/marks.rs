@@ -2,20 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use covlens_model::{Hits, ProjectPath, Test, Uses};
+use covlens_model::{Block, Hits, Node, ProjectPath, Test, Uses};
 
-use super::mentions::{self, Mention};
+use super::homes::Homes;
+use super::mentions::{self, Mention, Places};
 use super::{Declared, Rank, Reason, Selection, Subject};
 
 pub struct Marks<'a> {
     pub subject: &'a Subject<'a>,
-    /// Indexes of tests, by the file that declares them.
-    pub homes: HashMap<&'a ProjectPath, Vec<usize>>,
+    pub homes: Homes<'a>,
     pub edited_slots: Hits,
     /// Indexes of the tests that read a changed file.
     pub readers: BTreeSet<usize>,
     /// Sources that must be built again, and whether they must also be run from the top.
     pub rebuilt: BTreeMap<usize, bool>,
+    /// Those that are compiled, and in which something has changed.
+    pub built_languages: HashSet<&'static str>,
     all_read: HashSet<&'a str>,
     imported: HashSet<ProjectPath>,
     tests: Vec<Option<Reason>>,
@@ -39,19 +41,14 @@ fn keep_likelier(place: &mut Option<Reason>, reason: &Reason) {
 impl<'a> Marks<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let record = subject.record;
-        let mut homes: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, test) in record.tests.iter().enumerate() {
-            if let Some(home) = &test.home {
-                homes.entry(home).or_default().push(index);
-            }
-        }
         let shared_uses = record.groups.iter().map(|group| &group.uses);
         let uses = record.tests.iter().map(|it| &it.uses).chain(shared_uses);
         Self {
             all_read: uses.flat_map(|it| &it.read).map(String::as_str).collect(),
             imported: HashSet::new(),
             subject,
-            homes,
+            homes: Homes::new(subject),
+            built_languages: HashSet::new(),
             edited_slots: Hits::new(),
             readers: BTreeSet::new(),
             rebuilt: BTreeMap::new(),
@@ -71,9 +68,58 @@ impl<'a> Marks<'a> {
         keep_likelier(&mut self.tests[index], reason);
     }
 
+    pub fn tests(&mut self, indexes: Vec<usize>, reason: &Reason) {
+        for index in indexes {
+            self.test(index, reason);
+        }
+    }
+
     pub fn tests_of(&mut self, home: &ProjectPath, reason: &Reason) {
-        for &index in self.homes.get(home).into_iter().flatten() {
-            keep_likelier(&mut self.tests[index], reason);
+        self.tests(self.homes.tests_of(home).to_vec(), reason);
+    }
+
+    pub fn tests_near(&mut self, path: &ProjectPath, reason: &Reason) {
+        self.tests(self.homes.tests_near(path), reason);
+    }
+
+    /// See `Homes::declared_by`.
+    pub fn declared_by(
+        &mut self,
+        path: &ProjectPath,
+        tree: &Block,
+        way: &[&Node],
+        reason: &Reason,
+    ) {
+        let declaration = self.homes.declared_by(path, tree, way);
+        self.tests(declaration.tests, reason);
+        let title = way.last().and_then(|node| node.title.as_ref());
+        if let Some(title) = title.filter(|_| declaration.may_concern_others) {
+            let text = format!("may use `{title}` in {path}, which {}", reason.text);
+            self.tests_near(path, &Reason::new(Rank::Mentions, text));
+        }
+    }
+
+    /// The tests of this language whose runner may load several files of tests into one process.
+    pub fn shared_processes(&mut self, language: &str, reason: &Reason) {
+        let record = self.subject.record;
+        let mut by_suite: HashMap<&str, HashSet<_>> = HashMap::new();
+        let mut by_group: HashMap<usize, HashSet<_>> = HashMap::new();
+        for test in &record.tests {
+            by_suite.entry(&test.suite).or_default().insert(&test.home);
+            by_group
+                .entry(test.group as usize)
+                .or_default()
+                .insert(&test.home);
+        }
+        let sharing = by_group.into_iter().filter(|(_, homes)| homes.len() > 1);
+        let sharing: HashSet<_> = sharing
+            .map(|(index, _)| &record.groups[index].suite.name)
+            .collect();
+        for (index, test) in record.tests.iter().enumerate() {
+            let may_share = sharing.contains(&test.suite) || by_suite[&*test.suite].len() == 1;
+            if may_share && record.groups[test.group as usize].runtime == language {
+                self.test(index, reason);
+            }
         }
     }
 
@@ -116,8 +162,10 @@ impl<'a> Marks<'a> {
 
     /// The tests whose files import this file of tests, by any number of steps.
     pub fn importers_of(&mut self, path: &ProjectPath, language: &'static str, reason: &Reason) {
-        if self.imported.insert(path.clone()) {
-            self.mention(Mention::import_of(path, language, reason.clone()));
+        if !(self.subject.is_test_of_package)(path) && self.imported.insert(path.clone()) {
+            let mut mention = Mention::import_of(path, language, reason.clone());
+            mention.places = Places::ImportsOfTests(path.clone());
+            self.mention(mention);
         }
     }
 
@@ -240,6 +288,16 @@ impl<'a> Marks<'a> {
             let loads_it = |index: &usize| record.groups[*index].uses.loaded.contains(file as u32);
             if runs_from_top || !busy.iter().any(loads_it) {
                 to_load.extend((0..record.groups.len()).find(loads_it));
+            }
+        }
+        // Even code that no test loads can break the build.
+        let mut suites: HashSet<_> = busy
+            .iter()
+            .map(|&it| &record.groups[it].suite.name)
+            .collect();
+        for (index, group) in record.groups.iter().enumerate() {
+            if self.built_languages.contains(&*group.runtime) && suites.insert(&group.suite.name) {
+                to_load.insert(index);
             }
         }
         to_load

@@ -3,16 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use aho_corasick::AhoCorasick;
-use covlens_model::{FileRecord, Position, Probe, ProjectPath, Span};
+use covlens_model::{Block, FileRecord, Position, Probe, ProjectPath, Span};
 use rayon::prelude::*;
 
+use super::imports;
 use super::marks::Marks;
 use super::text::{self, Lines};
 use super::{Rank, Reason};
-
-const IMPORT_WORDS: [&[u8]; 4] = [b"import", b"require", b"from", b"import_module"];
-/// Such a file goes by its folder's name.
-const FOLDER_MODULES: [&str; 2] = ["__init__", "index"];
 
 pub struct Mention {
     pub word: String,
@@ -23,29 +20,50 @@ pub struct Mention {
     pub reason: Reason,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub enum Places {
     Anywhere,
-    /// In sources, that is. A file of tests counts as a whole.
+    /// Wherever it is used, in a file of tests.
     InFunctions,
     Imports,
+    /// Those that may mean this file of tests, whose name is often that of a source too.
+    ImportsOfTests(ProjectPath),
 }
 
 impl Mention {
     pub fn import_of(path: &ProjectPath, language: &'static str, reason: Reason) -> Self {
-        let name = path.file_name();
-        let mut word = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        if FOLDER_MODULES.contains(&word) && !path.folder().is_empty() {
-            word = path.folder().rsplit('/').next().unwrap_or(word);
-        }
         Self {
-            word: word.to_owned(),
+            word: imports::module_name(path).to_owned(),
             language: Some(language),
             places: Places::Imports,
             except: None,
             reason,
         }
     }
+
+    fn applies_in(&self, file: &Searched, position: Position, line: &[u8]) -> bool {
+        let is_in_place = match &self.places {
+            Places::Anywhere | Places::InFunctions => true,
+            Places::Imports => imports::is_import(line),
+            Places::ImportsOfTests(home) => {
+                let may_find_it = !file.is_source
+                    || file.path.folder() == home.folder()
+                    || text::has_phrase(line, imports::folder_name(home));
+                file.path != home && may_find_it && imports::is_import(line)
+            }
+        };
+        let mut except = self.except.iter();
+        is_in_place
+            && self.language.is_none_or(|it| Some(it) == file.language)
+            && !except.any(|(path, span)| path == file.path && span.contains(position))
+    }
+}
+
+struct Searched<'a> {
+    path: &'a ProjectPath,
+    language: Option<&'static str>,
+    is_source: bool,
+    text: &'a [u8],
 }
 
 pub fn mark(marks: &mut Marks, mentions: &[Mention]) {
@@ -74,22 +92,26 @@ pub fn mark(marks: &mut Marks, mentions: &[Mention]) {
     let files: Vec<_> = sources
         .chain(inputs.map(|it| (&it.path, it.hash)))
         .collect();
+    let homes = &marks.homes;
     let found: Vec<_> = (files.into_par_iter())
         .filter_map(|(path, hash)| {
-            let language = (subject.language_of)(path);
-            let places = search.within(path, language, subject.texts.get(&hash)?);
-            Some((path, language, places))
+            let file = Searched {
+                path,
+                language: (subject.language_of)(path),
+                is_source: record.file(path).is_some(),
+                text: subject.texts.get(&hash)?,
+            };
+            let places = Some(search.within(&file)).filter(|it| !it.is_empty())?;
+            let is_home = !file.is_source && homes.has(path);
+            let tree = is_home.then(|| (subject.tree_of)(path, file.text));
+            Some((file, places, tree.flatten()))
         })
         .collect();
 
-    for (path, language, places) in found {
-        match record.file_index(path) {
+    for (file, places, tree) in found {
+        match record.file_index(file.path) {
             Some(index) => mark_in_source(marks, index, &places),
-            None => {
-                if let Some((_, mention)) = places.first() {
-                    mark_in_test_code(marks, path, language, mention);
-                }
-            }
+            None => mark_in_test_code(marks, &file, tree.as_ref(), &places),
         }
     }
 }
@@ -101,28 +123,19 @@ struct Search<'m> {
 }
 
 impl<'m> Search<'m> {
-    fn within(
-        &self,
-        path: &ProjectPath,
-        language: Option<&str>,
-        text: &[u8],
-    ) -> Vec<(Position, &'m Mention)> {
+    fn within(&self, file: &Searched) -> Vec<(Position, &'m Mention)> {
+        let text = file.text;
         let mut lines = None;
         let mut places = Vec::new();
         let matches = self.finder.find_overlapping_iter(text);
         for found in matches.filter(|it| text::stands_alone(text, it.start(), it.end())) {
             let lines = lines.get_or_insert_with(|| Lines::new(text));
             let position = lines.position(found.start());
-            let is_import = || {
-                let mut words = text::words(lines.between(position.line, position.line));
-                words.any(|word| IMPORT_WORDS.contains(&word))
-            };
-            let applies = |mention: &&&Mention| {
-                let mut except = mention.except.iter();
-                mention.language.is_none_or(|it| Some(it) == language)
-                    && !except.any(|(file, span)| file == path && span.contains(position))
-                    && (mention.places != Places::Imports || is_import())
-            };
+            if lines.is_comment(position.line) {
+                continue;
+            }
+            let line = lines.between(position.line, position.line);
+            let applies = |mention: &&&Mention| mention.applies_in(file, position, line);
             // One that looks everywhere makes the others needless.
             let applying = self.mentions[found.pattern()].iter().filter(applies);
             let widest = applying.min_by_key(|it| it.places == Places::InFunctions);
@@ -168,16 +181,49 @@ fn probe_at(file: &FileRecord, position: Position) -> Option<Probe> {
 /// Test code has no probes. A helper may serve any test.
 fn mark_in_test_code(
     marks: &mut Marks,
-    path: &ProjectPath,
-    language: Option<&'static str>,
-    mention: &Mention,
+    file: &Searched,
+    tree: Option<&Block>,
+    places: &[(Position, &Mention)],
 ) {
-    if marks.homes.contains_key(path) {
-        marks.tests_of(path, &mention.reason);
-        if let Some(language) = language {
-            marks.importers_of(path, language, &mention.reason);
+    let (path, first_reason) = (file.path, &places[0].1.reason);
+    if !marks.homes.has_near(path) {
+        if let Some(language) = file.language {
+            marks.language(language, format!("{path} {}", first_reason.text));
         }
-    } else if let Some(language) = language {
-        marks.language(language, format!("{path} {}", mention.reason.text));
+        return;
     }
+    if let Some(language) = file.language {
+        marks.importers_of(path, language, first_reason);
+    }
+    let Some(tree) = tree else {
+        return marks.tests_near(path, first_reason);
+    };
+    let lines = Lines::new(file.text);
+    let mut tests_done = HashSet::new();
+    for &(position, mention) in places {
+        let way: Vec<_> = tree
+            .nodes_around(position)
+            .filter(|it| it.title.is_some())
+            .collect();
+        match way.last() {
+            Some(test) if tests_done.insert(test.span.start) => {
+                marks.declared_by(path, tree, &way, &mention.reason);
+            }
+            Some(_) => {}
+            None if is_only_imported(tree, &lines, position, mention) => {}
+            None => return marks.tests_near(path, &mention.reason),
+        }
+    }
+}
+
+/// Whether the word is imported here under its own name, so that each use of it will show.
+fn is_only_imported(tree: &Block, lines: &Lines, position: Position, mention: &Mention) -> bool {
+    let line = lines.between(position.line, position.line);
+    let (before, rest) = line.split_at(position.column as usize);
+    let after = rest[mention.word.len().min(rest.len())..].trim_ascii_start();
+    let is_renamed = before.ends_with(b".") || after.starts_with(b":") || after.starts_with(b"as ");
+    let statement = tree.nodes_around(position).next();
+    mention.places == Places::InFunctions
+        && !is_renamed
+        && statement.is_some_and(|it| it.blocks.is_empty() && imports::is_import(lines.of(it.span)))
 }

@@ -2,6 +2,8 @@
 
 mod callers;
 mod data;
+mod homes;
+mod imports;
 mod kept;
 mod marks;
 mod mentions;
@@ -65,6 +67,15 @@ pub struct Subject<'a> {
     pub language_of: fn(&ProjectPath) -> Option<&'static str>,
     /// From a runtime and a test's id, the ids that the tests around it would have.
     pub parent_ids: for<'i> fn(&str, &'i str) -> Vec<&'i str>,
+    /// Whether it is a file of tests that shares its names with the others of its folder.
+    pub is_test_of_package: fn(&ProjectPath) -> bool,
+    pub tree_of: fn(&ProjectPath, &[u8]) -> Option<Block>,
+}
+
+impl<'a> Subject<'a> {
+    fn text_of_input(&self, path: &ProjectPath) -> Option<&'a [u8]> {
+        Some(self.texts.get(&self.record.input(path)?.hash)?)
+    }
 }
 
 /// From the likeliest to fail to the least likely.
@@ -107,7 +118,7 @@ impl Declared {
     /// Whether a test of its file with this id may be it, or one of its cases.
     pub fn matches(&self, id: &str) -> bool {
         let mut titles = self.titles.iter();
-        titles.all(|title| text::count_phrase(id.as_bytes(), title) > 0)
+        titles.all(|title| text::has_phrase(id.as_bytes(), title))
     }
 }
 
@@ -138,6 +149,10 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
     let mut new_tests = Vec::new();
     for change in changes {
         data::mark(&mut marks, change);
+        let built = change.code.as_ref().filter(|it| it.shares_names_in_folder);
+        if let Some(code) = built.filter(|_| change.may_matter()) {
+            marks.built_languages.insert(code.language);
+        }
         match &change.code {
             Some(code) if code.is_source => sources::mark(&mut marks, change, code),
             Some(code) => new_tests.extend(test_files::mark(&mut marks, change, code)),

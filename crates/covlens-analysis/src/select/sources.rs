@@ -27,6 +27,14 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) {
         };
         marks.tests_of(path, &Reason::new(rank, format!("{path} is new")));
         let state = if change.is_backwards { "new" } else { "gone" };
+        // A test that mocks it needs it to exist, and never loads it.
+        if !code.shares_names_in_folder {
+            let reason = Reason::new(
+                Rank::Mentions,
+                format!("may import {path}, which is {state}"),
+            );
+            marks.mention(Mention::import_of(path, code.language, reason));
+        }
         return mark_loaders(
             marks,
             change,

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use covlens_model::{Block, Node, ProjectPath};
 
 use super::marks::Marks;
-use super::mentions::Mention;
 use super::{Change, ChangeKind, Code, Declared, Rank, Reason, text};
 use crate::compare::{Edit, compare};
 
@@ -16,15 +15,13 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) -> Vec<Declared> {
     if change.kind == ChangeKind::Edited && edits.as_ref().is_some_and(Vec::is_empty) {
         return Vec::new();
     }
-    let (old_titles, new_titles) = match &code.trees {
+    let (mut old_titles, new_titles) = match &code.trees {
         Some((old, new)) => (titles_in(old), titles_in(new)),
         None => Default::default(),
     };
-    let is_home = marks.homes.contains_key(path);
-    let looks_like_home = change.kind == ChangeKind::Added
-        || code.shares_names_in_folder
-        || !(old_titles.is_empty() && new_titles.is_empty());
-    if !is_home && !(code.declares_tests && looks_like_home) {
+    let looks_like_home =
+        change.kind == ChangeKind::Added || !(old_titles.is_empty() && new_titles.is_empty());
+    if !(marks.homes.has_near(path) || (code.declares_tests && looks_like_home)) {
         marks.language(
             code.language,
             format!("{path} changed, and any test may use it"),
@@ -33,35 +30,27 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) -> Vec<Declared> {
     }
 
     let file = TestFile { change, code };
-    let edits =
-        edits.filter(|all| change.kind == ChangeKind::Edited && all.iter().all(stays_within_tests));
+    if edits.iter().flatten().any(is_for_all_tests) {
+        let text = format!("runs in a process with {path}, whose top level changed");
+        marks.shared_processes(code.language, &Reason::new(Rank::Shares, text));
+    }
     match &edits {
-        Some(edits) => edits.iter().for_each(|it| file.mark_edited(marks, it)),
-        None => file.mark_whole(marks),
+        Some(edits)
+            if change.kind == ChangeKind::Edited && edits.iter().all(stays_within_tests) =>
+        {
+            edits.iter().for_each(|it| file.mark_edited(marks, it));
+            file.mark_gone(marks, &old_titles, &new_titles);
+        }
+        _ => {
+            file.mark_whole(marks);
+            // What kept its tests from running, such as a build tag, may be gone.
+            if !marks.homes.has(path) {
+                old_titles.clear();
+            }
+        }
     }
     file.mark_importers(marks);
-    if change.is_backwards {
-        return Vec::new();
-    }
-
-    let known: HashSet<&Vec<&str>> = old_titles.iter().collect();
-    let mut gained: Vec<_> = new_titles
-        .iter()
-        .filter(|it| !known.contains(it))
-        .cloned()
-        .collect();
-    if edits.is_some() {
-        file.mark_gone(marks, &old_titles, &new_titles);
-    }
-    if change.kind == ChangeKind::Added && gained.is_empty() {
-        gained.push(Vec::new());
-    }
-    let declared = gained.into_iter().map(|titles| Declared {
-        path: path.clone(),
-        language: code.language,
-        titles: titles.into_iter().map(str::to_owned).collect(),
-    });
-    declared.collect()
+    file.gained(&old_titles, &new_titles)
 }
 
 /// The titles that lead to each test, outermost first.
@@ -77,6 +66,13 @@ fn titles_in(tree: &Block) -> Vec<Vec<&str>> {
         ways
     }
     tree.nodes.iter().flat_map(below).collect()
+}
+
+fn is_for_all_tests(edit: &Edit) -> bool {
+    let changed = [edit.old, edit.new].map(Node::with_descendants).concat();
+    edit.holders()
+        .chain(changed)
+        .any(|node| node.is_for_all_tests)
 }
 
 fn is_of_whole_tests(edit: &Edit) -> bool {
@@ -98,45 +94,48 @@ impl TestFile<'_> {
         &self.change.path
     }
 
-    fn tests_with(&self, marks: &Marks, titles: &[&str]) -> Vec<usize> {
-        let tests = &marks.subject.record.tests;
-        let has = |index: usize, title| text::count_phrase(tests[index].id.as_bytes(), title) > 0;
-        let own = marks.homes.get(self.path()).into_iter().flatten().copied();
-        own.filter(|&index| titles.iter().all(|it| has(index, it)))
-            .collect()
+    fn gained(&self, old: &[Vec<&str>], new: &[Vec<&str>]) -> Vec<Declared> {
+        if self.change.is_backwards {
+            return Vec::new();
+        }
+        let known: HashSet<&Vec<&str>> = old.iter().collect();
+        let mut gained: Vec<_> = new
+            .iter()
+            .filter(|it| !known.contains(it))
+            .cloned()
+            .collect();
+        // Where tests are made at run time, a file may have some although none is in sight.
+        let shows_all = self.code.shares_names_in_folder && self.code.trees.is_some();
+        if self.change.kind == ChangeKind::Added && gained.is_empty() && !shows_all {
+            gained.push(Vec::new());
+        }
+        let declared = gained.into_iter().map(|titles| Declared {
+            path: self.path().clone(),
+            language: self.code.language,
+            titles: titles.into_iter().map(str::to_owned).collect(),
+        });
+        declared.collect()
     }
 
     fn mark_edited(&self, marks: &mut Marks, edit: &Edit) {
+        let (path, tree) = (self.path(), edit.way[0].block);
+        let reason = Reason::new(Rank::Edited, "was edited");
+        let holders: Vec<&Node> = edit.holders().filter(|it| it.title.is_some()).collect();
         if !is_of_whole_tests(edit) {
-            let innermost = edit.holders().rev().find_map(|it| it.title.as_deref());
-            return innermost
-                .into_iter()
-                .for_each(|it| self.mark_titled(marks, it));
+            return marks.declared_by(path, tree, &holders, &reason);
         }
-        for title in edit.old.iter().filter_map(|node| node.title.as_deref()) {
-            self.mark_titled(marks, title);
+        for node in edit.old {
+            marks.declared_by(path, tree, &[&holders[..], &[node]].concat(), &reason);
         }
         // A new test may take the place of one with its title.
         for title in edit.new.iter().filter_map(|node| node.title.as_deref()) {
-            for index in self.tests_with(marks, &[title]) {
-                marks.test(index, &Reason::new(Rank::Edited, "was edited"));
-            }
+            marks.tests(marks.homes.titled(path, &[title]), &reason);
         }
-    }
-
-    fn mark_titled(&self, marks: &mut Marks, title: &str) {
-        let subject = marks.subject;
-        let input = subject.record.input(self.path());
-        let recorded = input.and_then(|it| subject.texts.get(&it.hash));
-        // Another test may call it, or inherit from it.
-        let is_used = recorded.is_none_or(|text| text::count_phrase(text, title) > 1);
-        let tests = self.tests_with(marks, &[title]);
-        if is_used || tests.is_empty() {
-            let text = format!("may use `{title}`, which changed in {}", self.path());
-            marks.tests_of(self.path(), &Reason::new(Rank::Mentions, text));
-        }
-        for index in tests {
-            marks.test(index, &Reason::new(Rank::Edited, "was edited"));
+        // Subtests run only when their parent does.
+        if let Some(title) = holders.last().and_then(|it| it.title.as_deref()) {
+            let mut parents = marks.homes.titled(path, &[title]);
+            parents.retain(|&index| marks.subject.record.tests[index].id.ends_with(title));
+            marks.tests(parents, &reason);
         }
     }
 
@@ -145,13 +144,8 @@ impl TestFile<'_> {
         let is_gone = self.change.kind == ChangeKind::Removed && !self.change.is_backwards;
         let rank = if is_gone { Rank::Gone } else { Rank::Edited };
         marks.tests_of(path, &Reason::new(rank, format!("{path} changed")));
-        if self.code.shares_names_in_folder {
-            let reason = Reason::new(Rank::Shares, format!("{path} changed in its package"));
-            let homes: Vec<_> = marks.homes.keys().copied().collect();
-            for home in homes.into_iter().filter(|it| it.folder() == path.folder()) {
-                marks.tests_of(home, &reason);
-            }
-        }
+        let reason = Reason::new(Rank::Shares, format!("{path} changed in its package"));
+        marks.tests_near(path, &reason);
     }
 
     fn mark_importers(&self, marks: &mut Marks) {
@@ -164,27 +158,22 @@ impl TestFile<'_> {
                 marks.test(index, &reason);
             }
         }
-        if !self.code.shares_names_in_folder {
-            let mut mention = Mention::import_of(path, self.code.language, reason);
-            let trees = self.code.trees.as_ref();
-            mention.except = trees.map(|(old, _)| (path.clone(), old.span));
-            marks.mention(mention);
-        }
+        marks.importers_of(path, self.code.language, &reason);
     }
 
     /// A runner that is asked for a test which no longer exists may refuse to run any.
     fn mark_gone(&self, marks: &mut Marks, old: &[Vec<&str>], new: &[Vec<&str>]) {
+        if self.change.is_backwards {
+            return;
+        }
         let remaining: HashSet<&Vec<&str>> = new.iter().collect();
         for titles in old.iter().filter(|it| !remaining.contains(it)) {
-            let tests = self.tests_with(marks, titles).into_iter();
-            let record = marks.subject.record;
-            let is_gone = |&index: &usize| {
-                let id = &record.tests[index].id;
+            let mut tests = marks.homes.tests_of(self.path()).to_vec();
+            tests.retain(|&index| {
+                let id = &marks.subject.record.tests[index].id;
                 is_id_of(id, titles) && !new.iter().any(|other| is_id_of(id, other))
-            };
-            for index in tests.filter(is_gone) {
-                marks.test(index, &Reason::new(Rank::Gone, "is no longer declared"));
-            }
+            });
+            marks.tests(tests, &Reason::new(Rank::Gone, "is no longer declared"));
         }
     }
 }
@@ -198,7 +187,5 @@ fn is_id_of(id: &str, titles: &[&str]) -> bool {
         rests.any(|rest| rest.is_empty() || rest.starts_with(['[', '/']))
     };
     titles.last().is_some_and(ends_well)
-        && titles
-            .iter()
-            .all(|it| text::count_phrase(id.as_bytes(), it) > 0)
+        && titles.iter().all(|it| text::has_phrase(id.as_bytes(), it))
 }

@@ -20,11 +20,14 @@ pub fn stands_alone(text: &[u8], start: usize, end: usize) -> bool {
     !joins(text[..start].last(), text.get(start)) && !joins(text[..end].last(), text.get(end))
 }
 
-pub fn count_phrase(text: &[u8], phrase: &str) -> usize {
+/// The offsets at which the phrase stands alone.
+pub fn phrases<'a>(text: &'a [u8], phrase: &'a str) -> impl Iterator<Item = usize> {
     let starts = memchr::memmem::find_iter(text, phrase);
-    starts
-        .filter(|&start| stands_alone(text, start, start + phrase.len()))
-        .count()
+    starts.filter(|&start| stands_alone(text, start, start + phrase.len()))
+}
+
+pub fn has_phrase(text: &[u8], phrase: &str) -> bool {
+    phrases(text, phrase).next().is_some()
 }
 
 pub struct Lines<'a> {
@@ -45,6 +48,17 @@ impl<'a> Lines<'a> {
             line: line as u32,
             column: (offset - self.starts[line - 1]) as u32,
         }
+    }
+
+    /// Where the word stands, but for lines that are only a comment.
+    pub fn uses_of(&self, word: &'a str) -> impl Iterator<Item = Position> {
+        let places = phrases(self.text, word).map(|offset| self.position(offset));
+        places.filter(|place| !self.is_comment(place.line))
+    }
+
+    pub fn is_comment(&self, line: u32) -> bool {
+        let text = self.between(line, line).trim_ascii_start();
+        text.starts_with(b"//") || text.starts_with(b"# ")
     }
 
     /// The whole lines from `first` to `last`.

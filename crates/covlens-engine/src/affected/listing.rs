@@ -41,7 +41,10 @@ pub struct AffectedTest {
 pub fn affected(project: &Project, options: &AffectedOptions) -> Result<Affected> {
     let Some(mut record) = project.current_record_if_any(TestHits::Load)? else {
         return Ok(Affected {
-            record: Record::default(),
+            record: Record {
+                gaps: [NO_RECORD.to_owned()].into(),
+                ..Record::default()
+            },
             all: Some(NO_RECORD.to_owned()),
             tests: Vec::new(),
             whole_suites: Vec::new(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use covlens_analysis::select::ChangeKind;
+use covlens_analysis::select::{ChangeKind, Declared};
 use covlens_model::{ProjectPath, Record, Suite, Test};
 use covlens_runner::Skipping;
 use covlens_store::TestHits;
@@ -165,9 +165,13 @@ impl Rerun<'_> {
 
     fn may_have_new_suites(&self) -> bool {
         let neighbours = Neighbours::in_record(self.record);
+        let is_in_new_folder = |new: &Declared| {
+            let home = neighbours.of(new).and_then(|(test, _)| test.home.as_ref());
+            home.is_none_or(|home| home.folder() != new.path.folder())
+        };
         let mut new_tests = self.impact.selection.new_tests.iter();
         let mut changes = self.impact.changes.iter();
-        let has_cause = new_tests.any(|it| neighbours.of(it).is_none())
+        let has_cause = new_tests.any(is_in_new_folder)
             || changes.any(|change| {
                 change.path.as_str() == settings::FILE_NAME
                     || (change.kind == ChangeKind::Added && !change.setting_of.is_empty())

@@ -8,6 +8,8 @@ use super::syntax;
 /// Code with one of these may go through all that a module defines.
 const REFLECTION: [&str; 5] = ["dir(", "vars(", "globals(", "getmembers", "__dict__"];
 const DOCSTRING_READERS: [&str; 3] = ["__doc__", "getdoc", "pydoc"];
+/// Calls by which a file of tests only sees to its own imports.
+const OWN_CONCERNS: [&str; 2] = ["sys.path.", "pytest.importorskip("];
 const BUILT_IN_TYPES: [&str; 10] = [
     "bool", "bytes", "dict", "float", "int", "list", "object", "set", "str", "tuple",
 ];
@@ -87,6 +89,23 @@ pub fn test_title<'a>(text: &str, statement: &'a Stmt) -> Option<&'a str> {
             has_tests.then_some(class.name.as_str())
         }
         _ => None,
+    }
+}
+
+/// Whether a top-level statement is there to change something outside its module.
+pub fn has_outside_effect(text: &str, statement: &Stmt) -> bool {
+    let is_outside = |target: &Expr| match target {
+        Expr::Name(name) => name.id == "pytest_plugins",
+        other => other.is_attribute_expr() || other.is_subscript_expr(),
+    };
+    match statement {
+        Stmt::Expr(it) => {
+            let call = &text[it.range()];
+            it.value.is_call_expr() && !OWN_CONCERNS.iter().any(|start| call.starts_with(start))
+        }
+        Stmt::Assign(assignment) => assignment.targets.iter().any(is_outside),
+        Stmt::AugAssign(assignment) => is_outside(&assignment.target),
+        _ => false,
     }
 }
 

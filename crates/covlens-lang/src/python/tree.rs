@@ -178,7 +178,10 @@ impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
 
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         let range = self.with_directive(statement.range());
-        self.tree.part(range, self.role_of(statement));
+        self.tree.part(range.clone(), self.role_of(statement));
+        if self.owners.is_empty() && definitions::has_outside_effect(self.text, statement) {
+            self.tree.part(range, Role::ForAllTests);
+        }
         self.owners.push(statement);
         source_order::walk_stmt(self, statement);
         self.owners.pop();

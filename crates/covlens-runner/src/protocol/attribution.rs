@@ -1,6 +1,6 @@
 //! Decides whose hits and reads are whose: a test's, or those of the group around it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use covlens_model::{Group, Hits, Test, Uses};
 
@@ -11,6 +11,7 @@ pub struct Attribution {
     /// By context, and the group that it happened in. Only at the end is it known which contexts
     /// are tests, since a child's log may be read before its parent's.
     traces: HashMap<(String, usize), Trace>,
+    lasting_contexts: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -57,6 +58,10 @@ impl Attribution {
         }
     }
 
+    pub fn note_lasting(&mut self, context: &str) {
+        self.lasting_contexts.insert(context.to_owned());
+    }
+
     /// The tests in the order that they began, and the groups in which anything happened.
     pub fn finish(mut self) -> (Vec<Test>, Vec<Group>) {
         for ((context, index), trace) in self.traces {
@@ -68,11 +73,16 @@ impl Attribution {
                 group.uses.add(&trace.uses);
                 continue;
             };
-            test.hits |= trace.hits;
+            test.hits |= &trace.hits;
             test.uses.add(&trace.uses);
             // What a test loads in its own process stays loaded for the tests after it.
             if test.group as usize == index {
                 group.uses.loaded |= trace.uses.loaded;
+            } else if self.lasting_contexts.contains(&context) {
+                // A process that outlives its test may serve any later one.
+                let group = &mut self.groups[test.group as usize];
+                group.hits |= trace.hits;
+                group.uses.add(&trace.uses);
             }
         }
 

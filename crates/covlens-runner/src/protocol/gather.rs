@@ -189,6 +189,7 @@ impl Run<'_> {
             Message::ReadUnseen { context } => {
                 (self.attribution).note(process.group, context, |it| it.uses.read_unseen = true);
             }
+            Message::Lasting { context } => self.attribution.note_lasting(context),
             Message::Worker => self.attribution.isolate(process.own_group)?,
             Message::Realm => {
                 process.group = self.attribution.add_group(&process.runtime);
@@ -265,11 +266,11 @@ impl Run<'_> {
     fn within_project(&mut self, path: &Path) -> Option<String> {
         let root = self.job.root;
         let resolve = || {
-            let real = path.canonicalize().ok().or_else(|| {
-                let folder = path.parent()?.canonicalize().ok()?;
-                Some(folder.join(path.file_name()?))
-            });
-            Some(real?.strip_prefix(root).ok()?.to_str()?.to_owned())
+            let (real, missing) = path.ancestors().find_map(|above| {
+                Some((above.canonicalize().ok()?, path.strip_prefix(above).ok()?))
+            })?;
+            let real: PathBuf = real.components().chain(missing.components()).collect();
+            Some(real.strip_prefix(root).ok()?.to_str()?.to_owned())
         };
         let known = self.resolved.entry(path.to_owned());
         known.or_insert_with(resolve).clone()

@@ -56,6 +56,10 @@ pub enum Message<'a> {
     ReadUnseen {
         context: &'a str,
     },
+    /// A process that the test started is still running after it.
+    Lasting {
+        context: &'a str,
+    },
     /// What this process does outside of tests matters only to its own tests.
     Worker,
     /// Until `RealmEnd`, code is loaded afresh, and shares no state with the rest of the process.
@@ -120,6 +124,7 @@ impl<'a> Message<'a> {
                 path: unescape(path),
             },
             ["read-unseen", context] => Self::ReadUnseen { context },
+            ["lasting", context] => Self::Lasting { context },
             ["worker"] => Self::Worker,
             ["realm"] => Self::Realm,
             ["realm-end"] => Self::RealmEnd,

@@ -39,6 +39,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/recorder.py"),
     runtime_file!("_covlens/splicer.py"),
     runtime_file!("_covlens/templates.py"),
+    runtime_file!("_covlens/survivors.py"),
     runtime_file!("_covlens/threads.py"),
     runtime_file!("_covlens/unittest_hooks.py"),
     runtime_file!("_covlens/unittest_skipping.py"),

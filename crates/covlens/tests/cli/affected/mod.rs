@@ -1,12 +1,30 @@
 //! `covlens affected`: which tests an edit selects, and what running them does to the record.
 
+mod caches;
+mod files;
 mod go;
 mod javascript;
-mod python;
+mod listing;
+mod running;
+mod sources;
+mod test_code;
 
 use std::fs;
 
-use crate::support::Project;
+use crate::support::{ABCD, Project};
+
+const NONE: [&str; 0] = [];
+const TESTS_OF_ABC: &str = "\
+import lib
+def test_a(): assert lib.a() == 'a'
+def test_b(): assert lib.b() == 'b'
+def test_c(): assert lib.c() == 'c'
+";
+const ABC: [&str; 3] = ["test_a", "test_b", "test_c"];
+
+fn abc() -> Project {
+    recorded(&[("lib.py", ABCD), ("test_lib.py", TESTS_OF_ABC)])
+}
 
 /// A project whose tests have all passed in `covlens run`.
 #[track_caller]

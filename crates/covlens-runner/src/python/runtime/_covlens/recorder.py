@@ -9,6 +9,7 @@ from time import monotonic_ns
 from .channel import FIRST_SLOT, Channel, report_idle
 from .probes import Probe, new_probes, resolve_pickles_with
 from .protocol import NO_TEST, line
+from .survivors import Survivors
 from .threads import PLAIN_MARK, Starters, ThreadMark, Unmarked
 
 TYPE_CHECKING = False
@@ -51,6 +52,7 @@ class Recorder:
         self._load_lines: list[str] = []
         self._lock = RLock()
         self._starters = Starters()
+        self._survivors = Survivors(manifest.run_folder)
         self._tests_begun = 0
         self._has_parents_gates = False
         # Freeing the parent's memory would close descriptors that may be someone else's by then.
@@ -169,6 +171,8 @@ class Recorder:
         message = test.message[:_MAX_MESSAGE_LENGTH]
         result = line("result", test.context, test.outcome, microseconds, message)
         frames = [line("frame", test.context, *frame) for frame in test.frames[-_MAX_FRAMES:]]
+        if self._survivors.has_any_of(test.context):
+            result += line("lasting", test.context)
         self.enter(NO_TEST, result + "".join(frames))
 
     def report_unrun_test(self, test_id: str, home: str, outcome: str, message: str) -> None:
