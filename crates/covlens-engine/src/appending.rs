@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
-use covlens_analysis::select::{Declared, Rank, Reason};
+use covlens_analysis::select::{Declared, Legacy, Rank, Reason};
 use covlens_model::{ProjectPath, Record, Suite, Test};
 use covlens_store::Sources;
 
 use crate::Project;
 use crate::carrying::carried;
-use crate::impact::{Impact, Neighbours};
+use crate::impact::{self, Impact, Neighbours};
 use crate::snapshot::Snapshot;
+use crate::sources::parsing;
 
 /// What is known about a run besides its record.
 #[derive(Default)]
@@ -39,6 +40,9 @@ pub fn appended(
     present.fill_in(&project.root, &old, texts);
     let mut impact = Impact::of(project, &old, &present, texts, None)?;
     keep_unseen(&old, &mut new, &impact.selection.new_tests, &addition);
+    let tests = old.tests.iter().zip(&impact.selection.reasons);
+    let affected: Vec<&Test> = tests.filter(|it| it.1.is_some()).map(|it| it.0).collect();
+    let legacy = Legacy::of(&old, &affected);
     note_debts(&mut old, &impact.selection.reasons);
     if addition.is_selective {
         owe_gaps(&old, &mut new);
@@ -48,7 +52,13 @@ pub fn appended(
         drop_former_sources(&old, &new, &mut impact);
     }
     let old = carried(project, old, &impact.differences, texts)?;
-    Ok(covlens_analysis::append(old, new, &addition.passed))
+    let fresh_count = new.tests.len();
+    let mut record = covlens_analysis::append(old, new, &addition.passed);
+    let mut heirs = parsing(|| legacy.heirs(&impact::subject(&record, texts)))?;
+    // The tests that have just run come last.
+    heirs.truncate(record.tests.len().saturating_sub(fresh_count));
+    note_debts(&mut record, &heirs);
+    Ok(record)
 }
 
 /// Once the record has moved on, nothing else would show that these tests are still to be run.

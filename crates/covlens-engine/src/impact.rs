@@ -39,24 +39,28 @@ impl Impact {
         differences::load_texts(project, record.texts(), texts)?;
         let mut changes = differences::changes(&differences, present, texts)?;
         changes.extend(differences::changes(&since_base, present, texts)?);
-        let subject = Subject {
-            record,
-            texts,
-            language_of: |path| language_of(path, None).map(|it| it.name()),
-            parent_ids: |runtime, id| covlens_runner::parent_ids(runtime, id).collect(),
-            is_test_of_package: |path| {
-                let language = language_of(path, None);
-                language.is_some_and(|it| it.shares_names_in_folder() && it.declares_tests(path))
-            },
-            tree_of: |path, text| {
-                covlens_lang::syntax(language_of(path, None)?, path.extension(), text)
-            },
-        };
+        let subject = subject(record, texts);
         Ok(Self {
             selection: parsing(|| select::select(&subject, &changes))?,
             differences,
             changes,
         })
+    }
+}
+
+pub fn subject<'a>(record: &'a Record, texts: &'a Sources) -> Subject<'a> {
+    Subject {
+        record,
+        texts,
+        language_of: |path| language_of(path, None).map(|it| it.name()),
+        parent_ids: |runtime, id| covlens_runner::parent_ids(runtime, id).collect(),
+        is_test_of_package: |path| {
+            let language = language_of(path, None);
+            language.is_some_and(|it| it.shares_names_in_folder() && it.declares_tests(path))
+        },
+        tree_of: |path, text| {
+            covlens_lang::syntax(language_of(path, None)?, path.extension(), text)
+        },
     }
 }
 

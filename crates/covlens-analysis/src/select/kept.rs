@@ -9,14 +9,14 @@ use super::callers::Callers;
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
 use super::text::{self, Lines};
-use super::{Rank, Reason};
+use super::{Rank, Reason, Subject};
 
 /// A keeper in a source, or in test code.
-struct Place<'a> {
+pub struct Place<'a> {
     path: &'a ProjectPath,
-    file: Option<&'a FileRecord>,
+    pub file: Option<&'a FileRecord>,
     text: &'a [u8],
-    keeper: &'a Keeper,
+    pub keeper: &'a Keeper,
 }
 
 impl Place<'_> {
@@ -34,7 +34,7 @@ pub fn mark(marks: &mut Marks) {
         return;
     }
 
-    let mut waiting = keepers(marks);
+    let mut waiting = keepers(marks.subject);
     let stores: Hits = waiting.iter().filter_map(Place::store_slot).collect();
     let by_store = tests_by_slot(record, &stores);
     // Code that runs in just those tests that fill a cache is taken to help fill it.
@@ -72,8 +72,7 @@ pub fn mark(marks: &mut Marks) {
     }
 }
 
-fn keepers<'a>(marks: &Marks<'a>) -> Vec<Place<'a>> {
-    let subject = marks.subject;
+pub fn keepers<'a>(subject: &Subject<'a>) -> Vec<Place<'a>> {
     let record = subject.record;
     let sources = record.files.iter();
     let sources = sources.map(|it| (&it.path, Some(it), it.source, &it.outline.keepers));
@@ -115,7 +114,7 @@ fn is_near_a_reader(marks: &Marks, place: &Place) -> bool {
     })
 }
 
-fn mark_users(marks: &mut Marks, place: &Place) {
+pub fn mark_users(marks: &mut Marks, place: &Place) {
     let Place { path, keeper, .. } = place;
     let line = keeper.span.start.line;
     let text = format!("may use a value that {path}:{line} kept from an earlier test");

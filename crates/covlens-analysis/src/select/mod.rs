@@ -7,6 +7,7 @@ mod imports;
 mod kept;
 mod marks;
 mod mentions;
+mod refills;
 mod sources;
 mod test_files;
 mod text;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use covlens_model::{Block, ContentHash, ProjectPath, Record, Test};
 
 use marks::Marks;
+pub use refills::Legacy;
 
 /// A file that is not as the record has it.
 pub struct Change {

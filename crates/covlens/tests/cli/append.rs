@@ -32,18 +32,15 @@ fn without_append_the_record_starts_afresh() {
 }
 
 #[test]
-fn hits_of_a_changed_file_are_never_kept_at_the_wrong_lines() {
+fn hits_move_with_their_code_and_affected_tests_stay_due() {
     let project = recorded();
-    project.write("lib.py", format!("x = 1\n{ABCD}"));
-    project.covlens("run --append -- pytest -k test_a").exits(0);
-    assert_eq!(project.json("report")["complete"], true);
-    assert_eq!(project.tests_at("other.py:4"), ["test_b"]);
-
     project.write("other.py", format!("x = 1\n{ABCD}"));
     let output = project.covlens("run --append -- pytest -k test_a").exits(0);
-    output.says("other.py changed, and not all tests that reached it ran again");
-    assert_eq!(project.tests_at("other.py:5"), [""; 0]);
-    assert_eq!(project.json("report")["complete"], false);
+    output.says("yet to run: 1");
+    assert_eq!(project.tests_at("other.py:5"), ["test_b"]);
+    let affected = project.json("affected");
+    assert_eq!(affected["tests"].as_array().unwrap().len(), 1);
+    assert_eq!(affected["tests"][0]["id"], "test_lib.py::test_b");
 }
 
 #[test]
@@ -78,15 +75,14 @@ fn a_test_that_runs_again_keeps_its_hits_in_files_that_are_not_measured_this_tim
 }
 
 #[test]
-fn dropping_what_ran_outside_of_tests_is_a_gap_too() {
+fn what_ran_outside_of_tests_is_carried_over_an_edit_too() {
     let project = Project::with(&[("lib.py", ABCD)]);
     project
         .covlens("run -- python -c 'import lib; lib.a()'")
         .exits(0);
-    project.write("lib.py", format!("{ABCD}# edited\n"));
-    project
-        .covlens("run --append -- python lib.py")
-        .says("lib.py changed");
+    project.write("lib.py", format!("# edited\n{ABCD}"));
+    project.covlens("run --append -- python lib.py").exits(0);
+    assert_eq!(project.lines("lib.py", "missed"), [5, 7, 9]);
 }
 
 #[test]

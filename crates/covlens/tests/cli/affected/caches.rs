@@ -1,6 +1,6 @@
 //! Values that one Python test computes and a later one gets without running the code again.
 
-use super::{recorded, selected_by};
+use super::{NONE, edit, recorded, selected, selected_by};
 
 const TESTS: &str = "\
 import lib
@@ -198,4 +198,28 @@ def test_second(): assert POOL.submit(double, 2).result() == 4
         selected_by(&project, "lib.py", "2 *", "3 *"),
         ["test_first", "test_second"]
     );
+}
+
+#[test]
+fn the_next_user_of_a_cache_runs_again_once_its_filler_is_gone() {
+    let lib = "\
+import functools
+def compute():
+    return 1
+@functools.cache
+def get():
+    return compute()
+def unrelated():
+    pass
+";
+    let project = recorded(&[("lib.py", lib), ("test_lib.py", TESTS)]);
+    edit(&project, "test_lib.py", "def test_first(): lib.get()\n", "");
+    project
+        .covlens("affected --run")
+        .exits(0)
+        .says("yet to run: 1");
+    assert_eq!(selected(&project), ["test_second"]);
+    project.covlens("affected --run").exits(0);
+    assert_eq!(project.tests_at("lib.py:3"), ["test_second"]);
+    assert_eq!(selected(&project), NONE);
 }

@@ -73,6 +73,9 @@ class _Reads:
     def _open(self, path: object, _mode: object, flags: int) -> None:
         if not flags & _WRITES_ONLY:
             self._read(path)
+        elif flags & O_TRUNC:
+            # What the test reads there from now on is its own work.
+            self._is_news("read", self._of_interest(path))
 
     def _read(self, given: object) -> None:
         path = self._of_interest(given)
@@ -118,9 +121,14 @@ class _Reads:
         return False
 
     def _tell(self, kind: str, *fields: str) -> None:
+        if self._is_news(kind, *fields):
+            self._recorder.send(kind, self._context, *fields)
+
+    def _is_news(self, *message: str) -> bool:
+        """True once in each context."""
         context = self._recorder.context
         if context != self._context:
             self._context, self._told = context, set()
-        if (kind, *fields) not in self._told:
-            self._told.add((kind, *fields))
-            self._recorder.send(kind, context, *fields)
+        was_told = message in self._told
+        self._told.add(message)
+        return not was_told
