@@ -9,7 +9,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS = (REPOSITORY / ".tools").resolve()
-COVLENS = str(REPOSITORY / "target/release/covlens")
+COVLENS = os.environ.get("COVLENS_BINARY", str(REPOSITORY / "target/release/covlens"))
 
 # Bytecode caches are on, as they are for most users, and no peer loads unless it is asked for.
 ENVIRONMENT = {

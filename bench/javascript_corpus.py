@@ -44,10 +44,7 @@ class Project:
         return folder
 
     def _set_up_in(self, draft: Path) -> Path:
-        npm(draft, "pack", f"{self.name}@{self.version}")
-        with tarfile.open(next(draft.glob("*.tgz"))) as archive:
-            archive.extractall(draft, filter="data")
-        folder = draft / "package"
+        folder = unpacked(f"{self.name}@{self.version}", draft)
         # The package's own scripts and tools lint and publish, which its tests do not need.
         settings = json.loads((folder / "package.json").read_text())
         settings["devDependencies"] = {}
@@ -63,6 +60,14 @@ def npm(folder: Path, *arguments: str) -> None:
     subprocess.run(
         ["npm", "--loglevel=error", *arguments], cwd=folder, check=True, stdout=subprocess.DEVNULL
     )
+
+
+def unpacked(package: str, folder: Path) -> Path:
+    """A package's own files, below an empty folder."""
+    npm(folder, "pack", package)
+    with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "package"
 
 
 def installed(name: str) -> Path:

@@ -17,7 +17,14 @@ class Cost:
     peak_megabytes: float
 
 
-def measure(command: list[str], folder: Path) -> Cost:
+@dataclass(frozen=True)
+class Result:
+    status: int
+    output: str
+    cost: Cost
+
+
+def attempt(command: list[str], folder: Path) -> Result:
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -26,7 +33,13 @@ def measure(command: list[str], folder: Path) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         wall_seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            output.seek(0)
-            raise SystemExit(f"{command} failed:\n{output.read().decode(errors='replace')}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall_seconds, usage.ru_maxrss / 1024)
+        output.seek(0)
+        cost = Cost(usage.ru_utime + usage.ru_stime, wall_seconds, usage.ru_maxrss / 1024)
+        return Result(process.returncode, output.read().decode(errors="replace"), cost)
+
+
+def measure(command: list[str], folder: Path) -> Cost:
+    result = attempt(command, folder)
+    if result.status != 0:
+        raise SystemExit(f"{command} failed:\n{result.output}")
+    return result.cost
