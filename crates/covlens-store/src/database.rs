@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
 use crate::layout::{FileEntry, Files, Head, without_hits};
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
@@ -17,6 +17,9 @@ use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 const RECENT_RECORDS: u32 = 10;
 /// ...and the newest one of this many combinations of branch and label.
 const RECENT_LINES_OF_WORK: u32 = 20;
+
+/// So many records are kept besides, for having served as the base of a change.
+const RECENT_BASES: u32 = 5;
 
 const WAIT_FOR_OTHER_WRITER: Duration = Duration::from_secs(120);
 
@@ -30,6 +33,15 @@ pub enum TestHits {
     Load,
     /// Leaves each test's hits empty. The record's `reached` still has them all.
     Leave,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct RecordId(i64);
+
+/// What a record is of, which is quicker to read than the record.
+pub struct Listing {
+    pub commit: Option<String>,
+    pub files: Files,
 }
 
 impl Store {
@@ -48,11 +60,69 @@ impl Store {
     }
 
     pub fn current(&self, hits: TestHits) -> Result<Option<Record>> {
-        let read = || {
-            let snapshot = self.connection.unchecked_transaction()?;
-            read_current(&snapshot, hits)
-        };
-        read().with_context(|| damaged(&self.path))
+        self.read(|snapshot| {
+            let query = "SELECT record FROM pointers WHERE name = 'current'";
+            match snapshot.query_row(query, [], |row| row.get(0)).optional()? {
+                Some(id) => read_record(snapshot, id, hits, &Record::default()),
+                None => Ok(None),
+            }
+        })
+    }
+
+    /// Newest first, which is the current one.
+    pub fn ids(&self) -> Result<Vec<RecordId>> {
+        self.read(|snapshot| {
+            let mut query = snapshot.prepare("SELECT id FROM records ORDER BY id DESC")?;
+            let ids = query.query_map([], |row| row.get(0).map(RecordId))?;
+            Ok(ids.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    /// `None` if the record was pruned meanwhile.
+    pub fn listing(&self, id: RecordId) -> Result<Option<Listing>> {
+        self.read(|snapshot| {
+            let mut query =
+                snapshot.prepare("SELECT git_commit, files FROM records WHERE id = ?")?;
+            let mut rows = query.query([id.0])?;
+            let Some(row) = rows.next()? else {
+                return Ok(None);
+            };
+            Ok(Some(Listing {
+                commit: row.get(0)?,
+                files: postcard::from_bytes(row.get_ref(1)?.as_blob()?)?,
+            }))
+        })
+    }
+
+    /// Without each test's hits. Outlines that `similar` has too are shared, and not read again.
+    pub fn record_like(&self, id: RecordId, similar: &Record) -> Result<Option<Record>> {
+        self.read(|snapshot| read_record(snapshot, id.0, TestHits::Leave, similar))
+    }
+
+    /// Saves a record from pruning, until several other commits have served as a base.
+    pub fn keep_as_base(&mut self, id: RecordId, commit: &str) -> Result<()> {
+        let name = format!("base {commit}");
+        let query = "SELECT 1 FROM pointers WHERE name = ? AND record = ?";
+        if self
+            .connection
+            .prepare(query)?
+            .exists(params![name, id.0])?
+        {
+            return Ok(());
+        }
+        let behaviour = TransactionBehavior::Immediate;
+        let transaction = self.connection.transaction_with_behavior(behaviour)?;
+        let point = "INSERT OR REPLACE INTO pointers VALUES (?, ?)";
+        transaction.execute(point, params![name, id.0])?;
+        let forget_old = "DELETE FROM pointers WHERE rowid IN (
+            SELECT rowid FROM pointers WHERE name != 'current' ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
+        transaction.execute(forget_old, [RECENT_BASES])?;
+        Ok(transaction.commit()?)
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let in_snapshot = || read(&*self.connection.unchecked_transaction()?);
+        in_snapshot().with_context(|| damaged(&self.path))
     }
 
     pub fn source(&self, hash: ContentHash) -> Result<Vec<u8>> {
@@ -113,15 +183,17 @@ fn decompress(blob: &[u8]) -> Result<Vec<u8>> {
     )?)
 }
 
-fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record>> {
-    let query = "SELECT id, head, files, tests FROM records JOIN pointers ON record = id
-                 WHERE name = 'current'";
-    let mut query = connection.prepare(query)?;
-    let mut rows = query.query([])?;
+fn read_record(
+    connection: &Connection,
+    id: i64,
+    hits: TestHits,
+    similar: &Record,
+) -> Result<Option<Record>> {
+    let mut query = connection.prepare("SELECT head, files, tests FROM records WHERE id = ?")?;
+    let mut rows = query.query([id])?;
     let Some(row) = rows.next()? else {
         return Ok(None);
     };
-    let id: i64 = row.get("id")?;
     let blob = |column: &str| anyhow::Ok(row.get_ref(column)?.as_blob()?);
 
     let mut tests: Vec<Test> = postcard::from_bytes(blob("tests")?)?;
@@ -139,21 +211,35 @@ fn read_current(connection: &Connection, hits: TestHits) -> Result<Option<Record
         sources: files,
         inputs,
     } = postcard::from_bytes(blob("files")?)?;
-    let blobs = files.iter().map(|file| read_blob(connection, file.outline));
-    let blobs = blobs.collect::<rusqlite::Result<Vec<_>>>()?;
-    let outlines: Vec<PackedOutline> = (files.par_iter().zip(blobs))
-        .map(|(file, blob)| {
-            PackedOutline::from_bytes(file.outline, decompress(&blob)?)
-                .context("an outline is damaged")
-        })
-        .collect::<Result<_>>()?;
+    let outlines = read_outlines(connection, &files, similar)?;
 
     let mut record = postcard::from_bytes::<Head>(blob("head")?)?.into_record(tests);
     record.inputs = inputs;
-    for (file, outline) in files.into_iter().zip(outlines) {
-        record.push_file(file.path, file.source, Arc::new(outline));
+    for file in files {
+        record.push_file(file.path, file.source, Arc::clone(&outlines[&file.outline]));
     }
     Ok(Some(record))
+}
+
+fn read_outlines(
+    connection: &Connection,
+    files: &[FileEntry],
+    similar: &Record,
+) -> Result<HashMap<ContentHash, Arc<PackedOutline>>> {
+    let shared = similar.files.iter().map(|file| &file.outline);
+    let mut outlines: HashMap<_, _> = shared.map(|it| (it.hash, Arc::clone(it))).collect();
+    let missing = files
+        .iter()
+        .filter(|it| !outlines.contains_key(&it.outline));
+    let blobs = missing.map(|file| Ok((file.outline, read_blob(connection, file.outline)?)));
+    let read: Vec<_> = (blobs.collect::<Result<Vec<_>>>()?.into_par_iter())
+        .map(|(hash, blob)| {
+            let outline = PackedOutline::from_bytes(hash, decompress(&blob)?);
+            Ok((hash, Arc::new(outline.context("an outline is damaged")?)))
+        })
+        .collect::<Result<_>>()?;
+    outlines.extend(read);
+    Ok(outlines)
 }
 
 /// Stores the sources and outlines that no earlier record has.
@@ -219,11 +305,15 @@ fn write_record(connection: &Connection, record: &Record, files: &Files) -> Resu
     Ok(())
 }
 
+/// The first record at the newest one's commit stays too: it is the likeliest to be of that commit.
 fn prune(connection: &Connection) -> Result<()> {
     let delete_old = "DELETE FROM records
         WHERE id NOT IN (SELECT record FROM pointers)
           AND id NOT IN (SELECT id FROM records ORDER BY id DESC LIMIT ?1)
           AND id NOT IN (SELECT max(id) FROM records GROUP BY branch, label ORDER BY 1 DESC LIMIT ?2)
+          AND id NOT IN (SELECT min(id) FROM records
+                         WHERE git_commit = (SELECT git_commit FROM records ORDER BY id DESC LIMIT 1)
+                         GROUP BY git_commit)
         RETURNING files";
     let mut orphans = HashSet::new();
     let mut deleted = connection.prepare(delete_old)?;

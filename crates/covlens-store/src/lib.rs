@@ -10,7 +10,8 @@ use std::collections::HashMap;
 
 use covlens_model::ContentHash;
 
-pub use database::{Store, TestHits};
+pub use database::{Listing, RecordId, Store, TestHits};
+pub use layout::Files;
 
 /// The version of both formats. A change to any stored type needs a new one, and a migration.
 pub const FORMAT_VERSION: u32 = 1;
