@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::{ci, is_in_repository, program};
+use crate::{ci, head, is_in_repository, program};
 
 const REMOTES: [&str; 2] = ["origin", "upstream"];
 const MAIN_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
@@ -25,11 +25,11 @@ pub fn base(root: &Path, revision: Option<&str>) -> Result<Base> {
         "{} is not in a git repository, so there is no base to compare it with",
         root.display()
     );
-    let Some(head) = resolve(root, "HEAD")? else {
+    let Some(tip) = resolve(root, "HEAD")? else {
         return Ok(empty_tree(revision.unwrap_or("HEAD")));
     };
     // During a merge the work tree already holds the other side's commits.
-    let tips = [Some(head), resolve(root, "MERGE_HEAD")?];
+    let tips = [Some(tip), resolve(root, "MERGE_HEAD")?];
     let history = History {
         root,
         tips: tips.into_iter().flatten().collect(),
@@ -96,7 +96,8 @@ impl History<'_> {
     }
 
     fn main_base(&self) -> Result<Base> {
-        let branches = self.main_branches()?;
+        let mut branches = self.main_branches()?;
+        self.drop_own_topic(&mut branches)?;
         let Some((first_name, _)) = branches.first() else {
             let hint = match self.is_shallow()? {
                 true => format!(", after `{}`", self.fetch_for("origin/main")?),
@@ -119,6 +120,26 @@ impl History<'_> {
             Some((_, nearest)) => Ok(nearest),
             None => Err(self.no_merge_base(first_name)?),
         }
+    }
+
+    /// A clone of someone's work tree takes the branch that was checked out there for the default
+    /// one. Compared with itself, that topic would have no change.
+    fn drop_own_topic(&self, branches: &mut Vec<(String, String)>) -> Result<()> {
+        let unusual_name = |name: &str| {
+            let (_remote, branch) = name.split_once('/')?;
+            (!MAIN_BRANCHES.contains(&branch)).then(|| branch.to_owned())
+        };
+        if branches
+            .iter()
+            .all(|(name, _)| unusual_name(name).is_none())
+        {
+            return Ok(());
+        }
+        let own = head(self.root).and_then(|it| it.branch);
+        if own.is_some() && (branches.len() > 1 || self.is_shallow()?) {
+            branches.retain(|(name, _)| unusual_name(name) != own);
+        }
+        Ok(())
     }
 
     /// Names and commits, with each commit once.
