@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use covlens_model::{
-    Block, ContentHash, Node, Outline, PackedOutline, Position, Probe, ProjectPath, Record,
-};
+use covlens_model::{Block, ContentHash, PackedOutline, ProjectPath, Record, Skipped};
 
-use crate::compare::compare;
-use crate::moves::{Destination, SlotMoves, Translation};
+use crate::LineDiff;
+use crate::counterparts::counterparts;
+use crate::moves::{Destination, SlotMoves};
 
 /// What has become of a file of the record, or a file that it lacks.
 pub enum Succession {
@@ -23,6 +22,15 @@ pub struct Successor {
     pub outline: Arc<PackedOutline>,
     /// The earlier version's and its own, if both parse.
     pub trees: Option<(Block, Block)>,
+    /// From the earlier version to its own.
+    pub lines: LineDiff,
+}
+
+impl Successor {
+    fn means_the_same(&self) -> bool {
+        let trees = self.trees.as_ref();
+        trees.is_some_and(|(earlier, own)| earlier.means_same_as(own))
+    }
 }
 
 /// Code that is gone drops out, new and edited code starts missed, and the rest keeps its hits.
@@ -33,6 +41,7 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
     };
     let mut files = BTreeMap::new();
     let mut fates = HashMap::new();
+    let mut still_unobserved = Vec::new();
     for succession in successions {
         let successor = match succession {
             Succession::Gone(path) => {
@@ -53,9 +62,16 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
             } else {
                 // A new statement may share a probe with an old one, whose hits it must not get.
                 outline = Arc::new(PackedOutline::new(&outline.with_own_probes()));
-                let trees = successor.trees.as_ref();
-                let table = trees.map(|(a, b)| translate((&old.outline, a), (&outline, b)));
-                translation = Some(table.unwrap_or_default());
+                let (trees, lines) = (successor.trees.as_ref(), &successor.lines);
+                translation = Some(counterparts((&old.outline, &outline), trees, lines));
+            }
+            // No test runs again for such an edit, so none would note this anew.
+            if successor.means_the_same() {
+                let notes = record.unobserved.iter().filter(|it| it.path == old.path);
+                still_unobserved.extend(notes.map(|note| Skipped {
+                    path: successor.path.clone(),
+                    ..note.clone()
+                }));
             }
             let path = successor.path.clone();
             fates.insert(old.path.clone(), Some(Destination { path, translation }));
@@ -64,6 +80,7 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
     }
 
     record.unobserved.retain(|it| !fates.contains_key(&it.path));
+    record.unobserved.extend(still_unobserved);
     for file in earlier.files.iter() {
         if !fates.contains_key(&file.path) {
             files.insert(file.path.clone(), (file.source, Arc::clone(&file.outline)));
@@ -83,82 +100,4 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
     record.counts = moves.add_counts(Some(BTreeMap::new()), record.counts.take());
     record.gather_reached();
     record
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    Function,
-    Statement,
-    Arm,
-    Condition,
-    Keeper,
-}
-
-/// The probes of a node's own elements of one kind, by where that node starts.
-type Elements = HashMap<(Position, Kind), Vec<Probe>>;
-
-fn translate(old: (&Outline, &Block), new: (&Outline, &Block)) -> Translation {
-    let pairs = compare(old.1, new.1).pairs.into_iter();
-    let starts: HashMap<_, _> = pairs.map(|(a, b)| (a.span.start, b.span.start)).collect();
-    let new_elements = elements(new.0, new.1);
-    let mut table = Translation::new();
-    for ((start, kind), from) in elements(old.0, old.1) {
-        let to = starts
-            .get(&start)
-            .and_then(|&it| new_elements.get(&(it, kind)));
-        let to = to.filter(|to| to.len() == from.len()).into_iter().flatten();
-        for (from, &to) in from.into_iter().zip(to) {
-            table.entry(from).or_default().push(to);
-        }
-    }
-
-    // A method is part of its class's head in some languages, and outlives a change to that.
-    let functions = new.0.functions.iter();
-    let by_key: HashMap<_, _> = functions
-        .map(|it| ((&it.name, it.namesakes_before, it.body_hash), it.probe))
-        .collect();
-    for function in &old.0.functions {
-        let key = (
-            &function.name,
-            function.namesakes_before,
-            function.body_hash,
-        );
-        let targets = table.entry(function.probe).or_default();
-        targets.extend(by_key.get(&key).filter(|it| !targets.contains(it)));
-    }
-    table
-}
-
-fn elements(outline: &Outline, tree: &Block) -> Elements {
-    let mut elements = Elements::new();
-    let mut add = |kind: Kind, position: Position, probe: Probe| {
-        if let Some(node) = innermost(tree, position) {
-            let key = (node.span.start, kind);
-            elements.entry(key).or_default().push(probe);
-        }
-    };
-    for function in &outline.functions {
-        add(Kind::Function, function.span.start, function.probe);
-    }
-    for statement in &outline.statements {
-        add(Kind::Statement, statement.span.start, statement.probe);
-    }
-    for decision in &outline.decisions {
-        for arm in &decision.arms {
-            add(Kind::Arm, decision.span.start, arm.probe);
-        }
-    }
-    for condition in &outline.conditions {
-        add(Kind::Condition, condition.span.start, condition.probe);
-    }
-    for keeper in &outline.keepers {
-        if let Some(probe) = keeper.probe {
-            add(Kind::Keeper, keeper.span.start, probe);
-        }
-    }
-    elements
-}
-
-fn innermost(tree: &Block, position: Position) -> Option<&Node> {
-    tree.nodes_around(position).last()
 }

@@ -94,11 +94,13 @@ impl<'a> Comparer<'a> {
             new,
             rebinds,
         });
-        // The body of an edited `if` or function is still there.
+        // The body of an edited `if` or function is still there. What was moved into or out of a
+        // block is not, and shows by its column.
         let (old, new) = (Node::with_descendants(old), Node::with_descendants(new));
         for run in runs(&old, &new, |node| node.head) {
             if run.is_same {
                 let pairs = old[run.old].iter().zip(&new[run.new]);
+                let pairs = pairs.filter(|(a, b)| a.span.start.column == b.span.start.column);
                 self.found.pairs.extend(pairs.map(|(a, b)| (*a, *b)));
             }
         }

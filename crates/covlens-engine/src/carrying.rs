@@ -1,28 +1,66 @@
 //! Carries a record over edits and renames.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::sync::Arc;
 
 use anyhow::Result;
-use covlens_analysis::{Succession, Successor};
-use covlens_model::{ProjectPath, Record};
+use covlens_analysis::{LineDiff, Succession, Successor};
+use covlens_model::{ContentHash, Group, PackedOutline, ProjectPath, Record};
 use covlens_store::Sources;
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::cache::Cache;
-use crate::differences::{Difference, differences, language_of, load_texts, trees};
-use crate::progress::Silent;
-use crate::snapshot::{Snapshot, Version};
+use crate::differences::{Difference, language_of, load_texts, trees};
+use crate::snapshot::Version;
 use crate::sources::{Source, parsing};
 
-/// Deleted code drops out, and new or edited code starts missed. Nothing is stored.
-pub fn carried_to_work_tree(project: &Project, record: Record) -> Result<Record> {
+/// What a stale record reached, on the work tree's versions of its `changed` sources. Nothing is
+/// stored. The result has no tests, since to move the hits of each would cost far more.
+pub fn carried_to_work_tree(
+    project: &Project,
+    record: &Record,
+    changed: &BTreeSet<ProjectPath>,
+) -> Result<Record> {
+    let as_source = |hash| Version {
+        hash,
+        is_source: true,
+        is_output: false,
+    };
     let mut texts = Sources::new();
-    let present = Snapshot::of_work_tree(project, &record, &mut texts)?;
-    let differences = differences(&Snapshot::of(&record), &present);
-    carried(project, record, &differences, &mut texts)
+    let mut differences = Vec::new();
+    for path in changed {
+        let text = fs::read(path.under(&project.root)).ok();
+        let hash = text.as_deref().map(ContentHash::of);
+        texts.extend(hash.zip(text));
+        differences.push(Difference {
+            path: path.clone(),
+            recorded: record.file(path).and_then(|it| it.source).map(as_source),
+            other: hash.map(as_source),
+            is_backwards: false,
+        });
+    }
+    carried(project, without_tests(record), &differences, &mut texts)
 }
 
+fn without_tests(record: &Record) -> Record {
+    let all_in_one = Group {
+        hits: record.reached.clone(),
+        ..Group::default()
+    };
+    Record {
+        suites: record.suites.clone(),
+        scopes: record.scopes.clone(),
+        unobserved: record.unobserved.clone(),
+        files: record.files.clone(),
+        inputs: record.inputs.clone(),
+        groups: vec![all_in_one],
+        reached: record.reached.clone(),
+        ..Record::default()
+    }
+}
+
+/// Deleted code drops out, and new or edited code starts missed.
 pub fn carried(
     project: &Project,
     record: Record,
@@ -63,20 +101,28 @@ pub fn carried(
         return Ok(record);
     }
 
-    let entries = Cache::open(project)?.instrument(&sources, &Silent)?;
-    let successors = sources.par_iter().zip(entries).map(|(source, entry)| {
+    let successors = sources.par_iter().map(|source| {
         let earlier = earlier.get(&source.path).copied();
-        Succession::Became(Successor {
-            earlier_path: earlier.map(|(path, _)| path.clone()),
-            path: source.path.clone(),
-            source: source.hash,
-            outline: entry.outline,
-            trees: earlier
-                .and_then(|old| trees(source.language, [old, (&source.path, &source.text)])),
-        })
+        Succession::Became(successor(source, earlier))
     });
     parsing(|| successions.par_extend(successors))?;
     Ok(covlens_analysis::carry(record, successions))
+}
+
+fn successor(source: &Source, earlier: Option<(&ProjectPath, &[u8])>) -> Successor {
+    // The cache is passed by, since its index grows with the project and not with the change.
+    let instrumented =
+        covlens_lang::instrument(source.language, source.path.extension(), &source.text);
+    Successor {
+        earlier_path: earlier.map(|(path, _)| path.clone()),
+        path: source.path.clone(),
+        source: source.hash,
+        outline: Arc::new(PackedOutline::new(&instrumented.outline)),
+        trees: earlier.and_then(|old| trees(source.language, [old, (&source.path, &source.text)])),
+        lines: earlier.map_or_else(LineDiff::default, |(_, text)| {
+            LineDiff::between(text, &source.text)
+        }),
+    }
 }
 
 fn source(path: &ProjectPath, version: Version, texts: &Sources) -> Option<Source> {
