@@ -5,8 +5,9 @@ use std::fs;
 
 use anyhow::Result;
 use covlens_model::{ContentHash, ProjectPath, Record};
+use rayon::prelude::*;
 
-use crate::{Project, sources};
+use crate::{Project, inputs, sources};
 
 /// The sources that were edited, removed or added since the record was made.
 pub fn changed_sources(project: &Project, record: &Record) -> Result<BTreeSet<ProjectPath>> {
@@ -34,4 +35,16 @@ pub fn changed_sources(project: &Project, record: &Record) -> Result<BTreeSet<Pr
     }
     changed.extend(present.into_keys());
     Ok(changed)
+}
+
+/// The files of tests and their helpers that were edited or removed since the record was made.
+/// New ones are not looked for, since they can only add coverage.
+pub fn changed_tests(project: &Project, record: &Record) -> Vec<ProjectPath> {
+    let recorded = record.inputs.as_deref().unwrap_or_default();
+    let code = recorded.par_iter().filter(|input| input.has_text);
+    let changed = code.filter(|input| {
+        let now = inputs::read(&project.root, input.path.clone(), false);
+        now.is_none_or(|it| it.hash != input.hash)
+    });
+    changed.map(|input| input.path.clone()).collect()
 }

@@ -4,8 +4,10 @@
 
 mod affected;
 mod appending;
+mod base_record;
 mod cache;
 mod carrying;
+mod change;
 mod differences;
 mod draft;
 mod freshness;
@@ -23,16 +25,23 @@ mod settings;
 mod snapshot;
 mod sources;
 mod suites;
+mod thresholds;
 mod transfer;
 mod typed_commands;
+mod unmeasured;
+mod versions;
 
 pub use affected::{Affected, AffectedOptions, AffectedTest, Fingerprint, affected, run_affected};
 pub use carrying::carried_to_work_tree;
+pub use change::{BaseRecord, Change, GitChange, change};
+pub use covlens_git::prefix as prefix_in_repository;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
-pub use freshness::changed_sources;
+pub use freshness::{changed_sources, changed_tests};
 pub use mirror::{Mirrored, instrument};
 pub use progress::Progress;
 pub use project::Project;
 pub use record::{Recorded, RunOptions, record};
+pub use settings::Percentage;
+pub use thresholds::{Threshold, thresholds};
 pub use transfer::{ImportOptions, export, import};

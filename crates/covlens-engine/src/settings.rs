@@ -16,6 +16,33 @@ pub struct Settings {
     pub ignore: Vec<String>,
     #[serde(rename = "suite")]
     pub suites: Vec<SuiteSettings>,
+    #[serde(rename = "threshold")]
+    pub thresholds: Vec<ThresholdSettings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ThresholdSettings {
+    pub paths: Vec<String>,
+    pub ignore: Vec<String>,
+    pub total: Option<Percentage>,
+    pub changed: Option<Percentage>,
+    pub lenient: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Percentage(pub f64);
+
+impl TryFrom<f64> for Percentage {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        match (0.0..=100.0).contains(&number) {
+            true => Ok(Self(number)),
+            false => Err("give a number from 0 to 100"),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -58,6 +85,12 @@ impl Settings {
             let mut names = HashSet::new();
             for SuiteSettings { name, .. } in &settings.suites {
                 ensure!(names.insert(name), "two suites are named `{name}`");
+            }
+            for (number, threshold) in (1..).zip(&settings.thresholds) {
+                ensure!(
+                    threshold.total.or(threshold.changed).is_some(),
+                    "[[threshold]] number {number} needs `total` or `changed`"
+                );
             }
             Ok(settings)
         };

@@ -55,7 +55,8 @@ struct Candidate {
 pub fn select(project: &Project, patterns: &[String]) -> Result<Selection> {
     let mut search = Search {
         root: &project.root,
-        ignored: ignore_rules(project)?,
+        ignored: ignore_rules(&project.settings.ignore)
+            .context("cannot use `ignore` in covlens.toml")?,
         unreadable: Vec::new(),
     };
     let mut selection = Selection::default();
@@ -110,12 +111,12 @@ fn says_it_is_generated(text: &[u8]) -> bool {
         || (comments.contains("generated") && comments.contains("do not edit"))
 }
 
-fn ignore_rules(project: &Project) -> Result<Gitignore> {
-    let mut rules = GitignoreBuilder::new(&project.root);
-    for pattern in &project.settings.ignore {
+/// For paths from the root.
+pub fn ignore_rules(patterns: &[String]) -> Result<Gitignore> {
+    let mut rules = GitignoreBuilder::new(".");
+    for pattern in patterns {
         let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
-        let added = rules.add_line(None, anchored.as_ref().unwrap_or(pattern));
-        added.context("cannot use `ignore` in covlens.toml")?;
+        rules.add_line(None, anchored.as_ref().unwrap_or(pattern))?;
     }
     Ok(rules.build()?)
 }
@@ -156,6 +157,13 @@ fn walk(folder: &Path) -> ignore::Walk {
     let mut builder = respecting_gitignore(folder);
     builder.filter_entry(move |entry| !(is_folder(entry) && is_foreign(entry.path())));
     builder.build()
+}
+
+/// Whether a walk would pass over a file at this path, for its name or for a folder's.
+pub fn is_out_of_sight(root: &Path, path: &ProjectPath) -> bool {
+    let mut folders = Path::new(path.folder()).ancestors();
+    path.as_str().split('/').any(|name| name.starts_with('.'))
+        || folders.any(|it| !it.as_os_str().is_empty() && is_foreign(&root.join(it)))
 }
 
 /// The files of any kind below `folder`, as paths from there, sorted.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use covlens_engine::Project;
 use covlens_model::{ProjectPath, Record, Skipped};
 use serde_json::{Value, json};
@@ -10,49 +10,90 @@ use serde_json::{Value, json};
 use crate::output::terminal;
 
 const NAMES_SHOWN: usize = 3;
+const CATCH_UP: &str = "catch up with `covlens affected --run`";
 
 pub struct Standing<'a> {
     record: &'a Record,
     changed: BTreeSet<ProjectPath>,
+    changed_tests: Vec<ProjectPath>,
 }
 
 impl<'a> Standing<'a> {
     /// Also warns of whatever is wrong.
     pub fn check(project: &Project, record: &'a Record) -> Result<Self> {
         let changed = covlens_engine::changed_sources(project, record)?;
-        let standing = Self { record, changed };
-        for caveat in standing.caveats() {
-            terminal::warn(&caveat);
-        }
-        Ok(standing)
+        Ok(Self::known(record, changed).with_warnings())
+    }
+
+    /// The same for an answer about the work tree, which edits to tests put out of date too.
+    pub fn check_with_tests(project: &Project, record: &'a Record) -> Result<Self> {
+        let standing = Self {
+            record,
+            changed: covlens_engine::changed_sources(project, record)?,
+            changed_tests: covlens_engine::changed_tests(project, record),
+        };
+        Ok(standing.with_warnings())
     }
 
     /// For an answer that is about the changes themselves, and so needs no warning.
     pub fn known(record: &'a Record, changed: BTreeSet<ProjectPath>) -> Self {
-        Self { record, changed }
+        Self {
+            record,
+            changed,
+            changed_tests: Vec::new(),
+        }
+    }
+
+    fn with_warnings(self) -> Self {
+        for caveat in self.caveats() {
+            warn_on_one_line(&caveat);
+        }
+        self
     }
 
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = gaps(self.record);
-        if !self.changed.is_empty() {
-            let names = some_of(self.changed.iter().map(ToString::to_string)).join(", ");
+        if self.is_stale() {
+            let names = names(self.changed.iter());
             caveats.push(format!(
                 "the record is stale, since sources have changed: {names}"
             ));
         }
+        if !self.changed_tests.is_empty() {
+            let names = names(self.changed_tests.iter());
+            caveats.push(format!(
+                "tests have changed since the record, and may now reach other lines: {names}; \
+                 {CATCH_UP}"
+            ));
+        }
+        let owed = owed(self.record);
+        caveats.extend(owed.map(|it| format!("{it}, so hits may be out of date; {CATCH_UP}")));
         caveats
+    }
+
+    pub fn is_stale(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// `None` if the record is of the work tree already.
+    pub fn carried_to_work_tree(&self, project: &Project) -> Result<Option<Record>> {
+        let carry = || covlens_engine::carried_to_work_tree(project, self.record, &self.changed);
+        self.is_stale().then(carry).transpose()
     }
 
     pub fn require_fit_for_gate(&self) -> Result<()> {
         let mend = "record again with `covlens run`";
         ensure!(
-            self.changed.is_empty(),
-            "a gate cannot judge a stale record; {mend}"
+            !self.is_stale(),
+            "a gate cannot judge a stale record; {mend}, or {CATCH_UP}"
         );
         ensure!(
             self.record.is_complete(),
             "a gate cannot judge an incomplete record; {mend}"
         );
+        if let Some(owed) = owed(self.record) {
+            bail!("a gate cannot judge while {owed}; {CATCH_UP}");
+        }
         Ok(())
     }
 
@@ -61,9 +102,10 @@ impl<'a> Standing<'a> {
         let origin = &self.record.origin;
         let mut answer = json!({
             "schema": 1,
-            "stale": !self.changed.is_empty(),
+            "stale": self.is_stale(),
             "complete": self.record.is_complete(),
             "gaps": self.record.gaps,
+            "owed_tests": owed_count(self.record),
             "commit": origin.commit,
             "branch": origin.branch,
             "label": origin.label,
@@ -81,10 +123,33 @@ pub fn gaps(record: &Record) -> Vec<String> {
         .collect()
 }
 
+fn owed_count(record: &Record) -> usize {
+    record.tests.iter().filter(|it| it.owed.is_some()).count()
+}
+
+fn owed(record: &Record) -> Option<String> {
+    match owed_count(record) {
+        0 => None,
+        1 => Some("1 test has not run since a change that affects it".to_owned()),
+        count => Some(format!(
+            "{count} tests have not run since a change that affects them"
+        )),
+    }
+}
+
 pub fn warn_of_skipped(skipped: &[Skipped]) {
     for place in some_of(skipped.iter().map(ToString::to_string)) {
-        terminal::warn(&format!("not measured: {place}"));
+        warn_on_one_line(&format!("not measured: {place}"));
     }
+}
+
+/// After a line break in a file's name, CI would take the rest for a command of its own.
+fn warn_on_one_line(text: &str) {
+    terminal::warn(&terminal::inert(text));
+}
+
+fn names<'a>(paths: impl ExactSizeIterator<Item = &'a ProjectPath>) -> String {
+    some_of(paths.map(ToString::to_string)).join(", ")
 }
 
 /// The first few items, and how many more there are.

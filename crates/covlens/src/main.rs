@@ -2,6 +2,7 @@
 
 mod answer;
 mod commands;
+mod gates;
 mod output;
 
 use std::path::PathBuf;
@@ -42,6 +43,8 @@ enum Command {
     Tests(commands::tests::Arguments),
     /// List the tests that a change may break, or run them
     Affected(commands::affected::Arguments),
+    /// Show how well the changes since the main branch are tested
+    Diff(commands::diff::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
     /// Make a record from exported ones, merging them
@@ -74,6 +77,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Report(arguments) => commands::report::execute(&project, &arguments),
         Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
         Command::Affected(arguments) => commands::affected::execute(&project, &arguments),
+        Command::Diff(arguments) => commands::diff::execute(&project, &arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),

@@ -1,6 +1,7 @@
 //! One file per command. Each returns the exit status.
 
 pub mod affected;
+pub mod diff;
 pub mod export;
 pub mod import;
 pub mod instrument;

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use covlens_engine::{Project, TestHits};
-use covlens_model::Ratio;
 
-use crate::EXIT_GATE;
 use crate::answer::{self, Standing};
+use crate::gates::{self, Gate, parse_percentage};
 use crate::output::report::Report;
-use crate::output::{figures, report_json, report_markdown, report_table, source_view, terminal};
+use crate::output::{report_json, report_markdown, report_table, source_view, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,13 +28,6 @@ enum Format {
     Markdown,
 }
 
-fn parse_percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
-    number
-        .filter(|it| (0.0..=100.0).contains(it))
-        .ok_or("give a number from 0 to 100")
-}
-
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     let record = project.current_record(TestHits::Leave)?;
     let file = arguments
@@ -53,27 +45,20 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
         (Format::Text, None) => report_table::render(&report),
     };
     terminal::print(&text)?;
+
+    let mut gates = Vec::from_iter(
+        arguments
+            .fail_under
+            .map(|required| Gate::total(&[], report.totals.lines.unwrap_or_default(), required)),
+    );
+    if file.is_none() {
+        let thresholds = covlens_engine::thresholds(project, &record, false)?;
+        gates.extend(gates::on_totals(&thresholds, &record));
+    }
     // Where nobody reads the report itself, what it leaves out must still be heard of.
-    if matches!(arguments.format, Format::Json) || arguments.fail_under.is_some() {
+    if matches!(arguments.format, Format::Json) || !gates.is_empty() {
         answer::warn_of_skipped(&report.skipped);
     }
-
-    let Some(threshold) = arguments.fail_under else {
-        return Ok(0);
-    };
-    standing.require_fit_for_gate()?;
-    let lines = report.totals.lines.filter(|lines| lines.total > 0);
-    let lines = lines.context("a gate cannot judge a record in which no line was measured")?;
-    if reaches(lines, threshold) {
-        return Ok(0);
-    }
-    let figure = figures::percent(Some(lines));
-    terminal::error(&format!(
-        "{figure} of the lines are covered, less than the {threshold}% required"
-    ));
-    Ok(EXIT_GATE)
-}
-
-fn reaches(ratio: Ratio, threshold: f64) -> bool {
-    ratio.percent().is_some_and(|percent| percent >= threshold)
+    gates::require_sound(&gates, &standing)?;
+    Ok(gates::conclude(&gates))
 }

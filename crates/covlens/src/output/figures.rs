@@ -28,15 +28,27 @@ pub fn fraction(ratio: Option<Ratio>) -> String {
     ratio.map_or("-".to_owned(), |it| format!("{}/{}", it.covered, it.total))
 }
 
+/// Such as `75.0% (3/4)`.
+pub fn share(ratio: Option<Ratio>) -> String {
+    match ratio {
+        Some(it) if it.total > 0 => format!("{} ({})", percent(ratio), fraction(ratio)),
+        _ => "-".to_owned(),
+    }
+}
+
+pub fn range(first: u32, last: u32) -> String {
+    match first == last {
+        true => first.to_string(),
+        false => format!("{first}-{last}"),
+    }
+}
+
 /// Such as `3, 7-12`. A range runs over lines that hold no statement.
 pub fn ranges(lines: &[Line], state: LineState) -> String {
     let runs = lines.chunk_by(|a, b| a.state == b.state);
     let ranges = runs
         .filter(|run| run[0].state == state)
-        .map(|run| match run {
-            [first, .., last] => format!("{}-{}", first.number, last.number),
-            _ => run[0].number.to_string(),
-        });
+        .map(|run| range(run[0].number, run[run.len() - 1].number));
     ranges.collect::<Vec<_>>().join(", ")
 }
 

@@ -1,7 +1,15 @@
 //! Turns answers into text.
 
 pub mod affected_list;
+pub mod diff;
+pub mod diff_github;
+pub mod diff_json;
+pub mod diff_markdown;
+pub mod diff_rows;
+pub mod diff_view;
 pub mod figures;
+pub mod markdown;
+pub mod misses;
 pub mod progress;
 pub mod report;
 pub mod report_json;

@@ -1,6 +1,6 @@
 use anstyle::Style;
 use covlens_analysis::LineState;
-use covlens_model::{Ratio, Totals};
+use covlens_model::{Ratio, Skipped, Totals};
 
 use super::figures;
 use super::report::Report;
@@ -59,15 +59,14 @@ pub fn render(report: &Report) -> String {
         }
         text.push('\n');
     }
-    text + &format!("\nRecorded {}.\n", figures::tests(report.tests)) + &skipped(report)
+    text + &format!("\nRecorded {}.\n", figures::tests(report.tests)) + &skipped(&report.skipped)
 }
 
-pub fn skipped(report: &Report) -> String {
-    if report.skipped.is_empty() {
+pub fn skipped(skipped: &[Skipped]) -> String {
+    if skipped.is_empty() {
         return String::new();
     }
-    let places = report
-        .skipped
+    let places = skipped
         .iter()
         .map(|it| format!("  {}\n", inert(&it.to_string())));
     format!(

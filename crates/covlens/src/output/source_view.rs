@@ -1,12 +1,13 @@
 //! One file, line by line, as it was when it was recorded.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anstyle::Style;
-use covlens_analysis::{Line, LineState};
+use covlens_analysis::{FileCoverage, Line, LineState};
 use covlens_model::FileRecord;
 use encoding_rs::{Encoding, UTF_8};
 
+use super::misses::misses;
 use super::report::{FileReport, Report};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
 use super::{figures, report_table};
@@ -25,7 +26,7 @@ pub fn render(report: &Report, source: &[u8]) -> String {
     let file = &report.files[0];
     let source_lines = lines(file.coverage.file, source);
     let measured: BTreeMap<u32, &Line> = file.lines.iter().map(|it| (it.number, it)).collect();
-    let notes = notes(file, &measured);
+    let notes = notes(&file.coverage, &file.lines);
     let number_width = source_lines.len().to_string().len();
     let highest_count = file.lines.iter().filter_map(|line| line.count).max();
 
@@ -58,7 +59,7 @@ pub fn render(report: &Report, source: &[u8]) -> String {
         }
         text.push('\n');
     }
-    text + "\n+ covered   ~ partial   ! missed\n" + &report_table::skipped(report)
+    text + "\n+ covered   ~ partial   ! missed\n" + &report_table::skipped(&report.skipped)
 }
 
 fn heading(file: &FileReport) -> String {
@@ -76,20 +77,16 @@ fn heading(file: &FileReport) -> String {
 }
 
 /// What was missed on lines that ran. Of a missed line there is no more to say.
-fn notes(file: &FileReport, measured: &BTreeMap<u32, &Line>) -> BTreeMap<u32, Vec<String>> {
-    let coverage = &file.coverage;
+fn notes(coverage: &FileCoverage, measured: &[Line]) -> BTreeMap<u32, Vec<String>> {
     let mut notes: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     let mut note = |line: u32, text: String| {
-        let statement_line = measured.range(..=line).next_back();
-        if statement_line.is_some_and(|(_, it)| it.state != LineState::Missed) {
+        let statement_line = measured[..measured.partition_point(|it| it.number <= line)].last();
+        if statement_line.is_some_and(|it| it.state != LineState::Missed) {
             notes.entry(line).or_default().push(text);
         }
     };
-    for function in coverage.missed_functions() {
-        note(function.line, format!("{} never called", function.name));
-    }
-    for (decision, arm) in coverage.missed_arms() {
-        note(decision.span.start.line, format!("never {}", arm.label));
+    for miss in misses(coverage) {
+        note(miss.line, miss.text);
     }
     for condition in coverage.missed_conditions() {
         let start = condition.span.start;
@@ -97,14 +94,6 @@ fn notes(file: &FileReport, measured: &BTreeMap<u32, &Line>) -> BTreeMap<u32, Ve
             start.line,
             format!("condition at column {} never evaluated", start.column + 1),
         );
-    }
-    let statements = coverage.file.outline.statements.iter();
-    let missed = statements.filter(|statement| !coverage.is_reached(statement.probe));
-    for line in missed
-        .map(|statement| statement.line)
-        .collect::<BTreeSet<_>>()
-    {
-        note(line, "a statement never reached".to_owned());
     }
     notes
 }

@@ -8,6 +8,7 @@ mod append;
 mod behaviour;
 mod children;
 mod detection;
+mod diff;
 mod example;
 mod go;
 mod interruption;

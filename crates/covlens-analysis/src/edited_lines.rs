@@ -1,0 +1,112 @@
+//! Finds the statements that an edit touches.
+
+use std::collections::BTreeSet;
+
+use covlens_model::{Block, FunctionForm, Node, Outline, Span};
+
+use crate::line_diff::{LineDiff, text_lines};
+
+/// One version of a file.
+pub struct Version<'a> {
+    pub text: &'a [u8],
+    pub outline: &'a Outline,
+    /// Without it, the outline's spans must tell where a statement has code.
+    pub tree: Option<&'a Block>,
+}
+
+/// The lines on which the statements start that have gained, changed or lost a line of code.
+/// `old` is needed only if lines were removed.
+pub fn edited_lines(diff: &LineDiff, old: Option<&Version>, new: &Version) -> BTreeSet<u32> {
+    let added: BTreeSet<u32> = diff.added().collect();
+    let mut edited = BTreeSet::new();
+    let mut in_no_statement = added.clone();
+    for (line, code_lines) in new.touched_by(&added) {
+        edited.insert(line);
+        for line in code_lines {
+            in_no_statement.remove(&line);
+        }
+    }
+    edited.extend(new.led_to_by_clauses_on(&in_no_statement));
+
+    // What is left of a statement that lost a line, such as an argument, does something else now.
+    let starts: BTreeSet<u32> = new.outline.statements.iter().map(|it| it.line).collect();
+    let removed: BTreeSet<u32> = diff.removed().collect();
+    for (_, code_lines) in old.iter().flat_map(|old| old.touched_by(&removed)) {
+        let left = code_lines.into_iter().filter_map(|line| diff.follow(line));
+        edited.extend(left.filter(|line| starts.contains(line)));
+    }
+    edited
+}
+
+impl Version<'_> {
+    /// The statements with code on any of `lines`: the line of each, and all lines of its code.
+    fn touched_by(&self, lines: &BTreeSet<u32>) -> impl Iterator<Item = (u32, Vec<u32>)> {
+        let text: Vec<&[u8]> = text_lines(self.text).collect();
+        let statements = &self.outline.statements;
+        // The test of a `do … while` lies outside the statement's span.
+        let decisions = self.outline.decisions.iter();
+        let parts = decisions.filter_map(|it| Some((&statements[it.statement? as usize], it.span)));
+        let parts = statements.iter().map(|it| (it, it.span)).chain(parts);
+        parts.filter_map(move |(statement, span)| {
+            let (first, last) = (span.start.line, span.end.line.max(span.start.line));
+            lines.range(first..=last).next()?;
+            let node = (self.tree).and_then(|tree| tree.nodes_around(statement.span.start).last());
+            let has_code = |line: u32| match node {
+                _ if line == statement.line => true,
+                Some(node) => node.lines.binary_search(&line).is_ok(),
+                None => self.seems_to_have_code(span, line, &text),
+            };
+            let code: Vec<u32> = (first..=last).filter(|&line| has_code(line)).collect();
+            let is_touched = code.iter().any(|line| lines.contains(line));
+            is_touched.then_some((statement.line, code))
+        })
+    }
+
+    /// A clause such as `case 1:` or `except KeyError:` is no statement, but decides whether the
+    /// first one in it runs. The lines of those, or of the whole statement for an empty clause.
+    fn led_to_by_clauses_on(&self, lines: &BTreeSet<u32>) -> Vec<u32> {
+        let text: Vec<&[u8]> = text_lines(self.text).collect();
+        // A line with nothing but brackets only ends the clause before.
+        let has_words = |line: u32| {
+            let content = text.get(line as usize - 1);
+            content.is_some_and(|it| it.iter().any(u8::is_ascii_alphanumeric))
+        };
+        let nodes = Node::with_descendants(self.tree.map_or(&[], |tree| &tree.nodes));
+        let mut found = Vec::new();
+        for node in nodes {
+            let headers = node.lines.iter().copied();
+            for line in headers.filter(|line| lines.contains(line) && has_words(*line)) {
+                let body = node.blocks.iter().find(|it| it.span.start.line >= line);
+                if let Some(body) = body.filter(|it| !it.is_function_body) {
+                    let place = if body.nodes.is_empty() {
+                        node.span
+                    } else {
+                        body.span
+                    };
+                    found.extend(self.first_line_in(place));
+                }
+            }
+        }
+        found
+    }
+
+    fn first_line_in(&self, span: Span) -> Option<u32> {
+        let statements = self.outline.statements.iter();
+        let within = statements.filter(|it| span.contains(it.span.start));
+        within.map(|statement| statement.line).min()
+    }
+
+    fn seems_to_have_code(&self, span: Span, line: u32, text: &[&[u8]]) -> bool {
+        let content = text.get((line as usize).wrapping_sub(1));
+        let content = content.map_or(&[][..], |it| it.trim_ascii());
+        let is_in_nested_body = || {
+            self.outline.functions.iter().any(|function| {
+                let Span { start, end } = function.span;
+                function.form == FunctionForm::Block
+                    && (span.start <= start && end <= span.end)
+                    && (start.line < line && line < end.line)
+            })
+        };
+        !content.is_empty() && !content.starts_with(b"//") && !is_in_nested_body()
+    }
+}

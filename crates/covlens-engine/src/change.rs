@@ -1,0 +1,182 @@
+//! Measures how well the difference between a base and the work tree is tested.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::Result;
+use covlens_analysis::{FileChange, FileCoverage, LineDiff, Version, edited_lines, lost_lines};
+use covlens_git::{Base, ChangedFile, Changes};
+use covlens_model::{FileRecord, ProjectPath, Record, Skipped};
+use rayon::prelude::*;
+
+use crate::base_record::base_record;
+use crate::differences::language_of;
+use crate::sources::parsing;
+use crate::versions::{Versions, changed_versions, work_tree_text};
+use crate::{Project, unmeasured};
+
+pub struct Change {
+    pub base: Base,
+    pub base_record: BaseRecord,
+    /// The sources that were added, edited or renamed, or that lost lines. Sorted by path.
+    pub files: Vec<FileChange>,
+    /// What is not measured in the changed files.
+    pub skipped: Vec<Skipped>,
+    /// The sources that have changed, or may have, and in which no line at all has a verdict.
+    pub unjudged: Vec<ProjectPath>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BaseRecord {
+    /// Then no line is known to be lost.
+    Absent,
+    Found,
+    /// It ran a command that the current record did not.
+    OfOtherCommands,
+}
+
+/// What git says of a change. It needs no record, so it can be found while one is being read.
+pub struct GitChange {
+    base: Base,
+    changes: Changes,
+}
+
+impl GitChange {
+    /// Without a `revision`, since the base of the pull request in CI, or else the main branch.
+    pub fn since(project: &Project, revision: Option<&str>) -> Result<Self> {
+        let base = covlens_git::base(&project.root, revision)?;
+        let changes = covlens_git::changes(&project.root, &base)?;
+        Ok(Self { base, changes })
+    }
+}
+
+/// `record` must be of the work tree, or carried to it.
+pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<Change> {
+    let root = &project.root;
+    let GitChange { base, changes } = in_git;
+    let is_comparable = |path: &ProjectPath| {
+        let mut folders = changes.submodules_without_base.iter();
+        !folders.any(|folder| unmeasured::is_below(path, folder))
+    };
+    let changed = changes.files.iter().filter(|it| is_comparable(&it.path));
+    let changed: Vec<&ChangedFile> = changed.collect();
+    let versions = changed_versions(root, record, &changed)?;
+
+    let judged = versions.into_par_iter().map(|it| judge(record, it));
+    let mut files: Vec<FileChange> = parsing(|| judged.collect())?;
+
+    let edited = files.iter().filter(|file| !file.diff.hunks.is_empty());
+    let edited: Vec<_> = edited.filter_map(|file| record.file(&file.path)).collect();
+    let without_lines = edited
+        .iter()
+        .copied()
+        .filter(|it| unmeasured::lacks_lines(it));
+    let without_base = record.files.iter().filter(|it| !is_comparable(&it.path));
+    let unjudged = without_lines.chain(without_base).map(|it| it.path.clone());
+    let mut skipped = unmeasured::within(record, &edited);
+    skipped.extend(unmeasured::out_of_scope(project, record, &changed)?);
+    skipped.extend(unmeasured::submodules(record, &changes));
+    skipped.sort();
+
+    let earlier = base_record(project, record, &base, &changes.files)?;
+    if let Some(earlier) = &earlier {
+        files = with_lost_lines(root, earlier, record, files)?;
+    }
+    Ok(Change {
+        base,
+        base_record: earlier.map_or(BaseRecord::Absent, |it| compare_commands(&it, record)),
+        files,
+        skipped,
+        unjudged: unjudged.collect(),
+    })
+}
+
+fn compare_commands(earlier: &Record, record: &Record) -> BaseRecord {
+    let ran_again = earlier.suites.iter().all(|old| {
+        let mut suites = record.suites.iter();
+        suites.any(|new| new.dir == old.dir && new.command == old.command)
+    });
+    match ran_again {
+        true => BaseRecord::Found,
+        false => BaseRecord::OfOtherCommands,
+    }
+}
+
+fn judge(record: &Record, versions: Versions) -> FileChange {
+    let file = versions.file;
+    let mut lines = FileCoverage::of(record, file).lines();
+    let old_text = versions.old_text.unwrap_or_default();
+    let diff = LineDiff::between(&old_text, &versions.new_text);
+    if diff.hunks.is_empty() {
+        lines.clear();
+    } else if !old_text.is_empty() {
+        let edited = edited_in(file, &old_text, &versions.new_text, &diff);
+        lines.retain(|line| edited.contains(&line.number));
+    }
+    FileChange {
+        path: file.path.clone(),
+        previous_path: versions.previous_path,
+        old_text,
+        new_text: versions.new_text,
+        diff,
+        lines,
+        lost_lines: Vec::new(),
+    }
+}
+
+fn edited_in(
+    file: &FileRecord,
+    old_text: &[u8],
+    new_text: &[u8],
+    diff: &LineDiff,
+) -> BTreeSet<u32> {
+    let extension = file.path.extension();
+    let language = language_of(&file.path, Some(new_text));
+    let has_removals = diff.removed().next().is_some();
+    let old_parts = language.filter(|_| has_removals).map(|language| {
+        let outline = covlens_lang::instrument(language, extension, old_text).outline;
+        (outline, covlens_lang::syntax(language, extension, old_text))
+    });
+    let old = old_parts.as_ref().map(|(outline, tree)| Version {
+        text: old_text,
+        outline,
+        tree: tree.as_ref(),
+    });
+    let new_tree = language.and_then(|it| covlens_lang::syntax(it, extension, new_text));
+    let new = Version {
+        text: new_text,
+        outline: &file.outline,
+        tree: new_tree.as_ref(),
+    };
+    edited_lines(diff, old.as_ref(), &new)
+}
+
+/// Also adds the unchanged files that have any.
+fn with_lost_lines(
+    root: &Path,
+    earlier: &Record,
+    record: &Record,
+    files: Vec<FileChange>,
+) -> Result<Vec<FileChange>> {
+    let mut files: BTreeMap<_, _> = files.into_iter().map(|it| (it.path.clone(), it)).collect();
+    let no_diff = LineDiff::default();
+    let losses = record.files.par_iter().filter_map(|file| {
+        let change = files.get(&file.path);
+        let previous_path = change.and_then(|it| it.previous_path.as_ref());
+        let old_file = earlier.file(previous_path.unwrap_or(&file.path))?;
+        let diff = change.map_or(&no_diff, |it| &it.diff);
+        let mut lost = lost_lines((earlier, old_file), (record, file), diff);
+        // The first line of an edited statement is counted already.
+        lost.retain(|&line| change.is_none_or(|it| !it.has_changed_line(line)));
+        (!lost.is_empty()).then_some((file, lost))
+    });
+    for (file, lost) in losses.collect::<Vec<_>>() {
+        let mut change = match files.remove(&file.path) {
+            Some(change) => change,
+            None => FileChange::unchanged(file.path.clone(), work_tree_text(root, file)?),
+        };
+        change.lost_lines = lost;
+        files.insert(file.path.clone(), change);
+    }
+    Ok(files.into_values().collect())
+}

@@ -1,0 +1,117 @@
+//! The `[[threshold]]` tables, and the sources that each one holds for.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use covlens_analysis::FileCoverage;
+use covlens_model::{FileRecord, ProjectPath, Ratio, Record};
+use globset::GlobBuilder;
+use rayon::prelude::*;
+
+use crate::Project;
+use crate::settings::{FILE_NAME, ThresholdSettings};
+use crate::sources::ignore_rules;
+
+pub struct Threshold<'a> {
+    /// As written. No path means the whole project.
+    pub paths: &'a [String],
+    pub total: Option<f64>,
+    pub changed: Option<f64>,
+    pub lenient: Option<bool>,
+    sources: HashSet<&'a ProjectPath>,
+}
+
+impl Threshold<'_> {
+    pub fn holds_for(&self, path: &ProjectPath) -> bool {
+        self.sources.contains(path)
+    }
+
+    /// Over all lines of its sources, as a report counts them.
+    pub fn total_lines(&self, record: &Record) -> Ratio {
+        let files = record
+            .files
+            .par_iter()
+            .filter(|it| self.holds_for(&it.path));
+        let lines = files.filter_map(|file| FileCoverage::of(record, file).totals().lines);
+        lines.reduce(Ratio::default, |a, b| Ratio {
+            covered: a.covered.saturating_add(b.covered),
+            total: a.total.saturating_add(b.total),
+        })
+    }
+}
+
+/// The tables with a limit on the total, and for a change also the others.
+pub fn thresholds<'a>(
+    project: &'a Project,
+    record: &'a Record,
+    is_for_change: bool,
+) -> Result<Vec<Threshold<'a>>> {
+    let tables = (1..).zip(&project.settings.thresholds);
+    let tables = tables.filter(|(_, table)| is_for_change || table.total.is_some());
+    let thresholds = tables.map(|(number, table)| {
+        let sources = sources_of(table, &record.files)
+            .with_context(|| format!("cannot use [[threshold]] number {number} in {FILE_NAME}"))?;
+        Ok(Threshold {
+            paths: &table.paths,
+            total: table.total.map(|it| it.0),
+            changed: table.changed.map(|it| it.0),
+            lenient: table.lenient,
+            sources,
+        })
+    });
+    thresholds.collect()
+}
+
+fn sources_of<'a>(
+    table: &ThresholdSettings,
+    files: &'a [FileRecord],
+) -> Result<HashSet<&'a ProjectPath>> {
+    let all = || files.iter().map(|file| &file.path);
+    let mut sources = HashSet::new();
+    if table.paths.is_empty() {
+        sources.extend(all());
+    }
+    for pattern in &table.paths {
+        let matching = matching(pattern, all())?;
+        ensure!(
+            !matching.is_empty(),
+            "`{pattern}` matches no source of the record; give a file, a folder or a glob from the \
+             project's root"
+        );
+        sources.extend(matching);
+    }
+
+    let rules = ignore_rules(&table.ignore)?;
+    sources.retain(|it| {
+        !rules
+            .matched_path_or_any_parents(it.as_str(), false)
+            .is_ignore()
+    });
+    ensure!(!sources.is_empty(), "its `ignore` leaves no source");
+    Ok(sources)
+}
+
+/// As in `sources`, the name of a file or folder goes before its reading as a glob.
+fn matching<'a>(
+    pattern: &str,
+    paths: impl Iterator<Item = &'a ProjectPath> + Clone,
+) -> Result<Vec<&'a ProjectPath>> {
+    let is_root = matches!(pattern, "." | "./");
+    let pattern = pattern.trim_start_matches("./");
+    let as_path = |path: &'a ProjectPath| Path::new(path.as_str());
+    let named = (paths.clone())
+        .filter(|it| is_root || (!pattern.is_empty() && as_path(it).starts_with(pattern)));
+    let named: Vec<_> = named.collect();
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
+    let glob = glob.literal_separator(true).build()?.compile_matcher();
+    let is_match = |path: &&'a ProjectPath| {
+        as_path(path)
+            .ancestors()
+            .any(|it| it != "" && glob.is_match(it))
+    };
+    Ok(paths.filter(is_match).collect())
+}
