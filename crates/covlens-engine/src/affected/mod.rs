@@ -15,7 +15,7 @@ pub use watching::Fingerprint;
 
 use crate::impact::Impact;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AffectedOptions {
     /// What has changed since this revision counts too.
     pub base: Option<String>,

@@ -22,6 +22,26 @@ pub fn run_affected(
     options: &AffectedOptions,
     progress: &dyn Progress,
 ) -> Result<Option<Recorded>> {
+    let Some(first) = run_once(project, options, progress)? else {
+        return Ok(None);
+    };
+    // Only the run shows whether a test has stopped filling a cache for later ones.
+    let mut tests = first.record.tests.iter();
+    if first.status != 0 || !tests.any(|it| it.owed.is_some() && options.includes(&it.suite)) {
+        return Ok(Some(first));
+    }
+    let rest = AffectedOptions {
+        base: None,
+        ..options.clone()
+    };
+    Ok(run_once(project, &rest, progress)?.or(Some(first)))
+}
+
+fn run_once(
+    project: &Project,
+    options: &AffectedOptions,
+    progress: &dyn Progress,
+) -> Result<Option<Recorded>> {
     let run_options = RunOptions {
         suite: options.suite.clone(),
         keep_parallel: options.keep_parallel,

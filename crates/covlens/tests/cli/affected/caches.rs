@@ -214,11 +214,6 @@ def unrelated():
 ";
     let project = recorded(&[("lib.py", lib), ("test_lib.py", TESTS)]);
     edit(&project, "test_lib.py", "def test_first(): lib.get()\n", "");
-    project
-        .covlens("affected --run")
-        .exits(0)
-        .says("yet to run: 1");
-    assert_eq!(selected(&project), ["test_second"]);
     project.covlens("affected --run").exits(0);
     assert_eq!(project.tests_at("lib.py:3"), ["test_second"]);
     assert_eq!(selected(&project), NONE);

@@ -40,9 +40,10 @@ class Skipper:
             items[:] = [item for item in items if item.nodeid not in self._tests]
             config.hook.pytest_deselected(items=left_out)
 
-    # Other plugins may change ids, or count on seeing all tests.
-    pytest_collection_modifyitems.pytest_impl = {"trylast": True}  # type: ignore[attr-defined]
-
     def pytest_sessionfinish(self, session: Any) -> None:
         if session.exitstatus == _NO_TESTS_COLLECTED:
             session.exitstatus = 0
+
+
+# Other plugins may change ids, or count on seeing all tests.
+Skipper.pytest_collection_modifyitems.pytest_impl = {"trylast": True}  # type: ignore[attr-defined]

@@ -55,7 +55,13 @@ class _Reads:
         self._recorder = recorder
         self._root = manifest.root
         self._home = home
-        self._elsewhere = (_STANDARD_LIBRARY, manifest.cache, manifest.run_folder, "/dev/", "/proc/")
+        self._elsewhere = (
+            _STANDARD_LIBRARY,
+            manifest.cache,
+            manifest.run_folder,
+            "/dev/",
+            "/proc/",
+        )
         self._context = recorder.context
         self._told: set[tuple[str, ...]] = set()
         self.handlers: dict[str, Callable[..., None]] = {
