@@ -6,7 +6,7 @@ use super::*;
 use crate::go::with_go;
 
 /// Runs the script as it is after the edits.
-fn script(name: &str, program: &str, text: &str, edits: &[(&str, &str)]) -> Project {
+pub fn script(name: &str, program: &str, text: &str, edits: &[(&str, &str)]) -> Project {
     let project = repository(&[(name, text)]);
     for (old, new) in edits {
         replace(&project, name, old, new);
@@ -161,38 +161,6 @@ func Sign(n int) int {
     );
     project.covlens("run").exits(0);
     assert_diff(&project, &["m.go covered 7 partial 4 missed 14 lost 5"]);
-}
-
-#[test]
-fn an_edit_to_a_clause_counts_for_the_first_statement_in_it() {
-    let text = "\
-try:
-    int('x')
-except KeyError:
-    print(1)
-except ValueError:
-    print(2)
-    print(3)
-match 1:
-    case 1:
-        print(4)
-    case 2:
-        print(5)
-";
-    let cases = [
-        ("KeyError", "OSError", "a.py missed 4"),
-        ("ValueError", "Exception", "a.py covered 6"),
-        ("case 1", "case 1 | 3", "a.py covered 10"),
-        ("case 2", "case 3", "a.py missed 12"),
-        (
-            "(5)\n",
-            "(5)\n    case _:\n        print(6)\n",
-            "a.py missed 14",
-        ),
-    ];
-    for (old, new, expected) in cases {
-        assert_diff(&script("a.py", "python", text, &[(old, new)]), &[expected]);
-    }
 }
 
 #[test]

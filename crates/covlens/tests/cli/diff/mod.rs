@@ -3,6 +3,7 @@
 mod bases;
 mod carrying;
 mod catching_up;
+mod clauses;
 mod files;
 mod formats;
 mod gates;
