@@ -8,9 +8,16 @@ use covlens_model::ProjectPath;
 
 /// Tests, and what `go build ./...` passes over.
 pub fn is_outside_of_builds(path: &ProjectPath) -> bool {
+    declares_tests(path) || is_passed_over(path)
+}
+
+pub fn declares_tests(path: &ProjectPath) -> bool {
+    path.as_str().ends_with("_test.go") && !is_passed_over(path)
+}
+
+fn is_passed_over(path: &ProjectPath) -> bool {
     let mut names = path.as_str().split('/');
-    path.as_str().ends_with("_test.go")
-        || names.any(|name| name == "testdata" || name.starts_with('_'))
+    names.any(|name| name == "testdata" || name.starts_with('_'))
 }
 
 /// Whether a comment above the package clause says that the file is generated, or never built.

@@ -7,15 +7,22 @@
 
 mod branches;
 mod comments;
+mod directives;
+mod embedding;
 mod expressions;
+mod imports;
+mod keeping;
 mod layout;
 mod statements;
 mod syntax;
+#[cfg(test)]
+mod tests;
+mod tree;
 mod walker;
 
 use std::path::Path;
 
-use covlens_model::ProjectPath;
+use covlens_model::{Block, ProjectPath};
 use tree_sitter::{Parser, Tree};
 
 use crate::lines::LineIndex;
@@ -48,33 +55,51 @@ impl Language for Go {
         layout::is_module_cache(folder)
     }
 
-    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
-        None // TODO
+    fn syntax(&self, _extension: &str, source: &[u8]) -> Option<Block> {
+        let (tree, lines) = read(source).ok()?;
+        let root = tree.root_node();
+        (!root.has_error()).then(|| tree::build(source, &lines, root))
     }
 
-    fn declares_tests(&self, _path: &ProjectPath) -> bool {
-        false // TODO
+    fn declares_tests(&self, path: &ProjectPath) -> bool {
+        layout::declares_tests(path)
+    }
+
+    fn shares_names_in_folder(&self) -> bool {
+        true
+    }
+
+    fn embeds(&self, source: &[u8], relative: &str) -> bool {
+        embedding::embeds(source, relative)
     }
 
     fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
-        let mut text = as_go_reads_it(source);
-        let lines = LineIndex::new(&text);
-        let unreadable = |offset: usize, reason: String| Unreadable {
-            line: lines.line(offset as u32),
-            reason,
-        };
-        if let Some(offset) = text.iter().position(|&byte| byte == 0) {
-            return Err(unreadable(offset, "syntax error: a NUL byte".to_owned()));
-        }
-
-        let tree = parse_with_any_builtin_call(&mut text);
+        let (tree, lines) = read(source)?;
         let root = tree.root_node();
-        if let Some(offset) = syntax::too_deep_at(root) {
-            let reason = format!("nested more than {MAX_NESTING} levels deep");
-            return Err(unreadable(offset, reason));
-        }
-        walker::Walker::new(source, &lines, root)?.file(root)
+        let mut instrumented = walker::Walker::new(source, &lines, root)?.file(root)?;
+        keeping::find(source, root).add_to(&mut instrumented.outline, &lines);
+        Ok(instrumented)
     }
+}
+
+/// The tree may have errors in it.
+fn read(source: &[u8]) -> Result<(Tree, LineIndex), Unreadable> {
+    let mut text = as_go_reads_it(source);
+    let lines = LineIndex::new(&text);
+    let unreadable = |offset: usize, reason: String| Unreadable {
+        line: lines.line(offset as u32),
+        reason,
+    };
+    if let Some(offset) = text.iter().position(|&byte| byte == 0) {
+        return Err(unreadable(offset, "syntax error: a NUL byte".to_owned()));
+    }
+
+    let tree = parse_with_any_builtin_call(&mut text);
+    if let Some(offset) = syntax::too_deep_at(tree.root_node()) {
+        let reason = format!("nested more than {MAX_NESTING} levels deep");
+        return Err(unreadable(offset, reason));
+    }
+    Ok((tree, lines))
 }
 
 /// Only LF ends a line in Go, and the last line needs none.

@@ -159,6 +159,13 @@ pub fn has_clauses(node: Node) -> bool {
     )
 }
 
+pub fn is_function(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "function_declaration" | "method_declaration" | "func_literal"
+    )
+}
+
 pub fn is_clause(node: Node) -> bool {
     node.kind().ends_with("_case")
 }
