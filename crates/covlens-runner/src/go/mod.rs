@@ -13,14 +13,15 @@ mod modules;
 mod overlay;
 mod plan;
 mod runtime;
+mod selection;
 mod sources;
 mod tools;
 
 use anyhow::{Context, Result};
-use covlens_model::Suite;
+use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
-use crate::{Mirror, Observed, Survey, Toolchain};
+use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
 
 const NAME: &str = "go";
 
@@ -47,21 +48,20 @@ impl Toolchain for Go {
         mirror::instrument(mirror).context("cannot instrument the mirror's Go sources")
     }
 
-    fn is_setting(&self, _path: &covlens_model::ProjectPath) -> bool {
-        false // TODO
+    fn is_setting(&self, path: &ProjectPath) -> bool {
+        selection::is_setting(path)
     }
 
-    fn new_test_id(&self, _test: &crate::NewTest) -> String {
-        String::new() // TODO
+    fn subtest_separator(&self) -> Option<&'static str> {
+        Some("/")
     }
 
-    fn arguments(
-        &self,
-        _suite: &Suite,
-        _tests: &[&covlens_model::Test],
-        _left_out: &[&covlens_model::Test],
-    ) -> Vec<String> {
-        Vec::new() // TODO
+    fn new_test_id(&self, test: &NewTest) -> String {
+        selection::new_test_id(test)
+    }
+
+    fn arguments(&self, suite: &Suite, tests: &[&Test], left_out: &[&Test]) -> Vec<String> {
+        selection::arguments(suite, tests, left_out)
     }
 
     fn advice(&self, runtime_started: bool) -> &'static str {

@@ -25,6 +25,7 @@ const PROBES: &[RuntimeFile] = &[
     runtime_file!("ring", "recorder.go"),
     runtime_file!("ring", "system.go"),
     runtime_file!("ring", "system_other.go"),
+    runtime_file!("ring", "text.go"),
 ];
 
 /// A file's path, and its text.
@@ -61,24 +62,30 @@ pub struct Hooks {
     /// What the user loses without them.
     pub loss: &'static str,
     files: &'static [RuntimeFile],
+    /// Files that join the probes, and that would break the package without these changes.
+    host_files: &'static [RuntimeFile],
     /// A file, text that it holds once, and what goes there, with `$` for that text.
     splices: &'static [(&'static str, &'static str, &'static str)],
 }
 
 #[rustfmt::skip]
-pub const HOOKS: [Hooks; 2] = [
+pub const HOOKS: [Hooks; 3] = [
     Hooks {
         package: "testing",
         loss: "tests are not told apart",
         files: &[
             runtime_file!("testing", "failures.go"),
+            runtime_file!("testing", "homes.go"),
             runtime_file!("testing", "hooks.go"),
+            runtime_file!("testing", "process.go"),
+            runtime_file!("testing", "skipping.go"),
             runtime_file!("testing", "turns.go"),
         ],
+        host_files: &[],
         splices: &[
             ("testing.go", "type common struct {", "$ covlens *covlensTest;"),
-            ("testing.go", "\tm.before()", "$; covlensBeginSession(m.deps.ImportPath()); defer covlensEndSession()"),
-            ("testing.go", "func tRunner(t *T, fn func(t *T)) {", "$ t.covlensBegin();"),
+            ("testing.go", "\tm.before()", "$; m.covlensBeginSession(); defer covlensEndSession()"),
+            ("testing.go", "func tRunner(t *T, fn func(t *T)) {", "$ t.covlensBegin(fn);"),
             ("testing.go", "func (t *T) report() {", "$ t.covlensEnd();"),
             ("testing.go", "t.signal <- true ", "t.covlensDetach(); defer t.covlensResume(); $"),
             ("testing.go", "close(t.barrier)", "t.covlensPause(); $"),
@@ -86,12 +93,12 @@ pub const HOOKS: [Hooks; 2] = [
             ("testing.go", "doPanic := func(err any) {", "$ t.covlensPanic(err);"),
             ("testing.go", "func (c *common) log(s string) {", "$ c.covlensLog(s);"),
             ("testing.go", "func (c *common) Fail() {", "$ c.covlensFail();"),
-            ("fuzz.go", "func fRunner(f *F, fn func(*F)) {", "$ f.covlensBegin();"),
+            ("fuzz.go", "func fRunner(f *F, fn func(*F)) {", "$ f.covlensBegin(fn);"),
             ("fuzz.go", "func (f *F) report() {", "$ f.covlensEnd();"),
             ("fuzz.go", "close(f.barrier)", "f.covlensPause(); $"),
             ("fuzz.go", "err := f.runCleanup(", "f.covlensResume(); $"),
             ("fuzz.go", "doPanic := func(err any) {", "$ f.covlensPanic(err);"),
-            ("run_example.go", "func runExample(eg InternalExample) (ok bool) {", "$ covlensBeginExample(eg.Name);"),
+            ("run_example.go", "func runExample(eg InternalExample) (ok bool) {", "$ covlensBeginExample(eg);"),
             ("example.go", "if fail != \"\" || !finished", "covlensEndExample(fail, finished, recovered, timeSpent); $"),
         ],
     },
@@ -99,7 +106,15 @@ pub const HOOKS: [Hooks; 2] = [
         package: "os/exec",
         loss: "child processes count for no test",
         files: &[runtime_file!("exec", "children.go")],
+        host_files: &[],
         splices: &[("exec.go", "= os.StartProcess(", "= covlensStartProcess(")],
+    },
+    Hooks {
+        package: "testing/internal/testdeps",
+        loss: "any data file may affect any test",
+        files: &[runtime_file!("testdeps", "logger.go")],
+        host_files: &[runtime_file!("ring/standard", "reads.go")],
+        splices: &[("deps.go", "testlog.SetLogger(&log)", "covlensSetLogger(&log)")],
     },
 ];
 
@@ -119,6 +134,7 @@ impl Hooks {
             files.push((path, text));
         }
         files.extend(added(self.package, self.files));
+        files.extend(added(HOST_PACKAGE, self.host_files));
         Some(files)
     }
 }

@@ -94,15 +94,3 @@ func covlensTakeHits() (numbers []byte) {
 	}
 	return numbers
 }
-
-func covlensDecimal(number int) string {
-	return string(covlensAppendDecimal(nil, number))
-}
-
-// Importing strconv would delay the initialisation of packages that import nothing.
-func covlensAppendDecimal(text []byte, number int) []byte {
-	if number >= 10 {
-		text = covlensAppendDecimal(text, number/10)
-	}
-	return append(text, byte('0'+number%10))
-}

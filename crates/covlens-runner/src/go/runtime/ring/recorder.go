@@ -10,6 +10,15 @@ type CovlensRun struct {
 	// Inherited is the context of the test that started this process, if any.
 	Inherited    string
 	KeepParallel bool
+	Selective    bool
+	// SeesReads is false where this Go's standard library could not be hooked for that.
+	SeesReads bool
+	// FirstFolder is the working folder that the process began in, without symbolic links.
+	FirstFolder string
+	// TestProgram has the paths by which a test program may start itself.
+	TestProgram [2]string
+	// Escaped.
+	root string
 }
 
 var (
@@ -40,16 +49,19 @@ func covlensJoin() *CovlensRun {
 		return nil
 	}
 	manifest := covlensReadStart(run.Folder + "/manifest")
-	if !covlensHasLine(manifest, "covlens\t1") || !covlensOpenLog(run) {
+	if covlensField(manifest, "covlens") != "1" || !covlensOpenLog(run) {
 		return nil
 	}
-	run.KeepParallel = covlensHasLine(manifest, "parallel\t1")
+	run.KeepParallel = covlensField(manifest, "parallel") == "1"
+	run.Selective = covlensField(manifest, "selective") == "1"
+	run.root = covlensField(manifest, "root")
+	run.FirstFolder, _ = syscall.Getwd()
 	run.Inherited, _ = syscall.Getenv("COVLENS_CONTEXT")
 	covlensContext = &run.Inherited
 	CovlensWrite("covlens\t1\tgo\nenter\t" + run.Inherited + "\n")
 
 	stem := run.Folder + "/" + run.Name
-	wantsCounts := covlensHasLine(manifest, "counts\t1")
+	wantsCounts := covlensField(manifest, "counts") == "1"
 	if !covlensMapHits(stem+".hits") || wantsCounts && !covlensMapCounts(stem+".counts") {
 		covlensReportGap("a Go process could not share its memory; is the disk full?")
 		return nil
@@ -62,19 +74,6 @@ func covlensJoin() *CovlensRun {
 
 func covlensReportGap(reason string) {
 	CovlensWrite("session\nsession-end\t" + reason + "\n")
-}
-
-func covlensHasLine(text, line string) bool {
-	start := 0
-	for end := 0; end < len(text); end++ {
-		if text[end] == '\n' {
-			if text[start:end] == line {
-				return true
-			}
-			start = end + 1
-		}
-	}
-	return false
 }
 
 // CovlensContext returns the run, or nil, and the context that hits now belong to.

@@ -34,6 +34,11 @@ func covlensReadStart(path string) string {
 	return string(text[:size])
 }
 
+// CovlensExists looks for a file without that counting as a read.
+func CovlensExists(path string) bool {
+	return syscall.Access(path, 0) == nil
+}
+
 // Process ids repeat, so this takes the first name that is free.
 func covlensOpenLog(run *CovlensRun) bool {
 	for attempt := 0; ; attempt++ {

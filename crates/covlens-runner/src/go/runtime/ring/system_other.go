@@ -7,6 +7,9 @@ package ring
 
 func covlensReadStart(path string) string { return "" }
 
+// CovlensExists is asked only within a run.
+func CovlensExists(path string) bool { return false }
+
 func covlensOpenLog(run *CovlensRun) bool { return false }
 
 // CovlensWrite has no log to write to.

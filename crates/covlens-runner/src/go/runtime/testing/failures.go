@@ -25,8 +25,7 @@ func covlensEscape(text string) string {
 	if len(text) > covlensMessageLimit {
 		text = text[:covlensMessageLimit] + "..."
 	}
-	text = strings.ReplaceAll(strings.TrimSpace(text), `\`, `\\`)
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\t", `\t`), "\n", `\n`)
+	return ring.CovlensEscape(strings.TrimSpace(text))
 }
 
 //go:norace

@@ -12,6 +12,7 @@ import (
 
 type covlensTest struct {
 	context string
+	home    string
 	began   time.Time
 	// The test that is waiting for this one to end or to turn parallel.
 	caller *covlensTest
@@ -31,38 +32,36 @@ var (
 	covlensExample      *covlensTest
 )
 
-// The marker shows that a test binary died in an initialiser or in TestMain.
-func init() {
-	if run := ring.CovlensStart(); run != nil && run.Inherited == "" && Testing() {
-		folder, _ := os.Getwd()
-		os.WriteFile(covlensMarker(run), []byte(folder), 0o666)
-	}
-}
-
-func covlensMarker(run *ring.CovlensRun) string {
-	return run.Folder + "/" + run.Name + ".unstarted"
-}
-
-func covlensBeginSession(importPath string) {
+func (m *M) covlensBeginSession() {
 	// The go command sees these reads, so a result that it caches holds for this run alone.
 	os.Getenv("COVLENS_RUN")
 	os.Getenv("COVLENS_CONTEXT")
 	run := ring.CovlensStart()
-	if run == nil || run.Inherited != "" || *isFuzzWorker {
+	if run == nil || covlensIsPartOfTest || *isFuzzWorker {
 		return
 	}
-	covlensRun, covlensPackage, covlensSessionStart = run, importPath, time.Now()
-	if importPath == "" {
+	covlensRun, covlensPackage, covlensSessionStart = run, m.deps.ImportPath(), time.Now()
+	if covlensPackage == "" {
 		covlensPackage = "command-line-arguments"
 	}
+	if !covlensIsPartOfSetUp {
+		ring.CovlensWrite("worker\n")
+		if run.Selective {
+			m.covlensLeaveOut()
+		}
+	}
 	ring.CovlensWrite("session\n")
-	os.Remove(covlensMarker(run))
+	os.Rename(covlensMarker(run, run.Name, covlensUnstarted), covlensMarker(run, run.Name, covlensTesting))
 }
 
 func covlensEndSession() {
+	if covlensRun == nil {
+		return
+	}
+	os.Remove(covlensMarker(covlensRun, covlensRun.Name, covlensTesting))
 	if shouldFailFast() {
 		covlensEndSessionBecause("-failfast")
-	} else if covlensRun != nil {
+	} else {
 		ring.CovlensWrite("session-end\t\n")
 	}
 }
@@ -74,7 +73,7 @@ func covlensEndSessionBecause(cause string) {
 }
 
 //go:norace
-func covlensBegin(name string, caller *covlensTest) *covlensTest {
+func covlensBegin(name, home string, caller *covlensTest) *covlensTest {
 	id := covlensEscape(covlensPackage + "." + name)
 	covlensLock()
 	defer covlensUnlock()
@@ -84,11 +83,15 @@ func covlensBegin(name string, caller *covlensTest) *covlensTest {
 	}
 	covlensTestCount++
 	test := &covlensTest{context: covlensRun.Name + "." + strconv.Itoa(covlensTestCount)}
-	test.began, test.caller = time.Now(), caller
+	test.home, test.began, test.caller = home, time.Now(), caller
 	caller.hold(+1)
 	test.hold(0)
 	now := strconv.FormatInt(test.began.UnixNano(), 10)
-	covlensSwitch("test\t" + test.context + "\t" + now + "\t" + id + "\n")
+	lines := "test\t" + test.context + "\t" + now + "\t" + id + "\n"
+	if home != "" {
+		lines += "home\t" + test.context + "\t" + home + "\n"
+	}
+	covlensSwitch(lines)
 	return test
 }
 
@@ -107,13 +110,17 @@ func (test *covlensTest) end(outcome string, duration time.Duration) {
 	covlensSwitch(result + "\t" + test.message(outcome) + "\n" + test.frameLines)
 }
 
-func (c *common) covlensBegin() {
+func (c *common) covlensBegin(function any) {
 	switch {
+	case covlensIsPartOfTest && c.level == 1:
+		covlensReportBorrowed(c.name, function)
 	case covlensRun == nil || c.parent == nil:
 	case c.covlensIsBubble():
 		c.covlens = c.parent.covlens
-	case c.parent.covlens != nil || c.parent.parent == nil:
-		c.covlens = covlensBegin(c.name, c.parent.covlens)
+	case c.parent.covlens != nil:
+		c.covlens = covlensBegin(c.name, c.parent.covlens.home, c.parent.covlens)
+	case c.parent.parent == nil:
+		c.covlens = covlensBegin(c.name, covlensHome(c.name, function), nil)
 	}
 }
 
@@ -174,9 +181,9 @@ func (c *common) covlensResume() {
 	}
 }
 
-func covlensBeginExample(name string) {
+func covlensBeginExample(example InternalExample) {
 	if covlensRun != nil {
-		covlensExample = covlensBegin(name, nil)
+		covlensExample = covlensBegin(example.Name, covlensHome(example.Name, example.F), nil)
 	}
 }
 
