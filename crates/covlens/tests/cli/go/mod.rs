@@ -24,7 +24,7 @@ func D() int { return 4 }
 );
 
 /// A module, unless `files` has a `go.mod` of its own, with Go on `PATH` and no network.
-fn project(files: &[(&str, &str)]) -> Project {
+pub fn project(files: &[(&str, &str)]) -> Project {
     with_go(Project::with(&[&[MODULE], files].concat()))
 }
 

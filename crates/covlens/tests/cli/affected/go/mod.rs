@@ -1,0 +1,86 @@
+mod caches;
+mod files;
+mod modules;
+mod running;
+mod sources;
+mod test_files;
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::{edit, listed};
+use crate::go::project;
+use crate::support::Project;
+
+const NONE: [&str; 0] = [];
+
+/// A package with code and a test, which no edit elsewhere should select.
+const APART: [(&str, &str); 2] = [
+    ("apart/apart.go", "package apart\nfunc Use() {}\n"),
+    (
+        "apart/apart_test.go",
+        "package apart\nimport \"testing\"\nfunc TestApart(t *testing.T) { Use() }\n",
+    ),
+];
+
+/// A module with these files and `APART`, whose tests have all passed in `covlens run`.
+#[track_caller]
+fn recorded(files: &[(&str, &str)]) -> Project {
+    let project = project(&[files, &APART].concat());
+    project.covlens("run").exits(0);
+    project
+}
+
+/// The names of the affected tests without their packages, sorted.
+#[track_caller]
+fn selected(project: &Project) -> Vec<String> {
+    let ids = listed(project, "");
+    let names = ids.iter().map(|id| id.rsplit('.').next().unwrap());
+    let mut names: Vec<_> = names.map(str::to_owned).collect();
+    names.sort();
+    names
+}
+
+/// What the edit selects. It is undone afterwards.
+#[track_caller]
+fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<String> {
+    let before = fs::read(project.root.join(path)).unwrap();
+    edit(project, path, old, new);
+    let names = selected(project);
+    project.write(path, before);
+    names
+}
+
+/// What a new file selects. It is removed afterwards.
+#[track_caller]
+fn selected_by_new(project: &Project, path: &str, text: &str) -> Vec<String> {
+    project.write(path, text);
+    let names = selected(project);
+    fs::remove_file(project.root.join(path)).unwrap();
+    names
+}
+
+/// Runs the affected tests, which have to leave nothing to run, and the record of a full run.
+#[track_caller]
+fn catches_up(project: &Project) {
+    project.covlens("affected --run").exits(0);
+    assert_eq!(selected(project), NONE);
+    let caught_up = whole_record(project);
+    project.covlens("run").exits(0);
+    assert_eq!(caught_up, whole_record(project));
+}
+
+/// The report, the outcomes, and the tests that reached each line.
+fn whole_record(project: &Project) -> (Value, Vec<String>, Vec<(String, Vec<String>)>) {
+    let report = project.json("report");
+    let mut tests_by_line = Vec::new();
+    for file in report["files"].as_array().unwrap() {
+        for line in file["covered_lines"].as_array().unwrap() {
+            let place = format!("{}:{line}", file["path"].as_str().unwrap());
+            tests_by_line.push((place.clone(), project.tests_at(&place)));
+        }
+    }
+    let figures = ["complete", "stale", "totals", "tests", "files"].map(|it| report[it].clone());
+    (figures.into(), project.outcomes(), tests_by_line)
+}
