@@ -1,10 +1,10 @@
 //! Finds the code that keeps values from one test to the next, from facts that a language reports
 //! as it walks a file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use covlens_model::{Keeper, Outline};
+use covlens_model::{Keeper, Outline, Sharing};
 
 use crate::lines::LineIndex;
 
@@ -38,6 +38,8 @@ pub(crate) struct KeeperFinder<'a> {
     stores: Vec<Store<'a>>,
     checked_anywhere: HashSet<&'a str>,
     wrappers: Vec<Found>,
+    /// By the offset of the store.
+    creations: HashMap<u32, Vec<u32>>,
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ struct Found {
     names: Vec<String>,
     is_cache: bool,
     runs_unknown_code: bool,
+    is_single: bool,
 }
 
 impl<'a> KeeperFinder<'a> {
@@ -122,7 +125,27 @@ impl<'a> KeeperFinder<'a> {
             names: vec![name.to_owned()],
             is_cache: true,
             runs_unknown_code: false,
+            is_single: false,
         });
+    }
+
+    /// The code in `range` makes a value on first use, and keeps it under no key. It starts with the
+    /// statement that asks for the value. `making` is an offset in one that runs only to make it.
+    pub fn single_value(&mut self, range: Range<u32>, making: Option<u32>) {
+        self.wrappers.push(Found {
+            range,
+            store: making,
+            names: Vec::new(),
+            is_cache: true,
+            runs_unknown_code: false,
+            is_single: true,
+        });
+    }
+
+    /// The store at `offset` goes into the method's own object. The code at each of `creations`
+    /// makes such an object, with nothing in that place.
+    pub fn per_object(&mut self, offset: u32, creations: Vec<u32>) {
+        self.creations.insert(offset, creations);
     }
 
     pub fn add_to(mut self, outline: &mut Outline, lines: &LineIndex) {
@@ -137,7 +160,19 @@ impl<'a> KeeperFinder<'a> {
             let last = by_start[..count].last()?;
             last.span.contains(position).then_some(last.probe)
         };
+        let sharing = |found: &Found| {
+            let offsets = found.store.and_then(|it| self.creations.get(&it));
+            // An object that is created without a probe may be anyone's.
+            let creations: Option<Vec<_>> =
+                offsets.and_then(|all| all.iter().copied().map(probe_at).collect());
+            match creations.filter(|it| !it.is_empty()) {
+                _ if found.is_single => Sharing::SingleValue,
+                Some(creations) => Sharing::PerObject { creations },
+                None => Sharing::Unknown,
+            }
+        };
         let keepers = stores.chain(wrappers).map(|found| Keeper {
+            sharing: sharing(&found),
             span: lines.span(found.range),
             probe: found.store.and_then(probe_at),
             names: found.names,
@@ -183,6 +218,7 @@ impl<'a> KeeperFinder<'a> {
             names: Vec::from_iter(is_read_elsewhere.then(|| field.to_owned())),
             is_cache,
             runs_unknown_code: is_cache && scope.called.iter().any(is_given),
+            is_single: false,
         })
     }
 }

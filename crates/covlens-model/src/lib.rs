@@ -16,7 +16,7 @@ pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use hash::ContentHash;
 pub use outline::{
     Arm, Condition, Decision, Function, FunctionForm, Granularity, Keeper, Outline, Position,
-    Probe, Skip, Span, Statement,
+    Probe, Sharing, Skip, Span, Statement,
 };
 pub use packed::PackedOutline;
 pub use path::ProjectPath;

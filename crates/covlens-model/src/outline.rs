@@ -130,6 +130,20 @@ pub struct Keeper {
     pub is_cache: bool,
     /// It keeps the results of a function that it was given.
     pub runs_unknown_code: bool,
+    pub sharing: Sharing,
+}
+
+/// What shows that a test does not share a keeper's values with others.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sharing {
+    Unknown,
+    /// It keeps one value, or one for each object, so a test that stores has made its own. All who
+    /// want the value come by the statement that its span starts with.
+    SingleValue,
+    /// It is a method that keeps values in its object, and these probes fire when one is created.
+    PerObject {
+        creations: Vec<Probe>,
+    },
 }
 
 /// Code that runs as it is, unmeasured.

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use covlens_model::{FileRecord, Hits, Keeper, ProjectPath, Record};
+use covlens_model::{FileRecord, Hits, Keeper, ProjectPath, Record, Sharing};
 use roaring::MultiOps;
 
 use super::callers::Callers;
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
 use super::text::{self, Lines};
-use super::{Rank, Reason, Subject};
+use super::{Rank, Reason, Subject, borrowers};
 
 /// A keeper in a source, or in test code.
 pub struct Place<'a> {
@@ -22,6 +22,25 @@ pub struct Place<'a> {
 impl Place<'_> {
     fn store_slot(&self) -> Option<u32> {
         Some(self.file?.first_slot + self.keeper.probe?)
+    }
+
+    /// Whether one of its statements has one of these slots.
+    fn holds_any(&self, slots: &Hits) -> bool {
+        let file = self
+            .file
+            .filter(|it| slots.range_cardinality(it.slots()) > 0);
+        file.is_some_and(|file| {
+            file.outline.statements.iter().any(|it| {
+                self.keeper.span.contains(it.span.start)
+                    && slots.contains(file.first_slot + it.probe)
+            })
+        })
+    }
+
+    fn reason(&self) -> Reason {
+        let (path, line) = (self.path, self.keeper.span.start.line);
+        let text = format!("may use a value that {path}:{line} kept from an earlier test");
+        Reason::new(Rank::Mentions, text)
     }
 }
 
@@ -50,6 +69,7 @@ pub fn mark(marks: &mut Marks) {
             .extract_if(.., |place| match place.store_slot() {
                 Some(slot) if reached.contains(slot) => {
                     place.keeper.runs_unknown_code
+                        || place.holds_any(&marks.edited_slots)
                         || companies.contains(&by_store[&slot])
                         || by_store[&slot].iter().any(|it| marks.readers.contains(it))
                         || callers.include(place.path, place.text, place.keeper.span)
@@ -57,6 +77,7 @@ pub fn mark(marks: &mut Marks) {
                 Some(_) => false,
                 None => {
                     is_near_a_reader(marks, place)
+                        || place.holds_any(&marks.edited_slots)
                         || callers.include(place.path, place.text, place.keeper.span)
                 }
             })
@@ -65,7 +86,7 @@ pub fn mark(marks: &mut Marks) {
             return;
         }
         for place in &affected {
-            mark_users(marks, place);
+            fillers.extend(mark_users(marks, place));
             kept_names.extend(&place.keeper.names);
         }
         fillers.extend(marks.settle());
@@ -114,16 +135,28 @@ fn is_near_a_reader(marks: &Marks, place: &Place) -> bool {
     })
 }
 
-pub fn mark_users(marks: &mut Marks, place: &Place) {
+/// Returns those that it marks at once. The others wait for `settle`.
+pub fn mark_users(marks: &mut Marks, place: &Place) -> Vec<usize> {
+    let record = marks.subject.record;
+    let borrowers = (place.file).and_then(|file| borrowers::of(record, file, place.keeper));
+    match &borrowers {
+        Some(tests) => marks.tests(tests.clone(), &place.reason()),
+        None => mark_all_users(marks, place),
+    }
+    borrowers.unwrap_or_default()
+}
+
+fn mark_all_users(marks: &mut Marks, place: &Place) {
     let Place { path, keeper, .. } = place;
-    let line = keeper.span.start.line;
-    let text = format!("may use a value that {path}:{line} kept from an earlier test");
-    let reason = Reason::new(Rank::Mentions, text);
+    let reason = place.reason();
     let language = (marks.subject.language_of)(path);
     match (place.file, language) {
         (Some(file), _) => {
             let functions = file.outline.functions.iter();
-            for function in functions.filter(|it| keeper.span.contains(it.span.start)) {
+            let within = functions.filter(|it| keeper.span.contains(it.span.start));
+            let around = (file.outline.function_at(keeper.span.start))
+                .filter(|_| keeper.sharing == Sharing::SingleValue);
+            for function in within.chain(around) {
                 marks.slot(file.first_slot + function.probe, &reason);
             }
         }

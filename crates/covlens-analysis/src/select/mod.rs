@@ -1,5 +1,6 @@
 //! Decides which tests a set of changes may affect. docs/affected.md has the rules.
 
+mod borrowers;
 mod callers;
 mod data;
 mod homes;

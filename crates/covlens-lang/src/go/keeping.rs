@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
+use super::creations::Creations;
+use super::lazy_fields::LazyFields;
 use super::syntax::{self, range};
 use crate::keepers::{KeeperFinder, Target, sounds_like_a_cache};
 
@@ -12,6 +14,9 @@ pub fn find<'a>(source: &'a [u8], root: Node<'a>) -> KeeperFinder<'a> {
         source,
         root,
         finder: KeeperFinder::default(),
+        lazy_fields: LazyFields::default(),
+        creations: Creations::new(source),
+        receiver_stores: Vec::new(),
         functions: Vec::new(),
         receiver: "",
         copies: HashMap::new(),
@@ -25,6 +30,12 @@ pub fn find<'a>(source: &'a [u8], root: Node<'a>) -> KeeperFinder<'a> {
         }
         true
     });
+    for field in scan.lazy_fields.found() {
+        scan.finder.single_value(field.range, Some(field.store));
+    }
+    for (method, field, offset) in scan.receiver_stores {
+        (scan.finder).per_object(offset, scan.creations.with_empty(field, method));
+    }
     scan.finder
 }
 
@@ -32,6 +43,10 @@ struct Scan<'a> {
     source: &'a [u8],
     root: Node<'a>,
     finder: KeeperFinder<'a>,
+    lazy_fields: LazyFields<'a>,
+    creations: Creations<'a>,
+    /// Those into a table that is a field of the receiver: the method, the field and the offset.
+    receiver_stores: Vec<(Node<'a>, &'a str, u32)>,
     /// Those around the current place, with their depth in the tree.
     functions: Vec<(usize, Node<'a>)>,
     receiver: &'a str,
@@ -53,8 +68,11 @@ impl<'a> Scan<'a> {
             | "assignment_statement"
             | "range_clause"
             | "receive_statement" => self.assignment(node, field("left")?, field("right")?),
-            "inc_statement" | "dec_statement" => self.store(node.named_child(0)?),
-            "if_statement" => self.flag(field("condition")?),
+            "inc_statement" | "dec_statement" => self.assign(node.named_child(0)?),
+            "if_statement" => {
+                self.lazy_fields.enter_if(node, field("consequence")?);
+                self.flag(field("condition")?)?;
+            }
             "binary_expression" => self.comparison(node)?,
             "call_expression" => self.call(node, field("function")?, field("arguments")?),
             // The grammar takes `sync.OnceValue[T](f)` for one.
@@ -62,6 +80,7 @@ impl<'a> Scan<'a> {
             "composite_literal" if self.text(field("type")?) == "sync.Pool" => {
                 self.wrap(node, None)
             }
+            "composite_literal" => self.creations.add(node),
             "expression_statement" | "defer_statement" | "go_statement" => {
                 self.once(node.named_child(0)?)?
             }
@@ -76,6 +95,8 @@ impl<'a> Scan<'a> {
             let receiver = lists[0].and_then(|it| it.named_child(0)?.child_by_field_name("name"));
             self.receiver = receiver.map_or("", |it| self.text(it));
             self.copies.clear();
+            let name = function.child_by_field_name("name");
+            (self.lazy_fields).enter_function(name.map_or("", |it| self.text(it)), function);
         }
         self.functions.push((depth, function));
         self.finder.enter_function(range(function));
@@ -105,7 +126,7 @@ impl<'a> Scan<'a> {
             self.check(value.filter(|it| it.kind() == "index_expression"));
         }
         if syntax::token(assignment, ":=").is_none() {
-            return places.into_iter().for_each(|place| self.store(place));
+            return places.into_iter().for_each(|place| self.assign(place));
         }
         self.declare_each(left);
         if let (Some(&copy), Some(origin)) = (places.first(), value) {
@@ -114,24 +135,35 @@ impl<'a> Scan<'a> {
     }
 
     /// As in `if !loaded`.
-    fn flag(&mut self, condition: Node<'a>) {
+    fn flag(&mut self, condition: Node<'a>) -> Option<()> {
         match condition.kind() {
-            "identifier" | "selector_expression" => self.check(Some(condition)),
-            "unary_expression" => self.check(condition.child_by_field_name("operand")),
+            "identifier" | "selector_expression" => self.ask(condition),
+            "unary_expression" => self.ask(condition.child_by_field_name("operand")?),
+            _ if syntax::is_short_circuit(condition) => {
+                for operand in syntax::parts(condition) {
+                    self.flag(operand);
+                }
+            }
             _ => {}
         }
+        Some(())
     }
 
     /// As in `x == nil` and `len(x) > 0`.
     fn comparison(&mut self, comparison: Node<'a>) -> Option<()> {
         let right = self.text(comparison.child_by_field_name("right")?);
-        let is_comparison = || matches!(syntax::operator(comparison), Some("==" | "!=" | ">"));
+        let is_comparison = || {
+            matches!(
+                syntax::operator(comparison),
+                Some("==" | "!=" | ">" | "<" | ">=")
+            )
+        };
         (matches!(right, "nil" | "0" | "\"\"") && is_comparison()).then_some(())?;
         let mut subject = comparison.child_by_field_name("left")?;
         if self.text(subject).starts_with("len(") {
             subject = subject.child_by_field_name("arguments")?.named_child(0)?;
         }
-        self.check(Some(subject));
+        self.ask(subject);
         Some(())
     }
 
@@ -140,6 +172,9 @@ impl<'a> Scan<'a> {
         let owner = callee.child_by_field_name("operand");
         if callee.kind() == "identifier" {
             self.finder.call(name);
+        }
+        if owner.is_some_and(|it| self.text(it) == self.receiver) {
+            self.lazy_fields.call(name, range(call).start);
         }
         let is_atomic = owner.is_some_and(|it| self.text(it) == "atomic");
         let place = if is_atomic {
@@ -165,24 +200,23 @@ impl<'a> Scan<'a> {
         if matches!(name, "Unmarshal" | "Decode") {
             let addresses = syntax::parts(arguments).into_iter();
             let addresses = addresses.filter(|&it| syntax::operator(it) == Some("&"));
-            addresses.for_each(|it| self.store(it));
+            addresses
+                .flat_map(syntax::parts)
+                .for_each(|it| self.assign(it));
         }
         if let Some(argument) = arguments.named_child(0) {
             self.wrapper(call, callee, argument);
         }
     }
 
-    /// As in `once.Do(fill)`. Whoever wants what it made calls the function around it.
+    /// As in `once.Do(fill)`.
     fn once(&mut self, call: Node<'a>) -> Option<()> {
         let callee = call.child_by_field_name("function")?;
-        let once = callee.child_by_field_name("operand")?;
-        (self.last_name(callee) == "Do").then_some(())?;
+        (callee.kind() == "selector_expression" && self.last_name(callee) == "Do").then_some(())?;
         let [maker] = syntax::parts(call.child_by_field_name("arguments")?)[..] else {
             return None;
         };
-        let &(_, function) = self.functions.last()?;
-        let name = self.holder(function).unwrap_or(self.last_name(once));
-        (self.finder).wrapper(range(function), name, self.first_statement(maker));
+        (self.finder).single_value(range(call), self.first_statement(maker));
         Some(())
     }
 
@@ -232,12 +266,46 @@ impl<'a> Scan<'a> {
         Some(range(*statements.first()?).start)
     }
 
+    /// The code compares a place with its zero value.
+    fn ask(&mut self, place: Node<'a>) {
+        let subject = *self.copies.get(self.text(place)).unwrap_or(&place);
+        let target = self.target(subject).filter(|_| is_plain_field(subject));
+        if let Some(target) = &target {
+            self.lazy_fields.ask(target.field, range(place).start);
+        }
+        if !target.is_some_and(|it| it.is_receiver) {
+            self.check(Some(place));
+        }
+    }
+
     fn check(&mut self, place: Option<Node<'a>>) {
         if let Some(Target { field, .. }) = place.and_then(|it| self.target(it)) {
             self.finder.check(field);
             if let Some(origin) = self.origin_of(field) {
                 self.finder.check(origin.field);
             }
+        }
+    }
+
+    fn assign(&mut self, place: Node<'a>) {
+        let Some(target) = self.target(place) else {
+            return;
+        };
+        if target.field != target.root {
+            self.lazy_fields.store(target.field, range(place).start);
+        }
+        let table = place.child_by_field_name("operand");
+        let owner = table.and_then(|it| it.child_by_field_name("operand"));
+        if place.kind() == "index_expression"
+            && owner.is_some_and(|it| self.text(it) == self.receiver)
+            && let Some(&(_, method)) = self.functions.first()
+        {
+            (self.receiver_stores).push((method, target.field, range(place).start));
+        }
+        let is_mere_setter =
+            target.is_receiver && is_plain_field(place) && !sounds_like_a_cache(self.text(place));
+        if !is_mere_setter {
+            self.store(place);
         }
     }
 
@@ -295,4 +363,11 @@ impl<'a> Scan<'a> {
         let bytes = self.source.get(node.byte_range()).unwrap_or_default();
         str::from_utf8(bytes).unwrap_or_default()
     }
+}
+
+/// As `a.b.c` is, and `a.b[key].c` is not.
+fn is_plain_field(place: Node) -> bool {
+    let owner = place.child_by_field_name("operand");
+    place.kind() == "selector_expression"
+        && owner.is_some_and(|it| it.kind() == "identifier" || is_plain_field(it))
 }

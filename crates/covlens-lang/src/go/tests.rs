@@ -1,4 +1,4 @@
-use covlens_model::{Block, ContentHash, Node};
+use covlens_model::{Block, ContentHash, Node, Sharing};
 
 use super::Go;
 use crate::Language;
@@ -153,7 +153,39 @@ fn keepers_are_found() {
             "func f() { atomic.StorePointer(&last, g()) }",
             &["state last"],
         ),
-        ("func (p *P) get() { p.first.Do(p.fill) }", &["cache get"]),
+        ("func (p *P) get() { p.first.Do(p.fill) }", &["single "]),
+        (
+            "func (p *P) f() { if p.x == nil { p.x = g() } }",
+            &["single "],
+        ),
+        (
+            "func f(p *P) { if p.ok { return }; p.ok = g() }",
+            &["single "],
+        ),
+        (
+            "func (p *P) f() { if !p.ok || old() { p.load() } }; func (p *P) load() { p.ok = g() }",
+            &["single "],
+        ),
+        (
+            "func (p *P) f() { if p.x != nil { p.x() } }; func (p *P) set(x X) { p.x = x }",
+            &[],
+        ),
+        (
+            "func (p *P) f() { if err := g(); err != nil { p.err = err } }",
+            &[],
+        ),
+        (
+            "func n() *P { return &P{memo: M{}} }; func (p *P) f() { p.memo[k] = g() }",
+            &["object memo"],
+        ),
+        (
+            "func n() *P { return &P{memo: all} }; func (p *P) f() { p.memo[k] = g() }",
+            &["cache memo"],
+        ),
+        (
+            "var shared = P{}; func n() *P { return &P{} }; func (p *P) f() { p.memo[k] = g() }",
+            &["cache memo"],
+        ),
         (
             "var get = sync.OnceValue(func() int { return g() })",
             &["cache get"],
@@ -165,7 +197,12 @@ fn keepers_are_found() {
         let source = format!("package p\n{code}");
         let outline = Go.instrument("go", source.as_bytes()).unwrap().outline;
         let found = outline.keepers.iter().map(|keeper| {
-            let kind = if keeper.is_cache { "cache" } else { "state" };
+            let kind = match keeper.sharing {
+                Sharing::SingleValue => "single",
+                Sharing::PerObject { .. } => "object",
+                Sharing::Unknown if keeper.is_cache => "cache",
+                Sharing::Unknown => "state",
+            };
             format!("{kind} {}", keeper.names.join(" "))
         });
         assert_eq!(found.collect::<Vec<_>>(), expected, "{code}");

@@ -77,6 +77,7 @@ pub const HOOKS: [Hooks; 3] = [
             runtime_file!("testing", "failures.go"),
             runtime_file!("testing", "homes.go"),
             runtime_file!("testing", "hooks.go"),
+            runtime_file!("testing", "lasting.go"),
             runtime_file!("testing", "process.go"),
             runtime_file!("testing", "skipping.go"),
             runtime_file!("testing", "turns.go"),

@@ -6,14 +6,31 @@ package exec
 import (
 	"container/ring"
 	"os"
+	"strconv"
 	"strings"
 )
 
 func covlensStartProcess(program string, argv []string, attr *os.ProcAttr) (*os.Process, error) {
-	if run, context := ring.CovlensContext(); run != nil {
-		attr.Env = covlensEnvironment(program, attr.Env, run.Folder, context)
+	run, context := ring.CovlensContext()
+	if run == nil {
+		return os.StartProcess(program, argv, attr)
 	}
-	return os.StartProcess(program, argv, attr)
+	attr.Env = covlensEnvironment(program, attr.Env, run.Folder, context)
+	child, err := os.StartProcess(program, argv, attr)
+	if err == nil {
+		for _, test := range strings.Fields(context) {
+			covlensListChild(run.Folder+"/"+test+".children", child)
+		}
+	}
+	return child, err
+}
+
+// When the test ends, it looks whether any of these is still running.
+func covlensListChild(path string, child *os.Process) {
+	if list, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
+		list.WriteString(strconv.Itoa(child.Pid) + "\n")
+		list.Close()
+	}
 }
 
 func covlensEnvironment(program string, asked []string, folder, context string) []string {

@@ -107,7 +107,7 @@ func (test *covlensTest) end(outcome string, duration time.Duration) {
 	test.caller.hold(-1)
 	microseconds := strconv.FormatInt(max(duration.Microseconds(), 0), 10)
 	result := "result\t" + test.context + "\t" + outcome + "\t" + microseconds
-	covlensSwitch(result + "\t" + test.message(outcome) + "\n" + test.frameLines)
+	covlensSwitch(test.lastingLine() + result + "\t" + test.message(outcome) + "\n" + test.frameLines)
 }
 
 func (c *common) covlensBegin(function any) {

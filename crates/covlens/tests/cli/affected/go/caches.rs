@@ -1,6 +1,6 @@
 //! Values that one test makes, and later ones only use.
 
-use super::{recorded, selected_by};
+use super::{catches_up, edit, recorded, selected_by};
 
 #[test]
 fn the_users_of_a_kept_value_are_selected_with_the_test_that_made_it() {
@@ -122,4 +122,88 @@ func TestOther(t *testing.T) {}
     ];
     let tests = selected_by(&recorded(&files), "settings.ini", "a", "b");
     assert_eq!(tests, ["TestReads", "TestUses"]);
+}
+
+#[test]
+fn a_cache_in_an_object_counts_only_for_tests_that_share_the_object() {
+    let source = r#"package m
+
+type Page struct {
+	title string
+	parts map[int]string
+}
+
+func NewPage() *Page { return &Page{parts: map[int]string{}} }
+
+func (p *Page) Title(kind int) string {
+	if p.title == "" {
+		p.title = render(kind)
+	}
+	return p.title
+}
+
+func (p *Page) Part(kind int) string {
+	if _, ok := p.parts[kind]; !ok {
+		p.parts[kind] = render(kind)
+	}
+	return p.parts[kind]
+}
+
+func render(kind int) string {
+	switch kind {
+	case 1:
+		return "one"
+	case 2:
+		return "two"
+	}
+	return "other"
+}
+"#;
+    let tests = r#"package m
+import "testing"
+var titled, parted *Page
+func TestMakesTitle(t *testing.T) { titled = NewPage(); titled.Title(1) }
+func TestSharesTitle(t *testing.T) { titled.Title(1) }
+func TestOwnTitle(t *testing.T) { NewPage().Title(0) }
+func TestMakesPart(t *testing.T) { parted = NewPage(); parted.Part(2) }
+func TestSharesPart(t *testing.T) { parted.Part(2); parted.Part(0) }
+func TestOwnPart(t *testing.T) { NewPage().Part(0) }
+"#;
+    let project = recorded(&[("m.go", source), ("m_test.go", tests)]);
+    let by = |word| selected_by(&project, "m.go", word, "changed");
+    assert_eq!(by("one"), ["TestMakesTitle", "TestSharesTitle"]);
+    // Any method of a shared object may look into its table.
+    assert_eq!(
+        by("two"),
+        ["TestMakesPart", "TestSharesPart", "TestSharesTitle"]
+    );
+
+    let with_global = tests.replace("parted = NewPage();", "");
+    let with_global = with_global.replace("parted *Page", "parted = NewPage(), NewPage()");
+    project.write("m_test.go", with_global);
+    project.covlens("run").exits(0);
+    assert_eq!(
+        by("two"),
+        ["TestMakesPart", "TestOwnPart", "TestSharesPart"]
+    );
+}
+
+#[test]
+fn the_next_user_makes_the_value_when_the_first_is_gone() {
+    let source = r#"package m
+import "sync"
+var once sync.Once
+var value int
+func Get() int {
+	once.Do(func() { value = compute() })
+	return value
+}
+func compute() int { return 1 }
+"#;
+    let first = "func TestFirst(t *testing.T) { Get() }\n";
+    let next = "func TestNext(t *testing.T) { Get() }\n";
+    let tests = format!("package m\nimport \"testing\"\n{first}{next}");
+    let project = recorded(&[("m.go", source), ("m_test.go", &tests)]);
+    edit(&project, "m_test.go", first, "");
+    catches_up(&project);
 }

@@ -10,7 +10,7 @@ var atStart, _ = os.ReadFile("../shared" + ".txt")
 func TestReads(t *testing.T) { os.ReadFile("testdata/in" + ".txt") }
 func TestLists(t *testing.T) { filepath.Glob("cases/*") }
 func TestLooks(t *testing.T) { os.Stat("optional" + ".txt") }
-func TestMoves(t *testing.T) { t.Chdir("testdata"); os.ReadFile("other" + ".txt") }
+func TestMoves(t *testing.T) { os.Chdir("testdata"); os.ReadFile("other" + ".txt") }
 "#;
     let project = recorded(&[
         ("p/p_test.go", tests),
@@ -105,4 +105,34 @@ func TestOther(t *testing.T) {}
 
     edit(&project, "tool/main.go", "1", "2");
     catches_up(&project);
+}
+
+#[test]
+fn a_server_that_outlives_its_test_counts_for_the_whole_package() {
+    let server = r#"package main
+import "fmt"
+func main() {
+	var word string
+	for _, err := fmt.Scanln(&word); err == nil; _, err = fmt.Scanln(&word) {
+		fmt.Println(word + "!")
+	}
+}
+"#;
+    let tests = r#"package m
+import ("fmt"; "io"; "os/exec"; "testing")
+var server = exec.Command("go", "run", "./server")
+var questions io.WriteCloser
+var answers io.Reader
+func ask() { var answer string; fmt.Fprintln(questions, "hello"); fmt.Fscanln(answers, &answer) }
+func TestStarts(t *testing.T) {
+	questions, _ = server.StdinPipe()
+	answers, _ = server.StdoutPipe()
+	server.Start()
+	ask()
+}
+func TestAsks(t *testing.T) { ask(); questions.Close(); server.Wait() }
+"#;
+    let project = recorded(&[("server/main.go", server), ("m_test.go", tests)]);
+    let tests = selected_by(&project, "server/main.go", "!", "?");
+    assert_eq!(tests, ["TestAsks", "TestStarts"]);
 }

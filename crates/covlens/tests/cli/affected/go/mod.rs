@@ -9,11 +9,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{edit, listed};
+use super::{NONE, edit, listed};
 use crate::go::project;
 use crate::support::Project;
-
-const NONE: [&str; 0] = [];
 
 /// A package with code and a test, which no edit elsewhere should select.
 const APART: [(&str, &str); 2] = [
