@@ -1,6 +1,8 @@
 //! Where probes show that a test fills a cache of its own, only the other tests can share one.
 
-use covlens_model::{FileRecord, Hits, Keeper, Probe, Record, Sharing};
+use std::collections::HashSet;
+
+use covlens_model::{FileRecord, Hits, Keeper, Probe, Record, Sharing, Test};
 
 /// The tests that may get at a value which another test left in the keeper. `None` if probes
 /// cannot tell them from its other users.
@@ -14,18 +16,24 @@ pub fn of(record: &Record, file: &FileRecord, keeper: &Keeper) -> Option<Vec<usi
         }
         Sharing::PerObject { creations } => {
             let creations = slots(file, creations.iter().copied());
-            // An object from outside of tests may serve those that have their own as well.
-            let mut groups = record.groups.iter();
-            if groups.any(|group| !group.hits.is_disjoint(&creations)) {
-                return None;
-            }
             (methods_beside(file, keeper)?, creations)
         }
     };
-    let borrows = |hits: &Hits| !hits.is_disjoint(&asking) && hits.is_disjoint(&making);
     let tests = (0..).zip(&record.tests);
-    let borrowers = tests.filter(|(_, test)| borrows(&test.hits));
-    Some(borrowers.map(|(index, _)| index).collect())
+    let mut askers: Vec<_> = tests
+        .filter(|(_, it)| !it.hits.is_disjoint(&asking))
+        .collect();
+    let makes_none = |test: &Test| test.hits.is_disjoint(&making);
+
+    // An object from outside of tests that serves one of them may serve those with their own too.
+    let is_common = |group: &u32| {
+        keeper.sharing != Sharing::SingleValue
+            && !record.groups[*group as usize].hits.is_disjoint(&making)
+    };
+    let served = askers.iter().filter(|(_, test)| makes_none(test));
+    let served: HashSet<u32> = served.map(|(_, it)| it.group).filter(is_common).collect();
+    askers.retain(|(_, test)| makes_none(test) || served.contains(&test.group));
+    Some(askers.into_iter().map(|(index, _)| index).collect())
 }
 
 fn methods_beside(file: &FileRecord, keeper: &Keeper) -> Option<Hits> {

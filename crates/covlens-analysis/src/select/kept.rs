@@ -86,8 +86,11 @@ pub fn mark(marks: &mut Marks) {
             return;
         }
         for place in &affected {
-            fillers.extend(mark_users(marks, place));
-            kept_names.extend(&place.keeper.names);
+            let borrowers = mark_users(marks, place);
+            if borrowers.as_ref().is_none_or(|it| !it.is_empty()) {
+                kept_names.extend(&place.keeper.names);
+            }
+            fillers.extend(borrowers.into_iter().flatten());
         }
         fillers.extend(marks.settle());
     }
@@ -135,15 +138,15 @@ fn is_near_a_reader(marks: &Marks, place: &Place) -> bool {
     })
 }
 
-/// Returns those that it marks at once. The others wait for `settle`.
-pub fn mark_users(marks: &mut Marks, place: &Place) -> Vec<usize> {
+/// Returns them if probes tell who they are. Otherwise they wait for `settle`.
+pub fn mark_users(marks: &mut Marks, place: &Place) -> Option<Vec<usize>> {
     let record = marks.subject.record;
     let borrowers = (place.file).and_then(|file| borrowers::of(record, file, place.keeper));
     match &borrowers {
         Some(tests) => marks.tests(tests.clone(), &place.reason()),
         None => mark_all_users(marks, place),
     }
-    borrowers.unwrap_or_default()
+    borrowers
 }
 
 fn mark_all_users(marks: &mut Marks, place: &Place) {

@@ -7,14 +7,12 @@
 
 mod branches;
 mod comments;
-mod creations;
 mod directives;
 mod embedding;
 mod expressions;
 mod imports;
 mod keeping;
 mod layout;
-mod lazy_fields;
 mod statements;
 mod syntax;
 #[cfg(test)]

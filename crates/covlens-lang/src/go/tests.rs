@@ -138,6 +138,11 @@ fn keepers_are_found() {
             &["state value"],
         ),
         ("func f() { m := table; m[k] = g() }", &["state table"]),
+        (
+            "func (p *P) f() { if p.x == nil { p.elsewhere() } }",
+            &["single "],
+        ),
+        ("func (p *P) f() { if p.x != nil { p.elsewhere() } }", &[]),
         ("func f() { total++ }", &["state total"]),
         ("func f() { if t == nil { t = g() } }", &["cache t"]),
         (

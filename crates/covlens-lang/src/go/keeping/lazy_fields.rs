@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::syntax::range;
+use crate::go::syntax::range;
 
 #[derive(Default)]
 pub struct LazyFields<'a> {
@@ -15,6 +15,7 @@ pub struct LazyFields<'a> {
     functions: Vec<Function<'a>>,
     /// The names of a function, and of a field that it sets.
     setters: HashSet<(&'a str, &'a str)>,
+    names: HashSet<&'a str>,
     last_if: Option<If>,
 }
 
@@ -22,11 +23,23 @@ pub struct LazyFields<'a> {
 struct Function<'a> {
     name: &'a str,
     end: u32,
-    /// Fields with the statements that ask whether they have a value.
-    guards: Vec<(&'a str, If)>,
+    guards: Vec<Guard<'a>>,
     /// Names with their offsets.
     stored_fields: Vec<(&'a str, u32)>,
-    called_methods: Vec<(&'a str, u32)>,
+    calls: Vec<Call<'a>>,
+}
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    pub offset: u32,
+    pub is_on_receiver: bool,
+}
+
+/// An `if` that asks whether a field has a value.
+struct Guard<'a> {
+    field: &'a str,
+    place: If,
+    is_entered_without_value: bool,
 }
 
 #[derive(Clone)]
@@ -43,6 +56,7 @@ pub struct LazyField {
 
 impl<'a> LazyFields<'a> {
     pub fn enter_function(&mut self, name: &'a str, function: Node) {
+        self.names.insert(name);
         self.functions.push(Function {
             name,
             end: range(function).end,
@@ -58,10 +72,14 @@ impl<'a> LazyFields<'a> {
     }
 
     /// The code asks whether the field has a value. That counts only in the head of an `if`.
-    pub fn ask(&mut self, field: &'a str, offset: u32) {
-        let guard = self.last_if.clone().filter(|it| offset < it.body_start);
-        if let (Some(function), Some(guard)) = (self.functions.last_mut(), guard) {
-            function.guards.push((field, guard));
+    pub fn ask(&mut self, field: &'a str, offset: u32, is_true_without_value: bool) {
+        let place = self.last_if.clone().filter(|it| offset < it.body_start);
+        if let (Some(function), Some(place)) = (self.functions.last_mut(), place) {
+            function.guards.push(Guard {
+                field,
+                place,
+                is_entered_without_value: is_true_without_value,
+            });
         }
     }
 
@@ -72,18 +90,18 @@ impl<'a> LazyFields<'a> {
         }
     }
 
-    /// A call of a method of the receiver.
-    pub fn call(&mut self, method: &'a str, offset: u32) {
+    pub fn call(&mut self, call: Call<'a>) {
         if let Some(function) = self.functions.last_mut() {
-            function.called_methods.push((method, offset));
+            function.calls.push(call);
         }
     }
 
     pub fn found(&self) -> Vec<LazyField> {
         let mut found = Vec::new();
         for function in &self.functions {
-            for (field, guard) in &function.guards {
-                let stores = self.stores_of(field, function);
+            for guard in &function.guards {
+                let stores = self.stores_of(guard, function);
+                let guard = &guard.place;
                 let Some(store) = stores.filter(|&it| it > guard.body_start).min() else {
                     continue;
                 };
@@ -99,12 +117,17 @@ impl<'a> LazyFields<'a> {
         found
     }
 
-    /// Where the function sets the field, or calls a method that does.
-    fn stores_of(&self, field: &str, function: &Function<'a>) -> impl Iterator<Item = u32> {
+    /// Where the function sets the guarded field, or calls another that may.
+    fn stores_of(&self, guard: &Guard, function: &Function<'a>) -> impl Iterator<Item = u32> {
+        let may_set_it = move |call: &&Call| {
+            let is_in_other_file = call.is_on_receiver && !self.names.contains(call.name);
+            let is_for_want_of_it =
+                guard.is_entered_without_value && guard.place.statement.contains(&call.offset);
+            self.setters.contains(&(call.name, guard.field))
+                || (is_in_other_file && is_for_want_of_it)
+        };
         let own = function.stored_fields.iter();
-        let own = own.filter(move |(name, _)| *name == field);
-        let calls = function.called_methods.iter();
-        let calls = calls.filter(move |(name, _)| self.setters.contains(&(name, field)));
-        own.chain(calls).map(|&(_, offset)| offset)
+        let own = own.filter_map(move |&(name, offset)| (name == guard.field).then_some(offset));
+        own.chain(function.calls.iter().filter(may_set_it).map(|it| it.offset))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::syntax::{self, range};
+use crate::go::syntax::{self, range};
 
 pub struct Creations<'a> {
     source: &'a [u8],

@@ -1,13 +1,19 @@
 //! Tells the `KeeperFinder` where code stores values, and where it asks whether it has them yet.
 
+mod creations;
+mod lazy_fields;
+mod places;
+mod wrappers;
+
 use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::creations::Creations;
-use super::lazy_fields::LazyFields;
 use super::syntax::{self, range};
 use crate::keepers::{KeeperFinder, Target, sounds_like_a_cache};
+use creations::Creations;
+use lazy_fields::{Call, LazyFields};
+use places::is_plain_field;
 
 pub fn find<'a>(source: &'a [u8], root: Node<'a>) -> KeeperFinder<'a> {
     let mut scan = Scan {
@@ -68,7 +74,7 @@ impl<'a> Scan<'a> {
             | "assignment_statement"
             | "range_clause"
             | "receive_statement" => self.assignment(node, field("left")?, field("right")?),
-            "inc_statement" | "dec_statement" => self.assign(node.named_child(0)?),
+            "inc_statement" | "dec_statement" => self.update(node.named_child(0)?),
             "if_statement" => {
                 self.lazy_fields.enter_if(node, field("consequence")?);
                 self.flag(field("condition")?)?;
@@ -126,6 +132,9 @@ impl<'a> Scan<'a> {
             self.check(value.filter(|it| it.kind() == "index_expression"));
         }
         if syntax::token(assignment, ":=").is_none() {
+            if self.text(right) == "nil" {
+                return places.into_iter().for_each(|place| self.update(place));
+            }
             return places.into_iter().for_each(|place| self.assign(place));
         }
         self.declare_each(left);
@@ -137,8 +146,8 @@ impl<'a> Scan<'a> {
     /// As in `if !loaded`.
     fn flag(&mut self, condition: Node<'a>) -> Option<()> {
         match condition.kind() {
-            "identifier" | "selector_expression" => self.ask(condition),
-            "unary_expression" => self.ask(condition.child_by_field_name("operand")?),
+            "identifier" | "selector_expression" => self.ask(condition, false),
+            "unary_expression" => self.ask(condition.child_by_field_name("operand")?, true),
             _ if syntax::is_short_circuit(condition) => {
                 for operand in syntax::parts(condition) {
                     self.flag(operand);
@@ -163,7 +172,10 @@ impl<'a> Scan<'a> {
         if self.text(subject).starts_with("len(") {
             subject = subject.child_by_field_name("arguments")?.named_child(0)?;
         }
-        self.ask(subject);
+        self.ask(
+            subject,
+            matches!(syntax::operator(comparison), Some("==" | "<")),
+        );
         Some(())
     }
 
@@ -173,9 +185,11 @@ impl<'a> Scan<'a> {
         if callee.kind() == "identifier" {
             self.finder.call(name);
         }
-        if owner.is_some_and(|it| self.text(it) == self.receiver) {
-            self.lazy_fields.call(name, range(call).start);
-        }
+        self.lazy_fields.call(Call {
+            name,
+            offset: range(call).start,
+            is_on_receiver: owner.is_some_and(|it| self.text(it) == self.receiver),
+        });
         let is_atomic = owner.is_some_and(|it| self.text(it) == "atomic");
         let place = if is_atomic {
             arguments.named_child(0)
@@ -209,69 +223,12 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// As in `once.Do(fill)`.
-    fn once(&mut self, call: Node<'a>) -> Option<()> {
-        let callee = call.child_by_field_name("function")?;
-        (callee.kind() == "selector_expression" && self.last_name(callee) == "Do").then_some(())?;
-        let [maker] = syntax::parts(call.child_by_field_name("arguments")?)[..] else {
-            return None;
-        };
-        (self.finder).single_value(range(call), self.first_statement(maker));
-        Some(())
-    }
-
-    /// As in `sync.OnceValue(load)` and `memoize(func…)`.
-    fn wrapper(&mut self, call: Node<'a>, callee: Node<'a>, maker: Node<'a>) {
-        let name = self.last_name(callee);
-        if matches!(name, "OnceFunc" | "OnceValue" | "OnceValues")
-            || (maker.kind() == "func_literal" && sounds_like_a_cache(name))
-        {
-            self.wrap(call, self.first_statement(maker));
-        }
-    }
-
-    fn wrap(&mut self, value: Node<'a>, first_statement: Option<u32>) {
-        if let Some(name) = self.holder(value) {
-            self.finder.wrapper(range(value), name, first_statement);
-        }
-    }
-
-    /// The name of the variable, field or function by which other code gets at a value.
-    fn holder(&self, value: Node<'a>) -> Option<&'a str> {
-        std::iter::successors(Some(value), Node::parent).find_map(|node| {
-            let name = match node.kind() {
-                "var_spec" | "function_declaration" | "method_declaration" => {
-                    node.child_by_field_name("name")
-                }
-                "short_var_declaration" | "assignment_statement" | "keyed_element" => {
-                    node.named_child(0)?.named_child(0)
-                }
-                _ => None,
-            };
-            Some(self.target(name?)?.field)
-        })
-    }
-
-    /// Of a literal, or of a function that this file declares.
-    fn first_statement(&self, function: Node<'a>) -> Option<u32> {
-        let is_meant = |it: &Node| {
-            let name = it.child_by_field_name("name").map(|it| self.text(it));
-            it.kind() == "function_declaration" && name == Some(self.text(function))
-        };
-        let function = match function.kind() {
-            "func_literal" => function,
-            _ => syntax::parts(self.root).into_iter().find(is_meant)?,
-        };
-        let statements = syntax::statements(function.child_by_field_name("body")?);
-        Some(range(*statements.first()?).start)
-    }
-
     /// The code compares a place with its zero value.
-    fn ask(&mut self, place: Node<'a>) {
+    fn ask(&mut self, place: Node<'a>, is_true_without_value: bool) {
         let subject = *self.copies.get(self.text(place)).unwrap_or(&place);
         let target = self.target(subject).filter(|_| is_plain_field(subject));
         if let Some(target) = &target {
-            self.lazy_fields.ask(target.field, range(place).start);
+            (self.lazy_fields).ask(target.field, range(place).start, is_true_without_value);
         }
         if !target.is_some_and(|it| it.is_receiver) {
             self.check(Some(place));
@@ -287,13 +244,18 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// The place gets a value that may have been worth keeping.
     fn assign(&mut self, place: Node<'a>) {
+        if let Some(target) = self.target(place).filter(|it| it.field != it.root) {
+            self.lazy_fields.store(target.field, range(place).start);
+        }
+        self.update(place);
+    }
+
+    fn update(&mut self, place: Node<'a>) {
         let Some(target) = self.target(place) else {
             return;
         };
-        if target.field != target.root {
-            self.lazy_fields.store(target.field, range(place).start);
-        }
         let table = place.child_by_field_name("operand");
         let owner = table.and_then(|it| it.child_by_field_name("operand"));
         if place.kind() == "index_expression"
@@ -323,51 +285,4 @@ impl<'a> Scan<'a> {
         }
         self.finder.store(target, range(place).start);
     }
-
-    fn origin_of(&self, variable: &str) -> Option<Target<'a>> {
-        self.target(*self.copies.get(variable)?)
-    }
-
-    fn target(&self, place: Node<'a>) -> Option<Target<'a>> {
-        let mut field = None;
-        let mut part = place;
-        while !matches!(part.kind(), "identifier" | "field_identifier") {
-            field = field.or(part.child_by_field_name("field"));
-            part = match part.kind() {
-                "parenthesized_expression" => part.named_child(0)?,
-                // What a call returns may well be shared, as in `registry().table[key] = value`.
-                "call_expression" if part != place => part.child_by_field_name("function")?,
-                _ => part.child_by_field_name("operand")?,
-            };
-        }
-        let root = self.text(part);
-        (root != "_").then(|| Target {
-            root,
-            field: field.map_or(root, |it| self.text(it)),
-            is_receiver: root == self.receiver && part != place,
-        })
-    }
-
-    /// `Value` for `a.b.Value[T]`.
-    fn last_name(&self, callee: Node) -> &'a str {
-        match callee.kind() {
-            "identifier" => self.text(callee),
-            _ => ["field", "name", "type", "operand"]
-                .into_iter()
-                .find_map(|it| callee.child_by_field_name(it))
-                .map_or_else(|| self.text(callee), |it| self.last_name(it)),
-        }
-    }
-
-    fn text(&self, node: Node) -> &'a str {
-        let bytes = self.source.get(node.byte_range()).unwrap_or_default();
-        str::from_utf8(bytes).unwrap_or_default()
-    }
-}
-
-/// As `a.b.c` is, and `a.b[key].c` is not.
-fn is_plain_field(place: Node) -> bool {
-    let owner = place.child_by_field_name("operand");
-    place.kind() == "selector_expression"
-        && owner.is_some_and(|it| it.kind() == "identifier" || is_plain_field(it))
 }
