@@ -127,7 +127,8 @@ impl Package {
     /// The words of the test script, and of the scripts that it names.
     fn script_words(&self) -> Vec<&str> {
         fn words(script: &str) -> impl Iterator<Item = &str> {
-            script.split([' ', '=', '(', ')', ';', '"', '\''])
+            let pieces = script.split([' ', '=', '(', ')', ';', '"', '\'']);
+            pieces.filter(|word| !word.is_empty())
         }
         let own = words(self.test_script().unwrap_or_default());
         let named = |word| self.settings["scripts"][word].as_str().unwrap_or_default();
@@ -154,7 +155,8 @@ impl Package {
     /// In a terminal, these runners would wait for changes for ever.
     fn environment(&self) -> BTreeMap<String, String> {
         let words = self.script_words();
-        let is_told_to_end = words.windows(2).any(|pair| pair == ["vitest", "run"]);
+        let is_told_to_end =
+            (words.windows(2)).any(|pair| matches!(pair, ["vitest", "run" | "--run"]));
         let watches =
             words.contains(&"react-scripts") || (words.contains(&"vitest") && !is_told_to_end);
         BTreeMap::from_iter(watches.then(|| ("CI".to_owned(), "true".to_owned())))
