@@ -98,16 +98,19 @@ impl Walker<'_> {
         }
     }
 
-    /// A field's value is a statement, unless a probe would change its name. Calls stay bare too,
-    /// since compilers look for those such as `Symbol()` and Angular's `input()`.
     pub fn field_value(&mut self, value: &Expression) {
         let class_statement = self.outline.current_statement();
-        let must_stay_bare = takes_its_name_from_its_place(value) || value.is_call_expression();
-        if !must_stay_bare && !self.is_ignored(value.span()) {
+        if field_value_takes_a_probe(value) && !self.is_ignored(value.span()) {
             let probe = self.probe_before(value.span());
             self.add_statement(value.span(), probe);
         }
         self.visit_expression(value);
         self.outline.resume_statement(class_statement);
     }
+}
+
+/// A field's value is a statement, unless a probe would change its name. Calls stay bare too,
+/// since compilers look for those such as `Symbol()` and Angular's `input()`.
+pub fn field_value_takes_a_probe(value: &Expression) -> bool {
+    !takes_its_name_from_its_place(value) && !value.is_call_expression()
 }

@@ -19,6 +19,13 @@ const TOP_TEST_FOLDERS: [&str; 4] = ["spec", "e2e", "cypress", "test-d"];
 const TEST_INFIXES: [&str; 9] = [
     "test", "tests", "spec", "test-d", "e2e", "e2e-spec", "cy", "bench", "stories",
 ];
+/// The folders and infixes in which runners look for tests.
+const RUN_FOLDERS: [&str; 4] = ["test", "tests", "__tests__", "spec"];
+const RUN_INFIXES: [&str; 4] = ["test", "tests", "spec", "e2e-spec"];
+/// Among tests, a file or folder with such a name serves the others.
+const HELPER_NAMES: [&str; 8] = [
+    "helper", "util", "setup", "support", "common", "fixture", "mock", "hook",
+];
 const SETTING_INFIXES: [&str; 5] = ["config", "conf", "setup", "workspace", "preset"];
 const BUILD_FOLDERS: [&str; 5] = ["dist", "build", "out", "coverage", "storybook-static"];
 
@@ -51,19 +58,45 @@ fn is_beside_package_json(path: &Path) -> bool {
     path.with_file_name("package.json").exists()
 }
 
+fn is_named_like_a_test(name: &str) -> bool {
+    let first = first_part(name);
+    matches!(first, "test" | "tests")
+        || first.starts_with("test-")
+        || first.ends_with("-test")
+        || first.ends_with("_test")
+}
+
+fn is_declaration(name: &str) -> bool {
+    name.ends_with("ts") && infixes(name).any(|infix| infix == "d")
+}
+
+fn is_named_like_a_helper(name: &str) -> bool {
+    let word = first_part(name).trim_matches('_');
+    HELPER_NAMES.contains(&word.strip_suffix('s').unwrap_or(word))
+}
+
+/// Some runner takes all files in a folder of tests, so only their names tell helpers apart there.
+pub fn declares_tests(path: &ProjectPath) -> bool {
+    let name = path.file_name();
+    let is_in_run_folder = path.folder().split('/').any(|it| RUN_FOLDERS.contains(&it));
+    let is_helper = path.as_str().split('/').any(is_named_like_a_helper);
+    let is_run = is_named_like_a_test(name)
+        || first_part(name) == "spec"
+        || infixes(name).any(|infix| RUN_INFIXES.contains(&infix))
+        || (is_in_run_folder && !is_helper);
+    is_run && !is_declaration(name)
+}
+
 pub fn is_test(root: &Path, path: &ProjectPath) -> bool {
     let name = path.file_name();
-    let first = first_part(name);
     let is_test_folder = |folder: &Path| {
         let is_one_of = |names: &[&str]| names.iter().any(|name| folder.ends_with(name));
         is_one_of(&TEST_FOLDERS)
             || (is_one_of(&TOP_TEST_FOLDERS) && is_beside_package_json(&root.join(folder)))
     };
     let mut folders = Path::new(path.as_str()).ancestors().skip(1);
-    matches!(first, "test" | "tests" | "setupTests")
-        || first.starts_with("test-")
-        || first.ends_with("-test")
-        || first.ends_with("_test")
+    is_named_like_a_test(name)
+        || first_part(name) == "setupTests"
         || infixes(name).any(|infix| TEST_INFIXES.contains(&infix))
         || folders.any(is_test_folder)
 }
@@ -84,8 +117,7 @@ pub fn is_built(root: &Path, path: &ProjectPath) -> bool {
         let has_sibling = |extension| file.with_extension(extension).exists();
         name.ends_with(".js") && ["ts", "tsx", "js.map"].into_iter().any(has_sibling)
     };
-    let is_declaration = name.ends_with("ts") && infixes(name).any(|infix| infix == "d");
-    is_declaration
+    is_declaration(name)
         || infixes(name).any(|infix| matches!(infix, "min" | "bundle" | "umd"))
         || is_compiled()
         || has_twin_in_src(root, Path::new(path.as_str()))

@@ -8,16 +8,18 @@ mod decisions;
 mod exports;
 mod expressions;
 mod functions;
+mod keepers;
 mod layout;
 mod nesting;
 mod probes;
 mod statements;
+mod syntax;
 mod visit;
 mod walker;
 
 use std::path::Path;
 
-use covlens_model::ProjectPath;
+use covlens_model::{Block, ProjectPath};
 use oxc_allocator::Allocator;
 use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
@@ -51,26 +53,41 @@ impl Language for JavaScript {
         layout::is_foreign_folder(folder)
     }
 
-    fn syntax(&self, _extension: &str, _source: &[u8]) -> Option<covlens_model::Block> {
-        None // TODO
+    fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block> {
+        let tree = with_parsed(extension, source, |text, lines, parsed| {
+            Ok(syntax::tree(text, lines, parsed))
+        });
+        tree.ok()?
     }
 
-    fn declares_tests(&self, _path: &ProjectPath) -> bool {
-        false // TODO
+    fn declares_tests(&self, path: &ProjectPath) -> bool {
+        layout::declares_tests(path)
     }
 
     fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
-        let lines = LineIndex::new(source);
-        let text = str::from_utf8(source).map_err(|error| Unreadable {
-            line: lines.line(error.valid_up_to() as u32),
-            reason: "not valid UTF-8".to_owned(),
-        })?;
-        nesting::with_stack_for(source, || {
-            let allocator = Allocator::default();
-            let parsed = parse(&allocator, extension, text, &lines)?;
-            walker::Walker::new(text, &lines, &parsed)?.program(&parsed.program)
+        with_parsed(extension, source, |text, lines, parsed| {
+            let walker = walker::Walker::new(text, lines, parsed)?;
+            let mut instrumented = walker.program(&parsed.program)?;
+            keepers::add_to(&mut instrumented.outline, &parsed.program, lines);
+            Ok(instrumented)
         })
     }
+}
+
+fn with_parsed<T: Send>(
+    extension: &str,
+    source: &[u8],
+    work: impl FnOnce(&str, &LineIndex, &ParserReturn) -> Result<T, Unreadable> + Send,
+) -> Result<T, Unreadable> {
+    let lines = LineIndex::new(source);
+    let text = str::from_utf8(source).map_err(|error| Unreadable {
+        line: lines.line(error.valid_up_to() as u32),
+        reason: "not valid UTF-8".to_owned(),
+    })?;
+    nesting::with_stack_for(source, || {
+        let allocator = Allocator::default();
+        work(text, &lines, &parse(&allocator, extension, text, &lines)?)
+    })
 }
 
 /// Whether a file is a module is up to `package.json` and to compilers, so both are tried.

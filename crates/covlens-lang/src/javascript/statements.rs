@@ -117,12 +117,12 @@ impl Walker<'_> {
 }
 
 /// A statement's span, with the decorators that stand before `export`.
-fn extent(statement: &Statement) -> Span {
+pub fn extent(statement: &Statement) -> Span {
     let decorator = class_of(statement).and_then(|class| class.decorators.first());
     decorator.map_or(statement.span(), |it| it.span.merge(statement.span()))
 }
 
-fn declaration_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Declaration<'a>> {
+pub fn declaration_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Declaration<'a>> {
     match statement {
         Statement::ExportDeclaration(export) => Some(&export.declaration),
         _ => statement.as_declaration(),
@@ -142,7 +142,7 @@ fn class_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Class<'a>> {
 }
 
 /// Whether it does something where it stands, unlike what is hoisted or only a type.
-fn runs(statement: &Statement) -> bool {
+pub fn runs(statement: &Statement) -> bool {
     if let Some(class) = class_of(statement) {
         return !class.declare;
     }

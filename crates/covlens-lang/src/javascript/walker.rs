@@ -58,12 +58,20 @@ impl<'s> Walker<'s> {
     }
 
     pub fn program(mut self, program: &Program) -> Result<Instrumented, Unreadable> {
-        if let Some(last) = program.body.last()
-            && !self.exclusions.whole_file
-        {
-            self.statements(&program.body, None);
+        // Every file has a first probe, by which the runtime learns that it was loaded.
+        let entry = self.outline.new_probe();
+        let probe = self.probes.statement(entry);
+        if let (Some(first), Some(last)) = (program.body.first(), program.body.last()) {
+            self.edits.insert(self.probe_offset(first), probe);
+            if !self.exclusions.whole_file {
+                self.statements(&program.body, Some(entry));
+            }
             self.edits
                 .insert(last.span().end, self.probes.declaration());
+        } else {
+            // The text may end in a comment, or in a directive without its semicolon.
+            let ending = format!("\n;{probe}{}", self.probes.declaration());
+            self.edits.insert(self.text.len() as u32, ending);
         }
         if let Some(offset) = self.too_deep_at {
             return Err(nesting::too_deep(self.lines.line(offset)));
