@@ -99,7 +99,8 @@ mod tests {
         let mut paths = fs::read_dir(root).unwrap().map(|it| it.unwrap().path());
         let log = paths.find(|path| path.extension().is_some_and(|it| it == "log"));
         let log = fs::read_to_string(log.unwrap()).unwrap();
-        let expected = "load\ta.cjs\ta.code\t2\nhits\t\t9\nload\ta.mjs\ta.code\t2\nhits\t\t11\n";
+        let expected =
+            "load\ta.cjs\ta.code\t2\t8\nhits\t\t9\nload\ta.mjs\ta.code\t2\t10\nhits\t\t11\n";
         assert!(log.ends_with(expected), "{log}");
     }
 }

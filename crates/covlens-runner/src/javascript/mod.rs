@@ -3,17 +3,19 @@
 mod caches;
 mod detect;
 mod mirror;
+mod selection;
+mod settings;
 mod shim;
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
-use covlens_model::Suite;
+use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
-use crate::{Mirror, Survey, Toolchain};
+use crate::{Mirror, NewTest, Survey, Toolchain};
 
 const NAME: &str = "javascript";
 
@@ -24,6 +26,8 @@ macro_rules! runtime_file {
 }
 
 const RUNTIME: &[RuntimeFile] = &[
+    runtime_file!("builds.cjs"),
+    runtime_file!("callers.cjs"),
     runtime_file!("channel.cjs"),
     runtime_file!("children.cjs"),
     runtime_file!("failures.cjs"),
@@ -32,7 +36,10 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("mirror.cjs"),
     runtime_file!("preload.cjs"),
     runtime_file!("probes.cjs"),
+    runtime_file!("programs.cjs"),
+    runtime_file!("reads.cjs"),
     runtime_file!("recorder.cjs"),
+    runtime_file!("skipping.cjs"),
     runtime_file!("sources.cjs"),
     runtime_file!("stack.cjs"),
     runtime_file!("runners/index.cjs"),
@@ -66,21 +73,20 @@ impl Toolchain for JavaScript {
         mirror::instrument(mirror)
     }
 
-    fn is_setting(&self, _path: &covlens_model::ProjectPath) -> bool {
-        false // TODO
+    fn is_setting(&self, path: &ProjectPath) -> bool {
+        settings::is_setting(path)
     }
 
-    fn new_test_id(&self, _test: &crate::NewTest) -> String {
-        String::new() // TODO
+    fn subtest_separator(&self) -> Option<&'static str> {
+        Some(selection::TITLE_SEPARATOR)
     }
 
-    fn arguments(
-        &self,
-        _suite: &Suite,
-        _tests: &[&covlens_model::Test],
-        _left_out: &[&covlens_model::Test],
-    ) -> Vec<String> {
-        Vec::new() // TODO
+    fn new_test_id(&self, test: &NewTest) -> String {
+        selection::new_test_id(test)
+    }
+
+    fn arguments(&self, suite: &Suite, tests: &[&Test], _left_out: &[&Test]) -> Vec<String> {
+        selection::arguments(suite, tests)
     }
 
     fn advice(&self, _runtime_started: bool) -> &'static str {

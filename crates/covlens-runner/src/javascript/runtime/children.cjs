@@ -5,12 +5,16 @@
 
 const childProcess = require('node:child_process');
 const workerThreads = require('node:worker_threads');
+const { runsOnlyNode, startsOnlyNode } = require('./programs.cjs');
+
+const ENDED_THREAD = -1;
 
 /**
  * @param {import('./recorder.cjs').Recorder} recorder
+ * @param {import('./callers.cjs').Callers} callers
  * @param {string} preload
  */
-function followChildren(recorder, preload) {
+function followChildren(recorder, callers, preload) {
   const { runFolder } = recorder.manifest;
   const ourOption = `--require "${preload.replace(/["\\]/g, '\\$&')}"`;
 
@@ -39,10 +43,21 @@ function followChildren(recorder, preload) {
     return hasEnv ? { ...parameter, env: withRuntime(parameter.env) } : parameter;
   }
 
+  /** @param {Function} spawn The function that was called. */
+  function noteOtherProgram(spawn) {
+    const caller = callers.of(spawn);
+    if (caller === 'program' || caller === 'loading-module') {
+      recorder.noteUnseenReads({ isKept: caller === 'loading-module' });
+    }
+  }
+
   for (const name of /** @type {const} */ (['spawnSync', 'execSync', 'execFileSync'])) {
     /** @type {ProxyHandler<any>} */
     const handler = {
       apply(spawn, receiver, parameters) {
+        if (!isOnlyNode(name, parameters)) {
+          noteOtherProgram(/** @type {Function} */ (handler.apply));
+        }
         // A test may have put an object of its own here.
         const { env } = process;
         process.env = withRuntime(env);
@@ -59,18 +74,37 @@ function followChildren(recorder, preload) {
   // Every asynchronous way to start a process ends here.
   const prototype = /** @type {any} */ (childProcess.ChildProcess.prototype);
   prototype.spawn = new Proxy(prototype.spawn, {
-    apply(spawn, child, [options]) {
+    apply: function start(spawn, child, [options]) {
+      const [, ...words] = Array.isArray(options?.args) ? options.args : [];
+      if (typeof options?.file === 'string' && !startsOnlyNode([options.file, ...words])) {
+        noteOtherProgram(start);
+      }
       if (Array.isArray(options?.envPairs)) {
         options.envPairs = toPairs(withRuntime(fromPairs(options.envPairs)));
       }
+      recorder.noteChild(() => !child.killed && (child.exitCode ?? child.signalCode) === null);
       return Reflect.apply(spawn, child, [options]);
     },
   });
 
   workerThreads.Worker = new Proxy(workerThreads.Worker, {
-    construct: (Worker, parameters, subclass) =>
-      Reflect.construct(Worker, parameters.map(mendOptions), subclass),
+    construct(Worker, parameters, subclass) {
+      const worker = Reflect.construct(Worker, parameters.map(mendOptions), subclass);
+      recorder.noteChild(() => worker.threadId !== ENDED_THREAD);
+      return worker;
+    },
   });
+}
+
+/**
+ * @param {string} name Of a synchronous way to start a process.
+ * @param {any[]} parameters
+ */
+function isOnlyNode(name, [program, ...rest]) {
+  const words = [program, ...(Array.isArray(rest[0]) ? rest[0] : [])];
+  const texts = words.map((word) => (typeof word === 'string' ? word : ''));
+  const hasShell = name === 'execSync' || rest.some((options) => options?.shell);
+  return hasShell ? runsOnlyNode(texts.join(' ')) : startsOnlyNode(texts);
 }
 
 /** @param {string[]} pairs */

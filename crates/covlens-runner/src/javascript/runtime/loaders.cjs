@@ -7,12 +7,11 @@
 const fs = require('node:fs');
 const Module = require('node:module');
 const { fileURLToPath } = require('node:url');
+const { SCRIPT } = require('./reads.cjs');
 const { callersOf } = require('./stack.cjs');
 
 /** Leaves room for a compiler's hook, or a spy, between Node's loader and us. */
 const FRAMES_TO_SEARCH = 6;
-
-const SCRIPT = /\.[cm]?[jt]sx?$/;
 
 /** These match a frame's file and function. Vitest's second read makes the key of its cache. */
 const VITE_LOADER = /\/node_modules\/.*vite.* (loadAndTransform|readFileConcurrently)$/;

@@ -38,6 +38,7 @@ class Manifest {
     this.cacheFolder = String(settings.cache);
     this.counts = settings.counts === '1';
     this.keepParallel = settings.parallel === '1';
+    this.isSelective = settings.selective === '1';
   }
 
   /** @param {string} file An absolute path. */
@@ -48,6 +49,12 @@ class Manifest {
     // Processes such as npm never get here.
     this.#sources ??= this.#readSources();
     return this.#sources.get(file);
+  }
+
+  /** @param {string} folder An absolute path that ends in a slash. */
+  sourceFilesIn(folder) {
+    this.#sources ??= this.#readSources();
+    return [...this.#sources.keys()].filter((file) => file.startsWith(folder));
   }
 
   #readSources() {
@@ -83,4 +90,4 @@ function readManifest(runFolder) {
   }
 }
 
-module.exports = { Manifest, readManifest };
+module.exports = { Manifest, fieldsOf, readManifest };

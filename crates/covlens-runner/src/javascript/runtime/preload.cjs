@@ -1,9 +1,11 @@
 // Starts the runtime. Node loads this first in every process and worker thread of a recorded run.
 'use strict';
 
+const { Callers } = require('./callers.cjs');
 const { followChildren } = require('./children.cjs');
 const { serveLoaders } = require('./loaders.cjs');
 const { readManifest } = require('./manifest.cjs');
+const { Reads } = require('./reads.cjs');
 const { Recorder } = require('./recorder.cjs');
 const { Runners } = require('./runners/index.cjs');
 const { Sources } = require('./sources.cjs');
@@ -12,9 +14,14 @@ const manifest = '__covlens' in globalThis ? null : readManifest(process.env.COV
 if (manifest) {
   const recorder = new Recorder(manifest);
   const sources = new Sources(manifest, recorder);
+  const callers = new Callers(recorder);
+  const reads = new Reads(recorder, callers);
+  const runners = new Runners({ recorder, sources, callers, reads });
   recorder.exposeIn(globalThis);
-  serveLoaders(sources, new Runners(recorder, sources));
-  followChildren(recorder, __filename);
+  // In this order, loaders call `serveLoaders` directly, as it expects.
+  reads.watchFileSystem();
+  serveLoaders(sources, runners);
+  followChildren(recorder, callers, __filename);
 }
 
 for (const path of Object.keys(require.cache)) {

@@ -12,6 +12,8 @@ const FIRST_SLOT = 8;
 
 /**
  * @typedef {object} LoadedFile
+ * @property {string} identity Its fields in a `load` line.
+ * @property {number} group The last one in which it was announced.
  * @property {number} firstSlot
  * @property {Uint8Array} gates
  * @property {Uint8Array} seenOutsideTests
@@ -25,8 +27,11 @@ class Probes {
   isBuffering = false;
   #channel;
   #withCounts;
-  /** @type {Map<string, Probe>} */
+  /** @type {Map<string, {file: LoadedFile, probe: Probe}>} */
   #connected = new Map();
+  /** Goes up at each start and end of a realm. */
+  #group = 0;
+  #enteredContext = '';
   /** @type {LoadedFile[]} */
   #touchedFiles = [];
   #nextSlot = FIRST_SLOT;
@@ -52,26 +57,46 @@ class Probes {
    * @param {number} probeCount
    */
   connect(path, code, probeCount) {
-    const key = `${code} ${path}`;
-    let probe = this.#connected.get(key);
-    if (!probe) {
-      this.#channel.send(line('load', path, code, probeCount));
-      probe = this.#newProbe(probeCount);
-      this.#connected.set(key, probe);
+    const identity = line(path, code, probeCount).slice(0, -1);
+    let connected = this.#connected.get(identity);
+    if (!connected) {
+      const file = this.#newFile(identity, probeCount);
+      connected = { file, probe: this.#newProbe(file) };
+      this.#connected.set(identity, connected);
     }
-    return probe;
+    return connected.probe;
+  }
+
+  /** From now on, files and hits outside of tests are reported afresh. */
+  beginGroup() {
+    this.#group += 1;
   }
 
   /**
+   * @param {string} identity
    * @param {number} probeCount
+   * @returns {LoadedFile}
+   */
+  #newFile(identity, probeCount) {
+    const firstSlot = this.#nextSlot;
+    this.#nextSlot += probeCount;
+    return {
+      identity,
+      group: -1,
+      firstSlot,
+      gates: new Uint8Array(probeCount),
+      seenOutsideTests: new Uint8Array(probeCount),
+      counts: this.#withCounts ? new Float64Array(probeCount) : null,
+      isTouched: false,
+    };
+  }
+
+  /**
+   * @param {LoadedFile} file
    * @returns {Probe}
    */
-  #newProbe(probeCount) {
-    const gates = new Uint8Array(probeCount);
-    const counts = this.#withCounts ? new Float64Array(probeCount) : null;
-    const seenOutsideTests = new Uint8Array(probeCount);
-    const file = { firstSlot: this.#nextSlot, gates, counts, seenOutsideTests, isTouched: false };
-    this.#nextSlot += probeCount;
+  #newProbe(file) {
+    const { gates, counts } = file;
     // The proxy keeps V8 from inlining this rare path at every probe, which is slow to compile.
     const hit = new Proxy(this.#hit.bind(this, file), {});
     if (!counts) {
@@ -90,6 +115,9 @@ class Probes {
    * @param {number} index
    */
   #hit(file, index) {
+    if (file.group !== this.#group) {
+      this.#announce(file);
+    }
     file.gates[index] = 1;
     if (!file.isTouched) {
       file.isTouched = true;
@@ -107,6 +135,18 @@ class Probes {
     } else if (!this.isBuffering) {
       this.#channel.send(this.#takeHits() + this.#holdCounts());
     }
+  }
+
+  /**
+   * Every file has a probe at its start, so its first hit in a group shows that it was loaded.
+   * @param {LoadedFile} file
+   */
+  #announce(file) {
+    const entering = this.context === this.#enteredContext ? '' : line('enter', this.context);
+    this.#channel.send(`${entering}load\t${file.identity}\t${file.firstSlot}\n`);
+    this.#enteredContext = this.context;
+    file.group = this.#group;
+    file.seenOutsideTests.fill(0);
   }
 
   #takeHits() {

@@ -6,17 +6,21 @@ const { relative } = require('node:path');
 const { Channel, line, now } = require('./channel.cjs');
 const { describeFailure } = require('./failures.cjs');
 const { Probes } = require('./probes.cjs');
+const { Skipping } = require('./skipping.cjs');
 
 // Taken now, before a test can replace them.
 const { env } = process;
 const { setTimeout, clearTimeout } = globalThis;
 
+/** A context that no test has. */
+const NO_TEST = 'shared';
 const STALL_MILLISECONDS = 30_000;
 const OVERLAP_ADVICE =
   'concurrent tests run one at a time here; if they wait for each other, pass --keep-parallel';
 const OTHER_COVERAGE =
   'another coverage tool ran too, and took our probes for code. Its figures for this run are off, ' +
-  'and its thresholds may fail; give a command without it: covlens run -- COMMAND';
+  'its thresholds may fail, and no test can be left out; give a command without it: ' +
+  'covlens run -- COMMAND';
 const NO_RUNNER =
   'no known test runner ran, so the record has coverage but no tests. ' +
   'In JavaScript, covlens knows Jest, Vitest, Mocha, node:test and tape';
@@ -30,6 +34,7 @@ const NO_RUNNER =
  * @property {bigint} resumedAt
  * @property {bigint} nanoseconds Over all its attempts.
  * @property {boolean} wasSerialized Whether it would have overlapped with others in a plain run.
+ * @property {boolean} isShared Whether what it does also counts as done outside of tests.
  * @property {NodeJS.Timeout} [stallTimer]
  */
 
@@ -39,6 +44,11 @@ class Recorder {
   #running = new Set();
   /** @type {Set<string>} */
   #sentOnce = new Set();
+  /** @type {Set<string>} */
+  #sentInGroup = new Set();
+  /** @type {Set<{starter: Test, isRunning: () => boolean}>} */
+  #children = new Set();
+  #isInRealm = false;
   #testsBegun = 0;
   #openSessions = 0;
   #sharedHooks = 0;
@@ -48,6 +58,7 @@ class Recorder {
   /** @param {import('./manifest.cjs').Manifest} manifest */
   constructor(manifest) {
     this.manifest = manifest;
+    this.skipping = new Skipping(manifest);
     this.#channel = new Channel(manifest.runFolder);
     this.#probes = new Probes(this.#channel, manifest.counts);
     this.#probes.context = this.#inheritedContext;
@@ -60,6 +71,10 @@ class Recorder {
   /** Tests that run inside a test, in this process or a child, are part of the outer one. */
   get mayReportTests() {
     return this.context === '';
+  }
+
+  get areTestsUnderWay() {
+    return this.context !== '' || this.#openSessions > 0 || this.#isInRealm;
   }
 
   /**
@@ -86,15 +101,72 @@ class Recorder {
 
   /** @param {...(string | number)} fields */
   sendOnce(...fields) {
-    const message = line(...fields);
-    if (!this.#sentOnce.has(message)) {
-      this.#sentOnce.add(message);
-      this.#channel.send(message);
+    this.#sendUnlessIn(this.#sentOnce, line(...fields));
+  }
+
+  /**
+   * @param {string} path
+   * @param {{isKept: boolean}} options Whether later tests get what was read without reading it.
+   */
+  noteRead(path, { isKept }) {
+    for (const context of this.#contextsToCredit(isKept)) {
+      this.#sendUnlessIn(this.#sentInGroup, line('read', context, path));
     }
+  }
+
+  /** @param {{isKept: boolean}} options */
+  noteUnseenReads({ isKept }) {
+    for (const context of this.#contextsToCredit(isKept)) {
+      this.#sendUnlessIn(this.#sentInGroup, line('read-unseen', context));
+    }
+  }
+
+  /**
+   * A process or thread that is still there when a later test begins may serve that one too.
+   * @param {() => boolean} isRunning
+   */
+  noteChild(isRunning) {
+    for (const starter of this.#running) {
+      this.#children.add({ starter, isRunning });
+    }
+  }
+
+  /** What this process does outside of tests matters to no other's tests. */
+  declareWorker() {
+    if (!this.#isInRealm) {
+      this.sendOnce('worker');
+    }
+  }
+
+  beginRealm() {
+    if (this.mayReportTests && !this.#isInRealm) {
+      this.#switchGroup(true, line('realm'));
+    }
+  }
+
+  endRealm() {
+    if (this.#isInRealm) {
+      this.#switchGroup(false, line('realm-end'));
+    }
+  }
+
+  /**
+   * Whether a runner should neither run nor report this test.
+   * @param {string | undefined} file
+   * @param {string[]} titles
+   */
+  leavesOut(file, titles) {
+    const isNamed = this.manifest.isSelective && this.skipping.hasTest(this.#idOf(file, titles));
+    if (isNamed) {
+      // A process that is left without tests would seem to serve the whole suite.
+      this.declareWorker();
+    }
+    return isNamed;
   }
 
   noteOtherCoverage() {
     this.sendOnce('note', OTHER_COVERAGE);
+    this.skipping.leaveNothingOut();
   }
 
   beginSession() {
@@ -112,15 +184,16 @@ class Recorder {
   /**
    * @param {string | undefined} file
    * @param {string[]} titles Of the suites around the test, and its own.
-   * @param {{parent?: Test, wasSerialized?: boolean}} [options]
+   * @param {{parent?: Test, wasSerialized?: boolean, isShared?: boolean}} [options]
    * @returns {Test}
    */
-  beginTest(file, titles, { parent, wasSerialized = false } = {}) {
+  beginTest(file, titles, { parent, wasSerialized = false, isShared = false } = {}) {
+    this.#reportLastingChildren();
     this.#testsBegun += 1;
     const context = `${this.#channel.name}/${this.#testsBegun}`;
-    const test = { context, parent, wasSerialized, resumedAt: 0n, nanoseconds: 0n };
-    const parts = [file && relative(this.manifest.root, file), titles.join(' > ')];
-    this.resumeTest(test, line('test', context, now(), parts.filter(Boolean).join('::')));
+    const test = { context, parent, wasSerialized, isShared, resumedAt: 0n, nanoseconds: 0n };
+    const home = file ? line('home', context, file) : '';
+    this.resumeTest(test, line('test', context, now(), this.#idOf(file, titles)) + home);
     return test;
   }
 
@@ -186,6 +259,56 @@ class Recorder {
     this.#switchContext('');
   }
 
+  #reportLastingChildren() {
+    for (const child of this.#children) {
+      if (!this.#running.has(child.starter)) {
+        this.#children.delete(child);
+        if (child.isRunning()) {
+          this.sendOnce('lasting', child.starter.context);
+        }
+      }
+    }
+  }
+
+  /**
+   * @param {string | undefined} file
+   * @param {string[]} titles
+   */
+  #idOf(file, titles) {
+    const parts = [file && relative(this.manifest.root, file), titles.join(' > ')];
+    return parts.filter(Boolean).join('::');
+  }
+
+  /**
+   * A child of a test has no later tests to keep anything for.
+   * @param {boolean} isKept
+   */
+  #contextsToCredit(isKept) {
+    return isKept ? [this.context, this.#inheritedContext] : [this.context];
+  }
+
+  /**
+   * @param {Set<string>} sent
+   * @param {string} message
+   */
+  #sendUnlessIn(sent, message) {
+    if (!sent.has(message)) {
+      sent.add(message);
+      this.#channel.send(message);
+    }
+  }
+
+  /**
+   * @param {boolean} isRealm
+   * @param {string} announcement
+   */
+  #switchGroup(isRealm, announcement) {
+    this.#isInRealm = isRealm;
+    this.#probes.flush(announcement);
+    this.#probes.beginGroup();
+    this.#sentInGroup.clear();
+  }
+
   /** @param {Test} test */
   #timeOf(test) {
     return test.nanoseconds + (this.#running.has(test) ? now() - test.resumedAt : 0n);
@@ -199,7 +322,8 @@ class Recorder {
     this.#probes.flush(announcement);
     const running = this.#sharedHooks > 0 ? [] : [...this.#running];
     const innermost = running.filter((test) => !running.some((other) => other.parent === test));
-    const context = innermost.map((test) => test.context).join(' ') || this.#inheritedContext;
+    const contexts = innermost.map((it) => (it.isShared ? `${it.context} ${NO_TEST}` : it.context));
+    const context = contexts.join(' ') || this.#inheritedContext;
     this.#probes.context = context;
     this.#probes.isBuffering = this.#openSessions > 0;
     env.COVLENS_CONTEXT = context;

@@ -2,19 +2,19 @@
 'use strict';
 
 const { readFileSync } = require('node:fs');
+const { Builds } = require('./builds.cjs');
 
 const { stringify } = JSON;
 
 /** The gap that the instrumenter leaves for the way to the runtime. */
 const CONNECTION = 'COVLENS_CONNECTION';
 
-const BUILD_FOLDER = /^(.*\/)?(dist|build)\//;
-
 /** @typedef {import('./manifest.cjs').Source} Source */
 
 class Sources {
   #manifest;
   #recorder;
+  #builds;
   /** @type {Map<Source, {original: string, instrumented: string}>} */
   #served = new Map();
 
@@ -25,6 +25,7 @@ class Sources {
   constructor(manifest, recorder) {
     this.#manifest = manifest;
     this.#recorder = recorder;
+    this.#builds = new Builds(recorder);
   }
 
   /** @param {string} file */
@@ -40,7 +41,7 @@ class Sources {
   instrumented(file, text) {
     const source = this.#manifest.sourceAt(file);
     if (!source) {
-      this.#noteBuildOutput(file);
+      this.#builds.see(file, text);
       return text;
     }
     const served = this.#served.get(source);
@@ -70,17 +71,6 @@ class Sources {
     const source = this.#manifest.sourceAt(file);
     if (source && !compiled.includes('__covlens')) {
       this.#report(source, 'it changed during the run, or a loader compiled it by itself');
-    }
-  }
-
-  /** @param {string} file */
-  #noteBuildOutput(file) {
-    const { root } = this.#manifest;
-    const path = file.startsWith(`${root}/`) ? file.slice(root.length + 1) : '';
-    const folder = path.includes('node_modules/') ? undefined : BUILD_FOLDER.exec(path)?.[0];
-    if (folder) {
-      const note = `code in ${folder} ran, and does not count for the sources that it was built from`;
-      this.#recorder.sendOnce('note', note);
     }
   }
 

@@ -4,15 +4,41 @@
 const RealError = Error;
 const { captureStackTrace } = Error;
 
+const FILE_OF_FRAME = /^ +at (?:async )?(?:.*? \()?(.+):\d+:\d+\)?$/gm;
+
 /**
- * The frames above `callee`, innermost first. None where `Error` is frozen.
+ * The frames above `callee`, innermost first. None where they can only be had as text.
  * @param {Function} callee
  * @param {number} limit
  * @returns {NodeJS.CallSite[]}
  */
 function callersOf(callee, limit) {
+  const stack = stackAbove(callee, limit);
+  return Array.isArray(stack) ? stack : [];
+}
+
+/**
+ * The file of each frame above `callee`, innermost first.
+ * @param {Function} callee
+ * @returns {string[]}
+ */
+function callingFiles(callee) {
+  const stack = stackAbove(callee, Infinity);
+  if (Array.isArray(stack)) {
+    return stack.map((frame) => frame.getFileName() ?? '');
+  }
+  return Array.from(`${stack}`.matchAll(FILE_OF_FRAME), ([, file]) => file);
+}
+
+/**
+ * It is text where `Error` is frozen, and while another stack is being formatted.
+ * @param {Function} callee
+ * @param {number} limit
+ * @returns {NodeJS.CallSite[] | string | undefined}
+ */
+function stackAbove(callee, limit) {
   const { prepareStackTrace, stackTraceLimit } = RealError;
-  /** @type {{stack?: unknown}} */
+  /** @type {{stack?: NodeJS.CallSite[] | string}} */
   const holder = {};
   /** @type {ErrorConstructor['prepareStackTrace']} */
   const keepFrames = (_, frames) => frames;
@@ -20,11 +46,11 @@ function callersOf(callee, limit) {
   Reflect.set(RealError, 'stackTraceLimit', limit);
   try {
     captureStackTrace(holder, callee);
-    return Array.isArray(holder.stack) ? holder.stack : [];
+    return holder.stack;
   } finally {
     Reflect.set(RealError, 'prepareStackTrace', prepareStackTrace);
     Reflect.set(RealError, 'stackTraceLimit', stackTraceLimit);
   }
 }
 
-module.exports = { callersOf };
+module.exports = { callersOf, callingFiles };

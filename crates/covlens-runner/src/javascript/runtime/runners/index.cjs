@@ -4,34 +4,41 @@
 const { readFileSync, statSync } = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const vm = require('node:vm');
-const { attachToJest, serveJest } = require('./jest.cjs');
-const { attachToMocha, watchMochaLoading } = require('./mocha.cjs');
+const { attachToJest, leaveOutJestFiles, serveJest, watchJestSettings } = require('./jest.cjs');
+const { attachToMocha, leaveOutMochaFiles, watchMochaLoading } = require('./mocha.cjs');
 const { attachToNodeTest } = require('./node-test.cjs');
 const { attachToTape } = require('./tape.cjs');
 const { VITEST_FILE, attachToVitest, withVitestHook } = require('./vitest.cjs');
 
 const JEST_TRANSFORM = /\/@jest\/transform\/build\/index\.js$/;
 const JEST_CIRCUS = /\/jest-circus\/(build\/)?runner\.js$/;
+const JEST_SETTINGS = /\/jest-config\/build\/index\.js$/;
+const JEST_SEQUENCER = /\/@jest\/test-sequencer\/build\/index\.js$/;
 const MOCHA_RUNNER = /\/mocha\/lib\/runner\.c?js$/;
 const MOCHA_MAIN = /\/mocha\/lib\/mocha\.c?js$/;
 const TAPE = /\/tape\/lib\/results\.js$/;
 const UNKNOWN_RUNNER = /\/node_modules\/(ava|jasmine|jest-jasmine2|qunit|tap|uvu|@hapi\/lab)\//;
 const OTHER_COVERAGE = /\/node_modules\/(nyc|c8)\/bin\//;
 
+/**
+ * @typedef {object} Runtime
+ * @property {import('../recorder.cjs').Recorder} recorder
+ * @property {import('../sources.cjs').Sources} sources
+ * @property {import('../callers.cjs').Callers} callers
+ * @property {import('../reads.cjs').Reads} reads
+ */
+
 class Runners {
+  #runtime;
   #recorder;
-  #sources;
   #watchesContexts = false;
   #watchesNodeTest = false;
   #watchesVitest = false;
 
-  /**
-   * @param {import('../recorder.cjs').Recorder} recorder
-   * @param {import('../sources.cjs').Sources} sources
-   */
-  constructor(recorder, sources) {
-    this.#recorder = recorder;
-    this.#sources = sources;
+  /** @param {Runtime} runtime */
+  constructor(runtime) {
+    this.#runtime = runtime;
+    this.#recorder = runtime.recorder;
     const isNodeTestParent = process.execArgv.includes('--test');
     if (isNodeTestParent || process.env.NODE_TEST_CONTEXT) {
       this.#watchNodeTest();
@@ -68,7 +75,7 @@ class Runners {
     }
     if (!this.#watchesVitest) {
       this.#watchesVitest = true;
-      attachToVitest(this.#recorder, this.#sources);
+      attachToVitest(this.#runtime);
       this.#watchContexts();
     }
     return withVitestHook(text);
@@ -91,14 +98,19 @@ class Runners {
   afterCompile(file, module) {
     const recorder = this.#recorder;
     if (JEST_TRANSFORM.test(file)) {
-      serveJest(this.#sources, module);
+      serveJest(this.#runtime, module);
       this.#watchContexts();
     } else if (JEST_CIRCUS.test(file)) {
       attachToJest(recorder, module);
+    } else if (JEST_SETTINGS.test(file)) {
+      watchJestSettings(recorder, module);
+    } else if (JEST_SEQUENCER.test(file)) {
+      leaveOutJestFiles(recorder, module.exports.default);
     } else if (MOCHA_RUNNER.test(file)) {
       attachToMocha(recorder, module.exports.Runner ?? module.exports);
     } else if (MOCHA_MAIN.test(file)) {
       watchMochaLoading(recorder, module.exports);
+      leaveOutMochaFiles(recorder, module.exports);
     } else if (TAPE.test(file)) {
       attachToTape(recorder, module.exports);
     } else if (UNKNOWN_RUNNER.test(file)) {

@@ -27,6 +27,7 @@ function attachToJest(recorder, module) {
       return handleTestEvent?.call(environment, event, state);
     };
 
+    recorder.beginRealm();
     recorder.beginSession();
     try {
       const result = await runFile(...parameters);
@@ -40,6 +41,8 @@ function attachToJest(recorder, module) {
       recorder.reportUnrunTest(file, [], 'error', error);
       recorder.endSession('Jest could not load a test file');
       throw error;
+    } finally {
+      recorder.endRealm();
     }
   }
 
@@ -47,12 +50,52 @@ function attachToJest(recorder, module) {
 }
 
 /**
+ * Files are left out before any of them runs and shows these settings.
+ * @param {Recorder} recorder
+ * @param {{exports: any}} module `jest-config`
+ */
+function watchJestSettings(recorder, module) {
+  if (!recorder.manifest.isSelective || !recorder.mayReportTests) {
+    return;
+  }
+  const original = module.exports;
+  /** @param {unknown[]} parameters */
+  async function readConfigs(...parameters) {
+    const settings = await original.readConfigs(...parameters);
+    if (settings.globalConfig.collectCoverage) {
+      recorder.noteOtherCoverage();
+    }
+    return settings;
+  }
+  module.exports = { __esModule: true, ...original, readConfigs };
+}
+
+/**
+ * Files are sorted once they have been split into shards.
+ * @param {Recorder} recorder
+ * @param {any} Sequencer
+ */
+function leaveOutJestFiles(recorder, Sequencer) {
+  if (!recorder.manifest.isSelective || !recorder.mayReportTests) {
+    return;
+  }
+  const sort = Sequencer.prototype.sort;
+  Sequencer.prototype.sort = function (/** @type {{path: string}[]} */ files) {
+    return sort.call(
+      this,
+      recorder.skipping.filesToLoad(files, (file) => file.path),
+    );
+  };
+}
+
+/**
  * Gives sources their probes on their way to Jest's transformers and its cache.
- * @param {import('../sources.cjs').Sources} sources
+ * @param {import('./index.cjs').Runtime} runtime
  * @param {{exports: any}} module `@jest/transform`
  */
-function serveJest(sources, module) {
+function serveJest({ recorder, sources, callers }, module) {
   const original = module.exports;
+  callers.expectSearching();
 
   /** @type {(config: unknown, texts?: Map<string, string>) => Promise<unknown>} */
   async function createScriptTransformer(config, texts = new Map()) {
@@ -60,6 +103,8 @@ function serveJest(sources, module) {
     /** @type {ProxyHandler<any>} */
     const handler = {
       apply(transform, receiver, [file, options, text]) {
+        // Only a test file's own modules come this way, and `setupFiles` come before its run.
+        recorder.beginRealm();
         const served = text === undefined ? text : sources.instrumented(file, text);
         if (served === text) {
           return transform.call(receiver, file, options, text);
@@ -90,6 +135,10 @@ class FileRun {
   #tests = new Map();
   /** @type {Set<object>} */
   #serialized = new Set();
+  /** @type {Set<object>} */
+  #leftOut = new Set();
+  /** @type {any} */
+  #expect;
 
   /**
    * @param {Recorder} recorder
@@ -104,10 +153,19 @@ class FileRun {
    * @param {any} event
    * @param {any} state
    */
-  handle({ name, test: entry }, state) {
+  handle({ name, test: entry, runtimeGlobals }, state) {
+    if (this.#leftOut.has(entry)) {
+      return;
+    }
     switch (name) {
+      case 'setup':
+        this.#expect = runtimeGlobals?.expect;
+        break;
       case 'run_start':
-        this.#arrangeConcurrentTests(state.rootDescribeBlock);
+        this.#arrange(state.rootDescribeBlock);
+        break;
+      case 'run_finish':
+        this.#keepUnusedSnapshots();
         break;
       case 'test_start':
         this.#begin(entry);
@@ -144,11 +202,21 @@ class FileRun {
     }
   }
 
+  /** Jest 29 takes a skipped test's snapshots for obsolete if they have a hint. */
+  #keepUnusedSnapshots() {
+    if (this.#leftOut.size > 0) {
+      this.#expect?.getState().snapshotState?._uncheckedKeys?.clear();
+    }
+  }
+
   /** @param {any} block */
-  #arrangeConcurrentTests(block) {
+  #arrange(block) {
     for (const child of block.children) {
       if (child.children) {
-        this.#arrangeConcurrentTests(child);
+        this.#arrange(child);
+      } else if (this.#recorder.leavesOut(this.#file, titlesOf(child))) {
+        child.mode = 'skip';
+        this.#leftOut.add(child);
       } else if (child.concurrent && this.#recorder.manifest.keepParallel) {
         this.#beginWhenCalled(child);
       } else if (child.concurrent) {
@@ -202,4 +270,4 @@ function errorOf(entry) {
   return Array.isArray(first) ? (first[0] ?? first[1]) : first;
 }
 
-module.exports = { attachToJest, serveJest };
+module.exports = { attachToJest, leaveOutJestFiles, serveJest, watchJestSettings };

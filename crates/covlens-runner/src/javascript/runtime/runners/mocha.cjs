@@ -1,6 +1,8 @@
 // Mocha, through the events of its runner.
 'use strict';
 
+const { resolve } = require('node:path');
+
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 
 /**
@@ -36,18 +38,40 @@ function attachToMocha(recorder, Runner) {
 function watchMochaLoading(recorder, Mocha) {
   Mocha.prototype.loadFilesAsync &&= new Proxy(Mocha.prototype.loadFilesAsync, {
     apply(load, mocha, parameters) {
-      const loading = Reflect.apply(load, mocha, parameters);
       if (!recorder.mayReportTests) {
-        return loading;
+        return Reflect.apply(load, mocha, parameters);
       }
-      return loading.catch((/** @type {unknown} */ error) => {
+      /** @type {string | undefined} */
+      let lastFile;
+      mocha.suite.on('pre-require', (/** @type {unknown} */ _, /** @type {string} */ file) => {
+        lastFile = resolve(file);
+      });
+      return Reflect.apply(load, mocha, parameters).catch((/** @type {unknown} */ error) => {
         recorder.beginSession();
-        recorder.reportUnrunTest(undefined, ['loading the test files'], 'error', error);
+        recorder.reportUnrunTest(lastFile, [], 'error', error);
         recorder.endSession('Mocha could not load a test file');
         throw error;
       });
     },
   });
+}
+
+/**
+ * Only in parallel mode are files on their own. Otherwise one's hooks and `.only` apply to all.
+ * @param {Recorder} recorder
+ * @param {any} Mocha
+ */
+function leaveOutMochaFiles(recorder, Mocha) {
+  if (!recorder.manifest.isSelective) {
+    return;
+  }
+  const run = Mocha.prototype.run;
+  Mocha.prototype.run = function (/** @type {unknown[]} */ ...parameters) {
+    if (recorder.mayReportTests && this.options.parallel && !this.isWorker) {
+      this.files = recorder.skipping.filesToLoad(this.files, (file) => resolve(file));
+    }
+    return run.apply(this, parameters);
+  };
 }
 
 class MochaRun {
@@ -65,11 +89,14 @@ class MochaRun {
     this.#recorder = recorder;
   }
 
-  /** @param {import('node:events').EventEmitter} runner */
+  /** @param {import('node:events').EventEmitter & {suite: unknown}} runner */
   watch(runner) {
     /** @type {Record<string, (runnable: any, error: unknown) => void>} */
     const listeners = {
-      start: () => this.#recorder.beginSession(),
+      start: () => {
+        this.#recorder.beginSession();
+        this.#leaveOutTests(runner.suite);
+      },
       suite: () => this.#finish(),
       'suite end': () => this.#finish(),
       hook: (hook) => this.#beginHook(hook),
@@ -84,6 +111,19 @@ class MochaRun {
     };
     for (const [event, listener] of Object.entries(listeners)) {
       runner.prependListener(event, listener);
+    }
+  }
+
+  /**
+   * By now `.only` has been applied. Mocha passes over the hooks of a suite without tests.
+   * @param {any} suite
+   */
+  #leaveOutTests(suite) {
+    if (this.#recorder.manifest.isSelective) {
+      suite.tests = suite.tests.filter(
+        (/** @type {any} */ test) => !this.#recorder.leavesOut(test.file, test.titlePath()),
+      );
+      suite.suites.forEach((/** @type {any} */ inner) => this.#leaveOutTests(inner));
     }
   }
 
@@ -150,4 +190,4 @@ class MochaRun {
   }
 }
 
-module.exports = { attachToMocha, watchMochaLoading };
+module.exports = { attachToMocha, leaveOutMochaFiles, watchMochaLoading };

@@ -11,8 +11,14 @@ const { pathOf } = require('../failures.cjs');
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 /** @typedef {import('../recorder.cjs').Test} Test */
 
+/** With this, a file's snapshots are written anew, from the tests that ran. */
+const UPDATES_SNAPSHOTS = /--test-update-snapshots/;
+
 /** @param {Recorder} recorder */
 function attachToNodeTest(recorder) {
+  if (UPDATES_SNAPSHOTS.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`)) {
+    recorder.skipping.leaveNothingOut();
+  }
   const hook = createHook({
     init(_id, type, _trigger, resource) {
       if (type === 'Test' && 'postRun' in resource) {
@@ -87,7 +93,12 @@ class NodeTestRun {
    * @param {() => unknown} proceed
    */
   #run(node, proceed) {
-    if (isTest(node)) {
+    if (this.#isLeftOut(node)) {
+      node.skip('not affected');
+      node.fn = () => {};
+      node.expectedAssertions = undefined;
+      this.#reported.add(node);
+    } else if (isTest(node)) {
       const options = {
         parent: this.#enclosingTest(node),
         wasSerialized: this.#serializedParents.has(node.parent),
@@ -95,6 +106,29 @@ class NodeTestRun {
       this.#tests.set(node, this.#recorder.beginTest(fileOf(node), titlesOf(node), options));
     }
     return proceed();
+  }
+
+  /**
+   * Subtests always run with their parent, which may go on to check what they did.
+   * @param {any} node
+   * @returns {boolean}
+   */
+  #isLeftOut(node) {
+    if (!this.#recorder.manifest.isSelective || node.error || this.#enclosingTest(node)) {
+      return false;
+    }
+    switch (node.constructor.name) {
+      case 'FileTest':
+        return this.#recorder.skipping.hasFile(resolve(node.name));
+      case 'Suite':
+        return (
+          node.buildPhaseFinished &&
+          node.subtests.length > 0 &&
+          node.subtests.every((/** @type {any} */ inner) => this.#isLeftOut(inner))
+        );
+      default:
+        return isTest(node) && this.#recorder.leavesOut(fileOf(node), titlesOf(node));
+    }
   }
 
   /**
@@ -112,6 +146,9 @@ class NodeTestRun {
    * @param {string} kind
    */
   #runHook(node, proceed, kind) {
+    if (node.constructor.name === 'Suite' && this.#isLeftOut(node)) {
+      return Promise.resolve();
+    }
     const isFirstOfFile = kind === 'before' && !node.parent && !this.#reported.has(node.hooks);
     if (!isFirstOfFile) {
       return proceed();
@@ -156,7 +193,10 @@ class NodeTestRun {
     } else if (isTest(node)) {
       this.#recorder.reportUnrunTest(fileOf(node), titlesOf(node), outcomeOf(node), errorOf(node));
     } else if (kind === 'FileTest' && failedByItself) {
+      // With a test of its own, this process would no longer count for the whole suite.
+      this.#recorder.beginRealm();
       this.#recorder.reportUnrunTest(resolve(node.name), [], 'error', errorOf(node));
+      this.#recorder.endRealm();
       this.#cutShortBy = 'a test file failed outside of its tests';
     } else if (kind === 'Suite' && failedByItself) {
       this.#recorder.reportUnrunTest(fileOf(node), titlesOf(node), 'error', errorOf(node));

@@ -1,13 +1,17 @@
 // tape, through the events of each test that is added to its results.
 'use strict';
 
+const { dirname } = require('node:path');
 const { pathOf } = require('../failures.cjs');
-const { callersOf } = require('../stack.cjs');
+const { callingFiles } = require('../stack.cjs');
 
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 /** @typedef {import('../recorder.cjs').Test} Test */
 
-const FRAMES_TO_SEARCH = 10;
+const RUNTIME = dirname(__dirname);
+
+/** tape has no hooks, so tests with such titles serve as them. */
+const HOOK_TITLE = /^\W*(set.?up|tear.?down|clean.?up)\b/i;
 
 /**
  * @param {Recorder} recorder
@@ -26,19 +30,23 @@ function attachToTape(recorder, Results) {
       }
     }
     if (isRecorded.get(this)) {
-      watch(recorder, tapeTest, callingFile(pushRecorded), [tapeTest.name]);
+      watch(recorder, tapeTest, declaringFile(pushRecorded), [tapeTest.name]);
     }
     return push.call(this, tapeTest);
   };
 }
 
 /**
- * tape itself does not know which file a test is in.
+ * tape itself does not know which file a test is in. It is the one being loaded, also if a helper
+ * declares the test.
  * @param {Function} callee
  */
-function callingFile(callee) {
-  const files = callersOf(callee, FRAMES_TO_SEARCH).map((frame) => frame.getFileName() ?? '');
-  const file = files.find((it) => /^(\/|file:)/.test(it) && !it.includes('/node_modules/'));
+function declaringFile(callee) {
+  const files = callingFiles(callee);
+  const loader = files.findIndex((it) => it.startsWith('node:internal/modules/'));
+  const file = (loader < 0 ? files : files.slice(0, loader)).findLast(
+    (it) => /^(\/|file:)/.test(it) && !it.includes('/node_modules/') && !it.startsWith(RUNTIME),
+  );
   return file && pathOf(file);
 }
 
@@ -50,6 +58,12 @@ function callingFile(callee) {
  * @param {Test} [parent]
  */
 function watch(recorder, tapeTest, file, titles, parent) {
+  const isShared = titles.some((title) => HOOK_TITLE.test(title));
+  if (!isShared && recorder.leavesOut(file, titles)) {
+    // A skipped test still counts towards its parent's plan.
+    tapeTest._skip ||= 'not affected';
+    return;
+  }
   /** @type {Test | undefined} */
   let test;
   /** @type {import('../recorder.cjs').Outcome} */
@@ -59,7 +73,7 @@ function watch(recorder, tapeTest, file, titles, parent) {
   const end = () => test && recorder.endTest(test, outcome, error);
 
   tapeTest.prependListener('prerun', () => {
-    test ??= recorder.beginTest(file, titles, { parent });
+    test ??= recorder.beginTest(file, titles, { parent, isShared });
   });
   tapeTest.prependListener('test', (/** @type {any} */ subtest) => {
     watch(recorder, subtest, file, [...titles, subtest.name], test);

@@ -4,43 +4,84 @@
 'use strict';
 
 const vm = require('node:vm');
+const { SCRIPT } = require('../reads.cjs');
 
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 /** @typedef {import('../recorder.cjs').Test} Test */
 
 const VITEST_FILE = /\/node_modules\/(@vitest\/runner|vitest)\/dist\/.*\.m?js$/;
 const START_OF_TESTS = /^async function startTests[$\d]*\(\w+, (\w+)\) \{/m;
+const START_OF_FILES = /^\s+async runFiles\((\w+), allTestsRun\) \{/m;
 /** What Vite makes of an import with `?raw` or `?url`. */
 const FILE_AS_STRING = /__vite_ssr_export\S*default(__)? = ["']/;
+/** What Vite makes of `import.meta.glob`. The pattern is gone by then. */
+const GLOB_IMPORT = '/* #__PURE__ */ Object.assign({';
 
 /** @param {string} text */
 function withVitestHook(text) {
-  return text.replace(START_OF_TESTS, '$&globalThis.__covlens?.vitest?.($1);');
+  return text
+    .replace(START_OF_TESTS, '$&globalThis.__covlens?.vitest?.($1);')
+    .replace(START_OF_FILES, '$&$1=globalThis.__covlens?.vitestFiles?.($1,this.config)??$1;');
 }
 
-/**
- * @param {Recorder} recorder
- * @param {import('../sources.cjs').Sources} sources
- */
-function attachToVitest(recorder, sources) {
+/** @param {import('./index.cjs').Runtime} runtime */
+function attachToVitest(runtime) {
+  const { recorder, callers } = runtime;
+  const hooks = Reflect.get(globalThis, '__covlens');
   const watchedRunners = new WeakSet();
-  Reflect.get(globalThis, '__covlens').vitest = (/** @type {any} */ runner) => {
+  hooks.vitest = (/** @type {any} */ runner) => {
     if (recorder.mayReportTests && !watchedRunners.has(runner)) {
       watchedRunners.add(runner);
+      recorder.declareWorker();
       new WorkerRun(recorder).watch(runner);
     }
   };
+  /** @type {(files: {moduleId: string}[], settings: any) => unknown} */
+  hooks.vitestFiles = (files, settings) => {
+    if (settings.coverage?.enabled) {
+      recorder.noteOtherCoverage();
+    }
+    // With fewer files, the others would move to other shards.
+    const mayLeaveOut = recorder.mayReportTests && !settings.shard;
+    return mayLeaveOut ? recorder.skipping.filesToLoad(files, (file) => file.moduleId) : files;
+  };
+  callers.expectSearching();
+  watchModules(runtime);
+}
 
-  // A plugin may have read a source by itself.
-  vm.runInThisContext = new Proxy(vm.runInThisContext, {
+/**
+ * The main process reads files for all workers, so only here does it show who uses them.
+ * @param {import('./index.cjs').Runtime} runtime
+ */
+function watchModules({ recorder, sources, reads }) {
+  /** @type {ProxyHandler<any>} */
+  const handler = {
     apply(run, receiver, parameters) {
-      const [code, options] = parameters;
-      if (!FILE_AS_STRING.test(code)) {
-        sources.expectProbes(`${options?.filename}`, code);
+      const [code] = parameters;
+      const [file, query] = `${parameters.at(-1)?.filename}`.split('?');
+      if (!SCRIPT.test(file) || (!code.includes('__covlens') && isFileAsString(code, query))) {
+        reads.noteAsset(file);
+      } else {
+        // A plugin may have read a source by itself.
+        sources.expectProbes(file, code);
+      }
+      if (code.includes(GLOB_IMPORT)) {
+        reads.noteAsset(recorder.manifest.root);
       }
       return Reflect.apply(run, receiver, parameters);
     },
-  });
+  };
+  vm.runInThisContext = new Proxy(vm.runInThisContext, handler);
+  vm.runInContext = new Proxy(vm.runInContext, handler);
+}
+
+/**
+ * Before version 4, the name of a module lacks its query.
+ * @param {string} code
+ * @param {string | undefined} query
+ */
+function isFileAsString(code, query) {
+  return query !== undefined || FILE_AS_STRING.test(code);
 }
 
 class WorkerRun {
@@ -49,6 +90,7 @@ class WorkerRun {
   #running = new Map();
   #begun = new WeakSet();
   #serialized = new WeakSet();
+  #leftOut = new WeakSet();
   #cutShortBy = '';
 
   /** @param {Recorder} recorder */
@@ -61,6 +103,7 @@ class WorkerRun {
     /** @type {Record<string, (subject: any) => void>} */
     const listeners = {
       onBeforeCollect: () => this.#beginSession(runner),
+      onCollected: (files) => files.forEach((/** @type {any} */ file) => this.#leaveOut(file)),
       onBeforeRunSuite: (suite) => this.#beginSuite(suite),
       onBeforeRunTask: (task) => this.#begin(task),
       onAfterRunTask: (task) => this.#end(task),
@@ -85,6 +128,27 @@ class WorkerRun {
     this.#recorder.beginSession();
   }
 
+  /**
+   * By now `.only` has been applied. A suite that is skipped runs no hooks.
+   * @param {any} task
+   * @returns {boolean} Whether any test in it is left out.
+   */
+  #leaveOut(task) {
+    if (task.type !== 'suite') {
+      const isLeftOut = this.#recorder.leavesOut(task.file.filepath, titlesOf(task));
+      if (isLeftOut) {
+        task.mode = 'skip';
+        this.#leftOut.add(task);
+      }
+      return isLeftOut;
+    }
+    const hasLeftOut = task.tasks.map(this.#leaveOut, this).includes(true);
+    if (hasLeftOut && !task.tasks.some(isToRun)) {
+      task.mode = 'skip';
+    }
+    return hasLeftOut;
+  }
+
   /** @param {any} suite */
   #beginSuite(suite) {
     if (this.#recorder.manifest.keepParallel) {
@@ -100,7 +164,7 @@ class WorkerRun {
 
   /** @param {any} task */
   #begin(task) {
-    if (task.mode === 'run' || task.mode === 'queued') {
+    if (isToRun(task)) {
       const options = { wasSerialized: this.#serialized.has(task) };
       const test = this.#recorder.beginTest(task.file.filepath, titlesOf(task), options);
       this.#begun.add(task);
@@ -147,7 +211,7 @@ class WorkerRun {
    */
   #reportUnrun(task, file) {
     if (task.type !== 'suite') {
-      if (!this.#begun.has(task)) {
+      if (!this.#begun.has(task) && !this.#leftOut.has(task)) {
         this.#recorder.reportUnrunTest(file, titlesOf(task), outcomeOf(task), errorOf(task));
       }
       return;
@@ -168,6 +232,11 @@ class WorkerRun {
  */
 function titlesOf(task) {
   return task && !('filepath' in task) ? [...titlesOf(task.suite), task.name] : [];
+}
+
+/** @param {any} task */
+function isToRun({ mode }) {
+  return mode === 'run' || mode === 'queued';
 }
 
 /** @param {any} task */
