@@ -33,14 +33,14 @@ const C: &str = "lib.js:8";
 const D: &str = "lib.js:11";
 
 #[derive(Clone, Copy, Debug)]
-enum Tools {
+pub enum Tools {
     /// The machine's Node.
     Usual,
     /// Node 24, and the runners' next major versions.
     Newer,
 }
 
-const ALL_TOOLS: [Tools; 2] = [Tools::Usual, Tools::Newer];
+pub const ALL_TOOLS: [Tools; 2] = [Tools::Usual, Tools::Newer];
 
 fn installed(name: &str) -> PathBuf {
     let path = repository().join(".tools/javascript").join(name);
@@ -49,7 +49,7 @@ fn installed(name: &str) -> PathBuf {
 }
 
 /// A project with the runners installed and on `PATH`.
-fn project_on(tools: Tools, files: &[(&str, &str)]) -> Project {
+pub fn project_on(tools: Tools, files: &[(&str, &str)]) -> Project {
     let mut project = Project::with(&[&[("package.json", "{}")], files].concat());
     let (packages, node) = match tools {
         Tools::Usual => (installed("runners/node_modules"), None),
@@ -85,7 +85,7 @@ fn module_library() -> String {
 }
 
 #[track_caller]
-fn assert_complete(project: &Project) {
+pub fn assert_complete(project: &Project) {
     let report = project.json("report");
     assert_eq!(report["gaps"], serde_json::json!([]));
     assert_eq!(report["skipped"], serde_json::json!([]));
