@@ -29,6 +29,8 @@ pub(crate) struct Target<'a> {
     pub field: &'a str,
     /// Whether the root is the method's own object.
     pub is_receiver: bool,
+    /// Whether it may be one of many entries in a collection.
+    pub is_entry: bool,
 }
 
 #[derive(Default)]
@@ -64,7 +66,7 @@ struct Found {
     names: Vec<String>,
     is_cache: bool,
     runs_unknown_code: bool,
-    is_single: bool,
+    sharing: Sharing,
 }
 
 impl<'a> KeeperFinder<'a> {
@@ -125,7 +127,7 @@ impl<'a> KeeperFinder<'a> {
             names: vec![name.to_owned()],
             is_cache: true,
             runs_unknown_code: false,
-            is_single: false,
+            sharing: Sharing::Unknown,
         });
     }
 
@@ -138,7 +140,7 @@ impl<'a> KeeperFinder<'a> {
             names: Vec::new(),
             is_cache: true,
             runs_unknown_code: false,
-            is_single: true,
+            sharing: Sharing::SingleValue,
         });
     }
 
@@ -166,9 +168,9 @@ impl<'a> KeeperFinder<'a> {
             let creations: Option<Vec<_>> =
                 offsets.and_then(|all| all.iter().copied().map(probe_at).collect());
             match creations.filter(|it| !it.is_empty()) {
-                _ if found.is_single => Sharing::SingleValue,
+                _ if found.sharing == Sharing::SingleValue => Sharing::SingleValue,
                 Some(creations) => Sharing::PerObject { creations },
-                None => Sharing::Unknown,
+                None => found.sharing.clone(),
             }
         };
         let keepers = stores.chain(wrappers).map(|found| Keeper {
@@ -192,6 +194,7 @@ impl<'a> KeeperFinder<'a> {
             root,
             field,
             is_receiver,
+            is_entry,
         } = store.target;
         let scope = &self.scopes[store.scope];
         let is_guarded = scope.checked.contains(field);
@@ -218,7 +221,10 @@ impl<'a> KeeperFinder<'a> {
             names: Vec::from_iter(is_read_elsewhere.then(|| field.to_owned())),
             is_cache,
             runs_unknown_code: is_cache && scope.called.iter().any(is_given),
-            is_single: false,
+            sharing: match is_cache && is_entry {
+                true => Sharing::Unknown,
+                false => Sharing::Replaced,
+            },
         })
     }
 }

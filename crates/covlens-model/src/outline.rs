@@ -137,6 +137,8 @@ pub struct Keeper {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sharing {
     Unknown,
+    /// A store does not add to what other tests stored, so a test that stores has its own value.
+    Replaced,
     /// It keeps one value, or one for each object, so a test that stores has made its own. All who
     /// want the value come by the statement that its span starts with.
     SingleValue,

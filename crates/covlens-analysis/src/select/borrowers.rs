@@ -8,7 +8,7 @@ use covlens_model::{FileRecord, Hits, Keeper, Probe, Record, Sharing, Test};
 /// cannot tell them from its other users.
 pub fn of(record: &Record, file: &FileRecord, keeper: &Keeper) -> Option<Vec<usize>> {
     let (asking, making) = match &keeper.sharing {
-        Sharing::Unknown => return None,
+        Sharing::Unknown | Sharing::Replaced => return None,
         Sharing::SingleValue => {
             let guard = file.outline.statement_at(keeper.span.start)?.probe;
             let store = keeper.probe.filter(|&it| it != guard);

@@ -77,7 +77,9 @@ impl<'a> Callers<'a> {
     pub fn include(&self, path: &ProjectPath, text: &[u8], span: Span) -> bool {
         let mut starts = self.starts.get(path).into_iter().flatten();
         starts.any(|&start| span.contains(start))
-            || text::words(Lines::new(text).of(span)).any(|word| self.has_name(word))
+            || Lines::new(text)
+                .code_words(span)
+                .any(|word| self.has_name(word))
     }
 }
 
@@ -122,7 +124,7 @@ fn candidates<'a>(
     let candidates = functions.map(|(index, function)| Candidate {
         file,
         function,
-        words: text::words(lines.of(function.span)).collect(),
+        words: lines.code_words(function.span).collect(),
         is_edited: edited_functions.contains(&index) || has(edited, function.probe),
     });
     candidates.collect()

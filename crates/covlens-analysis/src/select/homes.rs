@@ -1,17 +1,19 @@
 //! Finds the recorded tests behind a place in a file of tests.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use covlens_model::{Block, Node, ProjectPath};
 
-use super::Subject;
 use super::text::{self, Lines};
+use super::{Subject, imports};
 
 /// The files that declare the record's tests.
 pub struct Homes<'a> {
     subject: &'a Subject<'a>,
     tests: HashMap<&'a ProjectPath, Vec<usize>>,
     by_folder: HashMap<&'a str, Vec<&'a ProjectPath>>,
+    imported_words: OnceCell<HashSet<&'a [u8]>>,
 }
 
 /// The tests that a declaration stands for.
@@ -41,6 +43,7 @@ impl<'a> Homes<'a> {
             subject,
             tests,
             by_folder,
+            imported_words: OnceCell::new(),
         }
     }
 
@@ -51,6 +54,25 @@ impl<'a> Homes<'a> {
     /// Whether all tests that its code can serve without an import are known.
     pub fn has_near(&self, path: &ProjectPath) -> bool {
         self.has(path) || (self.subject.is_test_of_package)(path)
+    }
+
+    /// A file with tests that the recorded commands do not run, and that none of theirs imports.
+    pub fn is_left_out(&self, path: &ProjectPath, tree: &Block) -> bool {
+        let imported_words = self.imported_words.get_or_init(|| {
+            let texts = self
+                .tests
+                .keys()
+                .filter_map(|it| self.subject.text_of_input(it));
+            let lines = texts.flat_map(|text| text.split(|&byte| byte == b'\n'));
+            lines
+                .filter(|line| imports::is_import(line))
+                .flat_map(text::words)
+                .collect()
+        });
+        let mut name = text::words(imports::module_name(path).as_bytes());
+        !self.has_near(path)
+            && tree.nodes.iter().any(|node| node.title.is_some())
+            && !name.all(|word| imported_words.contains(word))
     }
 
     pub fn tests_of(&self, path: &ProjectPath) -> &[usize] {

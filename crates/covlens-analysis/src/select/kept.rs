@@ -1,15 +1,18 @@
 //! Marks the tests that get a value from a cache, which an earlier test filled through changed code.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::slice;
 
-use covlens_model::{FileRecord, Hits, Keeper, ProjectPath, Record, Sharing};
+use covlens_model::{Block, FileRecord, Hits, Keeper, Node, ProjectPath, Record, Sharing};
 use roaring::MultiOps;
 
 use super::callers::Callers;
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
 use super::text::{self, Lines};
-use super::{Rank, Reason, Subject, borrowers};
+use super::{Exemption, Rank, Reason, Subject, borrowers};
+
+const MINIFIED_LINE_BYTES: usize = 500;
 
 /// A keeper in a source, or in test code.
 pub struct Place<'a> {
@@ -40,7 +43,12 @@ impl Place<'_> {
     fn reason(&self) -> Reason {
         let (path, line) = (self.path, self.keeper.span.start.line);
         let text = format!("may use a value that {path}:{line} kept from an earlier test");
-        Reason::new(Rank::Mentions, text)
+        let mut reason = Reason::new(Rank::Mentions, text);
+        reason.exemption = self.store_slot().map(|store| Exemption {
+            store,
+            is_only_for_groups: self.keeper.sharing != Sharing::Replaced,
+        });
+        reason
     }
 }
 
@@ -163,10 +171,8 @@ fn mark_all_users(marks: &mut Marks, place: &Place) {
                 marks.slot(file.first_slot + function.probe, &reason);
             }
         }
-        (None, Some(language)) if !marks.homes.has_near(path) => {
-            marks.language(language, reason.text.to_string());
-        }
-        (None, _) => marks.tests_near(path, &reason),
+        (None, Some(language)) => return mark_users_in_test_code(marks, place, language),
+        (None, None) => {}
     }
     for name in &keeper.names {
         marks.mention(Mention {
@@ -177,6 +183,32 @@ fn mark_all_users(marks: &mut Marks, place: &Place) {
             reason: reason.clone(),
         });
     }
+}
+
+fn mark_users_in_test_code(marks: &mut Marks, place: &Place, language: &'static str) {
+    let (path, reason) = (place.path, place.reason());
+    let tree = (marks.subject.tree_of)(path, place.text).unwrap_or_else(Block::empty);
+    if !marks.homes.has_near(path) {
+        if !marks.homes.is_left_out(path, &tree) && !is_minified(place.text) {
+            marks.language(language, reason.text.to_string());
+        }
+    } else if !is_within_one_test(&tree, place.keeper) {
+        marks.tests_near(path, &reason);
+        marks.importers_of(path, language, &reason);
+    }
+}
+
+fn is_minified(text: &[u8]) -> bool {
+    text.len() > MINIFIED_LINE_BYTES * text.split(|&byte| byte == b'\n').count()
+}
+
+/// What a test keeps for itself ends with it.
+fn is_within_one_test(tree: &Block, keeper: &Keeper) -> bool {
+    let is_test = |node: &Node| {
+        let within = Node::with_descendants(slice::from_ref(node)).into_iter();
+        node.title.is_some() && within.skip(1).all(|it| it.title.is_none())
+    };
+    tree.nodes_around(keeper.span.start).any(is_test)
 }
 
 /// A module that a test is the first to import keeps what its top level computes for all later ones.

@@ -25,7 +25,7 @@ pub struct Marks<'a> {
     languages: HashMap<&'static str, Reason>,
     all: Option<Reason>,
     /// These wait for `settle`, which goes through the tests once for all of them.
-    slots: BTreeMap<u32, Reason>,
+    slots: BTreeMap<u32, Vec<Reason>>,
     loaded: BTreeMap<u32, Reason>,
     read: HashMap<String, Reason>,
     read_unseen: Option<Reason>,
@@ -65,7 +65,9 @@ impl<'a> Marks<'a> {
     }
 
     pub fn test(&mut self, index: usize, reason: &Reason) {
-        keep_likelier(&mut self.tests[index], reason);
+        if !reason.spares_test(&self.subject.record.tests[index].hits) {
+            keep_likelier(&mut self.tests[index], reason);
+        }
     }
 
     pub fn tests(&mut self, indexes: Vec<usize>, reason: &Reason) {
@@ -95,7 +97,9 @@ impl<'a> Marks<'a> {
         let title = way.last().and_then(|node| node.title.as_ref());
         if let Some(title) = title.filter(|_| declaration.may_concern_others) {
             let text = format!("may use `{title}` in {path}, which {}", reason.text);
-            self.tests_near(path, &Reason::new(Rank::Mentions, text));
+            let mut wider = Reason::new(Rank::Mentions, text);
+            wider.exemption = reason.exemption;
+            self.tests_near(path, &wider);
         }
     }
 
@@ -140,7 +144,10 @@ impl<'a> Marks<'a> {
 
     /// The tests that reach the slot, and those whose group does.
     pub fn slot(&mut self, slot: u32, reason: &Reason) {
-        self.slots.entry(slot).or_insert_with(|| reason.clone());
+        let reasons = self.slots.entry(slot).or_default();
+        if reasons.iter().all(|it| it.exemption != reason.exemption) {
+            reasons.push(reason.clone());
+        }
     }
 
     /// The tests for which the source with this index is loaded.
@@ -189,25 +196,31 @@ impl<'a> Marks<'a> {
 
         let slots: Hits = self.slots.keys().collect();
         let loaded: Hits = self.loaded.keys().collect();
-        let reason_for = |hits: &Hits, uses: &Uses| {
-            let first = |a: &Hits, b: &Hits| (!a.is_disjoint(b)).then(|| (a & b).min())?;
-            let by_slot = first(hits, &slots).map(|slot| &self.slots[&slot]);
+        let reason_for = |hits: &Hits, uses: &Uses, spares: fn(&Reason, &Hits) -> bool| {
+            let common =
+                |a: &Hits, b: &Hits| (!a.is_disjoint(b)).then(|| a & b).into_iter().flatten();
+            let mut by_slots = common(hits, &slots).flat_map(|slot| &self.slots[&slot]);
+            let by_slot = by_slots.find(|reason| !spares(reason, hits));
             let by_read = uses.read.iter().find_map(|path| self.read.get(path));
-            let by_load = first(&uses.loaded, &loaded).map(|file| &self.loaded[&file]);
+            let by_load = common(&uses.loaded, &loaded)
+                .next()
+                .map(|file| &self.loaded[&file]);
             let by_program = self.read_unseen.as_ref().filter(|_| uses.read_unseen);
             let reason = by_slot.or(by_read).or(by_load).or(by_program);
             (reason, by_read.is_some())
         };
         let mut concerned = Vec::new();
         for (index, test) in record.tests.iter().enumerate() {
-            if let (Some(reason), is_reader) = reason_for(&test.hits, &test.uses) {
+            if let (Some(reason), is_reader) =
+                reason_for(&test.hits, &test.uses, Reason::spares_test)
+            {
                 concerned.push(index);
                 keep_likelier(&mut self.tests[index], reason);
                 self.readers.extend(is_reader.then_some(index));
             }
         }
         for (place, group) in self.groups.iter_mut().zip(&record.groups) {
-            if let (Some(reason), _) = reason_for(&group.hits, &group.uses) {
+            if let (Some(reason), _) = reason_for(&group.hits, &group.uses, Reason::spares_group) {
                 keep_likelier(place, &as_shared(reason));
             }
         }
@@ -264,10 +277,10 @@ impl<'a> Marks<'a> {
             let parents = ids.filter_map(|id| by_id.get(&(&*test.suite, id)));
             for &parent in parents.flatten() {
                 if let Some(reason) = &own[parent] {
-                    self.test(index, reason);
+                    keep_likelier(&mut self.tests[index], reason);
                 }
                 if let Some(reason) = own[index].as_ref().filter(|it| it.rank != Rank::Gone) {
-                    self.test(parent, reason);
+                    keep_likelier(&mut self.tests[parent], reason);
                 }
             }
         }

@@ -92,7 +92,6 @@ pub fn mark(marks: &mut Marks, mentions: &[Mention]) {
     let files: Vec<_> = sources
         .chain(inputs.map(|it| (&it.path, it.hash)))
         .collect();
-    let homes = &marks.homes;
     let found: Vec<_> = (files.into_par_iter())
         .filter_map(|(path, hash)| {
             let file = Searched {
@@ -102,8 +101,7 @@ pub fn mark(marks: &mut Marks, mentions: &[Mention]) {
                 text: subject.texts.get(&hash)?,
             };
             let places = Some(search.within(&file)).filter(|it| !it.is_empty())?;
-            let is_home = !file.is_source && homes.has(path);
-            let tree = is_home.then(|| (subject.tree_of)(path, file.text));
+            let tree = (!file.is_source).then(|| (subject.tree_of)(path, file.text));
             Some((file, places, tree.flatten()))
         })
         .collect();
@@ -136,10 +134,11 @@ impl<'m> Search<'m> {
             }
             let line = lines.between(position.line, position.line);
             let applies = |mention: &&&Mention| mention.applies_in(file, position, line);
-            // One that looks everywhere makes the others needless.
             let applying = self.mentions[found.pattern()].iter().filter(applies);
-            let widest = applying.min_by_key(|it| it.places == Places::InFunctions);
-            places.extend(widest.map(|mention| (position, *mention)));
+            let mut kinds = HashSet::new();
+            let distinct = applying
+                .filter(|it| kinds.insert((it.places == Places::InFunctions, it.reason.exemption)));
+            places.extend(distinct.map(|mention| (position, *mention)));
         }
         places
     }
@@ -185,7 +184,11 @@ fn mark_in_test_code(
     tree: Option<&Block>,
     places: &[(Position, &Mention)],
 ) {
-    let (path, first_reason) = (file.path, &places[0].1.reason);
+    let (path, first) = (file.path, &places[0].1.reason);
+    let first_reason = &Reason::new(first.rank, first.text.clone());
+    if tree.is_some_and(|it| marks.homes.is_left_out(path, it)) {
+        return;
+    }
     if !marks.homes.has_near(path) {
         if let Some(language) = file.language {
             marks.language(language, format!("{path} {}", first_reason.text));
@@ -205,13 +208,14 @@ fn mark_in_test_code(
             .nodes_around(position)
             .filter(|it| it.title.is_some())
             .collect();
-        match way.last() {
-            Some(test) if tests_done.insert(test.span.start) => {
-                marks.declared_by(path, tree, &way, &mention.reason);
-            }
-            Some(_) => {}
-            None if is_only_imported(tree, &lines, position, mention) => {}
-            None => return marks.tests_near(path, &mention.reason),
+        let test = way.last().map(|it| it.span.start);
+        if test.is_none() && is_only_imported(tree, &lines, position, mention) {
+            continue;
+        }
+        match test {
+            _ if !tests_done.insert((test, mention.reason.exemption)) => {}
+            Some(_) => marks.declared_by(path, tree, &way, &mention.reason),
+            None => marks.tests_near(path, &mention.reason),
         }
     }
 }

@@ -16,7 +16,7 @@ mod text;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use covlens_model::{Block, ContentHash, ProjectPath, Record, Test};
+use covlens_model::{Block, ContentHash, Hits, ProjectPath, Record, Test};
 
 use marks::Marks;
 pub use refills::Legacy;
@@ -100,12 +100,33 @@ pub enum Rank {
 pub struct Reason {
     pub rank: Rank,
     pub text: Arc<str>,
+    exemption: Option<Exemption>,
+}
+
+/// What reaches this slot makes its own value, and so gets none from an earlier test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Exemption {
+    store: u32,
+    /// Shared set-up comes before the tests, but a test may both fill and use a table.
+    is_only_for_groups: bool,
 }
 
 impl Reason {
     pub fn new(rank: Rank, text: impl Into<Arc<str>>) -> Self {
         let text = text.into();
-        Self { rank, text }
+        Self {
+            rank,
+            text,
+            exemption: None,
+        }
+    }
+
+    fn spares_test(&self, hits: &Hits) -> bool {
+        self.spares_group(hits) && self.exemption.is_some_and(|it| !it.is_only_for_groups)
+    }
+
+    fn spares_group(&self, hits: &Hits) -> bool {
+        self.exemption.is_some_and(|it| hits.contains(it.store))
     }
 }
 

@@ -61,6 +61,12 @@ impl<'a> Lines<'a> {
         text.starts_with(b"//") || text.starts_with(b"# ")
     }
 
+    /// Those on the lines of the span that are not only a comment.
+    pub fn code_words(&self, span: Span) -> impl Iterator<Item = &'a [u8]> {
+        let code = (span.start.line..=span.end.line).filter(|&line| !self.is_comment(line));
+        code.flat_map(|line| words(self.between(line, line)))
+    }
+
     /// The whole lines from `first` to `last`.
     pub fn between(&self, first: u32, last: u32) -> &'a [u8] {
         let start_of = |index: u32| self.starts.get(index as usize).copied();

@@ -206,7 +206,7 @@ fn keepers_are_found() {
                 Sharing::SingleValue => "single",
                 Sharing::PerObject { .. } => "object",
                 Sharing::Unknown if keeper.is_cache => "cache",
-                Sharing::Unknown => "state",
+                Sharing::Unknown | Sharing::Replaced => "state",
             };
             format!("{kind} {}", keeper.names.join(" "))
         });

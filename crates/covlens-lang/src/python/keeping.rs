@@ -83,18 +83,18 @@ impl<'a> Walker<'a> {
     fn bind(&mut self, name: &'a str, place: TextRange) {
         let function = self.functions.last();
         match function.is_some_and(|it| it.outer_names.contains(&name)) {
-            true => self.store_under(name, name, place),
+            true => self.store_under(name, name, place, false),
             false => self.finder.declare(name),
         }
     }
 
     fn store_in(&mut self, holder: &'a Expr) {
         if let (Some(root), Some(field)) = (first_name(holder), last_name(holder)) {
-            self.store_under(root, field, holder.range());
+            self.store_under(root, field, holder.range(), true);
         }
     }
 
-    fn store_under(&mut self, root: &'a str, field: &'a str, place: TextRange) {
+    fn store_under(&mut self, root: &'a str, field: &'a str, place: TextRange, is_entry: bool) {
         let is_receiver = root == "self";
         if is_receiver && self.functions.last().is_some_and(|it| it.is_constructor) {
             return;
@@ -103,6 +103,7 @@ impl<'a> Walker<'a> {
             root,
             field,
             is_receiver,
+            is_entry,
         };
         self.finder.store(target, place.start().into());
     }
@@ -125,7 +126,12 @@ impl<'a> Walker<'a> {
         match &*call.func {
             Expr::Name(name) if name.id == "setattr" => {
                 if let Some(root) = arguments.first().and_then(first_name) {
-                    self.store_under(root, attribute.unwrap_or(root), call.range());
+                    self.store_under(
+                        root,
+                        attribute.unwrap_or(root),
+                        call.range(),
+                        attribute.is_none(),
+                    );
                 }
             }
             Expr::Name(name) if name.id == "hasattr" || name.id == "getattr" => {
@@ -211,7 +217,12 @@ impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
             }
             AnyNodeRef::ExprAttribute(field) if field.ctx == ExprContext::Store => {
                 if let Some(root) = first_name(&field.value) {
-                    self.store_under(root, field.attr.as_str(), field.range);
+                    self.store_under(
+                        root,
+                        field.attr.as_str(),
+                        field.range,
+                        field.value.is_subscript_expr(),
+                    );
                 }
             }
             _ => {}

@@ -27,6 +27,8 @@ impl<'a> Scan<'a> {
             root,
             field: field.map_or(root, |it| self.text(it)),
             is_receiver: root == self.receiver && part != place,
+            // Single values are found by their guards.
+            is_entry: true,
         })
     }
 

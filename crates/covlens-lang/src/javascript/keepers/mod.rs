@@ -189,7 +189,7 @@ impl<'a> Facts<'a> {
                 self.finder
                     .wrapper(span.start..span.end, name, Some(call.start));
             }
-            _ => self.store(owner, call),
+            _ => self.store(targets::entry_of(owner), call),
         }
     }
 
@@ -218,13 +218,13 @@ impl<'a> Facts<'a> {
         match (object.field, name, it.arguments.len()) {
             ("Object" | "Reflect", "defineProperty", _) => self.define_property(first(), it.span),
             ("Object", "assign" | "defineProperties", _) | ("Reflect", "set", _) => {
-                self.store(first(), it.span);
+                self.store(targets::entry_of(first()), it.span);
             }
             ("Object", "hasOwn", _) | ("Reflect", "has", _) => self.check(first()),
             ("hasOwnProperty" | "hasOwn" | "has", "call", _) => self.check(first()),
             (_, "call" | "apply", _) => self.finder.call(object.root),
             (_, "set", 2..) | (_, "add", 1) | (_, "push" | "unshift", _) => {
-                self.store(Some(object), it.span);
+                self.store(targets::entry_of(Some(object)), it.span);
             }
             (_, "has" | "get" | "hasOwnProperty" | "includes", 1) => self.check(Some(object)),
             _ => {}

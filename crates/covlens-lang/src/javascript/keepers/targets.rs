@@ -15,7 +15,15 @@ fn variable(name: &str) -> Target<'_> {
         root: name,
         field: name,
         is_receiver: name == "this" || RECEIVER_ALIASES.contains(&name),
+        is_entry: false,
     }
+}
+
+pub fn entry_of(collection: Option<Target<'_>>) -> Option<Target<'_>> {
+    collection.map(|it| Target {
+        is_entry: true,
+        ..it
+    })
 }
 
 pub fn of_expression<'a>(expression: &Expression<'a>) -> Option<Target<'a>> {
@@ -28,7 +36,7 @@ pub fn of_expression<'a>(expression: &Expression<'a>) -> Option<Target<'a>> {
         Expression::CallExpression(call) => {
             let method = call.callee.get_member_expr()?;
             let is_lookup = method.static_property_name() == Some("get");
-            of_expression(method.object()).filter(|_| is_lookup)
+            entry_of(of_expression(method.object())).filter(|_| is_lookup)
         }
         _ => of_member(expression.as_member_expression()?),
     }
@@ -81,6 +89,7 @@ fn of_member<'a>(member: &MemberExpression<'a>) -> Option<Target<'a>> {
     let name = name.filter(|name| !matches!(*name, "length" | "size"));
     Some(Target {
         field: name.unwrap_or(object.field),
+        is_entry: object.is_entry || name.is_none(),
         ..object
     })
 }
