@@ -35,7 +35,7 @@ fn json_has_the_promised_shape() {
         "schema": 1,
         "stale": false,
         "complete": true,
-        "gaps": [],
+        "gaps": [], "owed_tests": 0,
         "commit": null,
         "branch": null,
         "label": null,
