@@ -76,7 +76,9 @@ fn is_made_by_tools(folder: &Path) -> bool {
 pub fn find(root: &Path, is_source: impl Fn(&ProjectPath) -> bool + Sync) -> Vec<FoundInput> {
     let others = paths(root).into_par_iter().filter(|path| !is_source(path));
     let found = others.filter_map(|path| {
-        let with_text = !sources::is_vendored(&path);
+        let language = covlens_lang::by_extension(path.extension());
+        let with_text =
+            !sources::is_vendored(&path) && language.is_some_and(|it| !it.is_built(root, &path));
         read(root, path, with_text)
     });
     found.collect()

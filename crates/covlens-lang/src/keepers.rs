@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use covlens_model::{Keeper, Outline, Sharing};
 
+use crate::lazy_fields::LazyFields;
 use crate::lines::LineIndex;
 
 const CACHE_WORDS: [&str; 5] = ["cache", "memo", "lazy", "once", "singleton"];
@@ -23,6 +24,7 @@ pub(crate) fn sounds_like_a_cache(name: &str) -> bool {
 }
 
 /// Where a value goes: in `a.b[k].c = v`, `root` is `a` and `field` is `c`.
+#[derive(Clone, Copy)]
 pub(crate) struct Target<'a> {
     pub root: &'a str,
     /// The last name, which may be the root itself.
@@ -35,6 +37,7 @@ pub(crate) struct Target<'a> {
 
 #[derive(Default)]
 pub(crate) struct KeeperFinder<'a> {
+    pub lazy_fields: LazyFields<'a>,
     scopes: Vec<Scope<'a>>,
     current: Option<usize>,
     stores: Vec<Store<'a>>,
@@ -90,8 +93,8 @@ impl<'a> KeeperFinder<'a> {
         }
     }
 
-    /// The code asks whether there is a value under this last name yet, as `if self.x is None`,
-    /// `key in table` and `table.get(key)` do.
+    /// The code asks whether there is a value under this last name yet, as `if x is None`,
+    /// `key in table` and `table.get(key)` do. An object's own plain fields go to `lazy_fields`.
     pub fn check(&mut self, field: &'a str) {
         if let Some(scope) = self.current {
             self.scopes[scope].checked.insert(field);
@@ -151,6 +154,9 @@ impl<'a> KeeperFinder<'a> {
     }
 
     pub fn add_to(mut self, outline: &mut Outline, lines: &LineIndex) {
+        for field in std::mem::take(&mut self.lazy_fields).found() {
+            self.single_value(field.range, Some(field.store));
+        }
         let wrappers = std::mem::take(&mut self.wrappers);
         let stores = self.stores.iter().filter_map(|store| self.judge(store));
         let mut by_start: Vec<_> = outline.statements.iter().collect();
@@ -201,8 +207,9 @@ impl<'a> KeeperFinder<'a> {
         let is_named_so = sounds_like_a_cache(root) || sounds_like_a_cache(field);
         let is_cache = is_guarded || is_named_so;
         let owner = self.owner_of(root, store.scope);
+        let is_table = is_entry && (is_cache || self.checked_anywhere.contains(field));
         let is_kept = match owner {
-            _ if is_receiver => is_cache || self.checked_anywhere.contains(field),
+            _ if is_receiver => is_table || is_named_so,
             None => true,
             Some(owner) if owner == store.scope => is_named_so,
             Some(_) => is_cache,
@@ -221,7 +228,7 @@ impl<'a> KeeperFinder<'a> {
             names: Vec::from_iter(is_read_elsewhere.then(|| field.to_owned())),
             is_cache,
             runs_unknown_code: is_cache && scope.called.iter().any(is_given),
-            sharing: match is_cache && is_entry {
+            sharing: match is_table {
                 true => Sharing::Unknown,
                 false => Sharing::Replaced,
             },

@@ -6,6 +6,7 @@ mod builder;
 mod go;
 mod javascript;
 mod keepers;
+mod lazy_fields;
 mod lines;
 mod markers;
 mod python;
@@ -41,6 +42,11 @@ pub trait Language: Sync {
 
     /// Whether this language's habits say that the file holds tests or is generated.
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool;
+
+    /// Whether the file is a compiled or bundled copy of other code.
+    fn is_built(&self, _root: &Path, _path: &ProjectPath) -> bool {
+        false
+    }
 
     /// Whether the folder holds what this language's tools installed or built.
     fn is_foreign_folder(&self, folder: &Path) -> bool;

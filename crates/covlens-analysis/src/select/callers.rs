@@ -12,6 +12,8 @@ use super::{Subject, imports};
 pub struct Callers<'a> {
     names: HashSet<&'a [u8]>,
     starts: HashMap<&'a ProjectPath, Vec<Position>>,
+    /// The files in which one of them is a constructor, which a class may call as `cls`.
+    with_constructors: HashSet<&'a ProjectPath>,
 }
 
 /// A function that ran.
@@ -55,6 +57,9 @@ impl<'a> Callers<'a> {
                 let Candidate { file, function, .. } = candidates[index];
                 let starts = callers.starts.entry(&file.path).or_default();
                 starts.push(function.span.start);
+                if function.name.ends_with("__init__") || function.name.ends_with("__new__") {
+                    callers.with_constructors.insert(&file.path);
+                }
                 waiting_names.extend(candidates[index].names());
                 // What a module exports as a whole goes by any name.
                 let module = imports::module_name(&file.path).as_bytes();
@@ -76,10 +81,11 @@ impl<'a> Callers<'a> {
     /// Whether the code in `span` is one of them, holds one or names one.
     pub fn include(&self, path: &ProjectPath, text: &[u8], span: Span) -> bool {
         let mut starts = self.starts.get(path).into_iter().flatten();
+        let has_constructor = self.with_constructors.contains(path);
         starts.any(|&start| span.contains(start))
             || Lines::new(text)
                 .code_words(span)
-                .any(|word| self.has_name(word))
+                .any(|word| self.has_name(word) || (has_constructor && word == b"cls"))
     }
 }
 
@@ -136,9 +142,6 @@ impl<'a> Candidate<'a> {
         let mut names = Vec::new();
         for part in self.function.name.rsplit('.') {
             names.push(part.as_bytes());
-            if matches!(part, "__init__" | "__new__") {
-                names.push(b"cls");
-            }
             let is_implicit = part.starts_with('<') || part.starts_with("__");
             if !is_implicit && !matches!(part, "constructor" | "exports" | "default") {
                 return names;

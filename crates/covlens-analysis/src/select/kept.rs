@@ -12,8 +12,6 @@ use super::mentions::{Mention, Places};
 use super::text::{self, Lines};
 use super::{Exemption, Rank, Reason, Subject, borrowers};
 
-const MINIFIED_LINE_BYTES: usize = 500;
-
 /// A keeper in a source, or in test code.
 pub struct Place<'a> {
     path: &'a ProjectPath,
@@ -189,17 +187,13 @@ fn mark_users_in_test_code(marks: &mut Marks, place: &Place, language: &'static 
     let (path, reason) = (place.path, place.reason());
     let tree = (marks.subject.tree_of)(path, place.text).unwrap_or_else(Block::empty);
     if !marks.homes.has_near(path) {
-        if !marks.homes.is_left_out(path, &tree) && !is_minified(place.text) {
+        if !marks.homes.is_left_out(path, &tree) {
             marks.language(language, reason.text.to_string());
         }
     } else if !is_within_one_test(&tree, place.keeper) {
         marks.tests_near(path, &reason);
         marks.importers_of(path, language, &reason);
     }
-}
-
-fn is_minified(text: &[u8]) -> bool {
-    text.len() > MINIFIED_LINE_BYTES * text.split(|&byte| byte == b'\n').count()
 }
 
 /// What a test keeps for itself ends with it.

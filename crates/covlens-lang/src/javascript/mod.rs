@@ -49,6 +49,10 @@ impl Language for JavaScript {
             || layout::is_built(root, path)
     }
 
+    fn is_built(&self, root: &Path, path: &ProjectPath) -> bool {
+        !layout::is_test(root, path) && layout::is_built(root, path)
+    }
+
     fn is_foreign_folder(&self, folder: &Path) -> bool {
         layout::is_foreign_folder(folder)
     }

@@ -3,6 +3,7 @@
 //! It is a walk of its own, since code that is left out of coverage keeps values too.
 
 mod callbacks;
+mod questions;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -13,8 +14,8 @@ use std::collections::{HashMap, HashSet};
 use covlens_model::Outline;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    AssignmentExpression, BinaryExpression, BinaryOperator, CallExpression, Expression, Function,
-    MethodDefinitionKind, Program, PropertyKey, PropertyKind, UnaryOperator, VariableDeclarator,
+    AssignmentExpression, CallExpression, Expression, Function, IfStatement, MethodDefinitionKind,
+    Program, PropertyKey, PropertyKind, Statement, VariableDeclarator,
 };
 use oxc_ast_visit::VisitJs;
 use oxc_span::{GetSpan, Span};
@@ -40,6 +41,8 @@ struct Facts<'a> {
     constructor: Option<u32>,
     /// The offset and name of the last getter that was seen.
     getter: Option<(u32, &'a str)>,
+    /// The same for any function that is given a name as a property.
+    method: Option<(u32, &'a str)>,
     /// Functions that count as part of the one around them.
     loop_bodies: HashSet<Span>,
     /// The last one that was seen.
@@ -50,8 +53,9 @@ struct OpenFunction<'a> {
     span: Span,
     is_constructor: bool,
     getter_of: Option<&'a str>,
+    method_name: Option<&'a str>,
     /// The field that a local variable was read from, as in `const found = table[key]`.
-    origins: HashMap<&'a str, &'a str>,
+    origins: HashMap<&'a str, Target<'a>>,
 }
 
 impl<'a> VisitJs<'a> for Facts<'a> {
@@ -69,10 +73,14 @@ impl<'a> VisitJs<'a> for Facts<'a> {
                 self.store(targets::of_assignment(&it.argument), it.span)
             }
             AstKind::CallExpression(it) => self.call(it),
-            AstKind::BinaryExpression(it) => self.comparison(it),
-            AstKind::IfStatement(it) => self.condition(&it.test),
-            AstKind::ConditionalExpression(it) => self.condition(&it.test),
-            AstKind::LogicalExpression(it) => self.condition(&it.left),
+            AstKind::IfStatement(it) => self.if_statement(it),
+            AstKind::ConditionalExpression(it) => {
+                self.ask(&it.test, it.consequent.span(), it.alternate.span());
+            }
+            AstKind::LogicalExpression(it) if it.operator.is_and() => {
+                self.ask(&it.left, it.right.span(), Span::default());
+            }
+            AstKind::LogicalExpression(it) => self.ask(&it.left, Span::default(), it.right.span()),
             AstKind::ObjectProperty(it) if it.kind == PropertyKind::Get => {
                 self.getter = name_of(&it.key).map(|name| (it.value.span().start, name));
             }
@@ -84,6 +92,7 @@ impl<'a> VisitJs<'a> for Facts<'a> {
             AstKind::MethodDefinition(it) => {
                 if let Some(name) = name_of(&it.key) {
                     self.wrappers.see_method(name, &it.decorators, &it.value);
+                    self.method = Some((it.value.span.start, name));
                     let is_getter = it.kind == MethodDefinitionKind::Get;
                     self.getter = is_getter.then_some((it.value.span.start, name));
                 }
@@ -138,6 +147,7 @@ impl<'a> Facts<'a> {
             span,
             is_constructor,
             getter_of: getter.map(|(_, name)| name),
+            method_name: self.method.filter(|it| it.0 == span.start).map(|it| it.1),
             origins: HashMap::new(),
         });
     }
@@ -156,6 +166,7 @@ impl<'a> Facts<'a> {
     fn field(&mut self, key: &PropertyKey<'a>, value: Option<&Expression<'a>>) {
         if let (Some(name), Some(value)) = (name_of(key), value) {
             self.wrappers.see_value(name, value);
+            self.method = Some((value.span().start, name));
         }
     }
 
@@ -163,15 +174,17 @@ impl<'a> Facts<'a> {
         if let (Some(function), Some(origin)) =
             (self.functions.last_mut(), targets::of_expression(value))
         {
-            function.origins.insert(name, origin.field);
+            function.origins.insert(name, origin);
         }
     }
 
     fn assignment(&mut self, it: &AssignmentExpression<'a>) {
         for target in targets::of_pattern(&it.left) {
-            if it.operator.is_logical() {
-                self.finder.check(target.field);
+            let asked = questions::is_fallback_for(&it.right, target.field);
+            if it.operator.is_logical() || asked {
+                self.guard(target, it.span.start, it.span);
             }
+            self.method = Some((it.right.span().start, target.field));
             self.wrappers.see_value(target.field, &it.right);
             self.note_origin(target.field, &it.right);
             self.store(Some(target), it.span);
@@ -194,8 +207,15 @@ impl<'a> Facts<'a> {
     }
 
     fn store(&mut self, target: Option<Target<'a>>, span: Span) {
-        let is_in_constructor = self.functions.last().is_some_and(|it| it.is_constructor);
+        let function = self.functions.last();
+        let is_in_constructor = function.is_some_and(|it| it.is_constructor);
         if let Some(target) = target.filter(|it| !(it.is_receiver && is_in_constructor)) {
+            if target.is_receiver {
+                let method = function.and_then(|it| it.method_name);
+                self.finder
+                    .lazy_fields
+                    .store(target.field, span.start, method);
+            }
             self.finder.store(target, span.start);
         }
     }
@@ -215,6 +235,9 @@ impl<'a> Facts<'a> {
         };
         let first = || targets::of_expression(it.arguments.first()?.as_expression()?);
         let name = method.static_property_name().unwrap_or_default();
+        if object.is_receiver && object.field == object.root {
+            self.finder.lazy_fields.call(name, it.span.start);
+        }
         match (object.field, name, it.arguments.len()) {
             ("Object" | "Reflect", "defineProperty", _) => self.define_property(first(), it.span),
             ("Object", "assign" | "defineProperties", _) | ("Reflect", "set", _) => {
@@ -223,59 +246,63 @@ impl<'a> Facts<'a> {
             ("Object", "hasOwn", _) | ("Reflect", "has", _) => self.check(first()),
             ("hasOwnProperty" | "hasOwn" | "has", "call", _) => self.check(first()),
             (_, "call" | "apply", _) => self.finder.call(object.root),
-            (_, "set", 2..) | (_, "add", 1) | (_, "push" | "unshift", _) => {
+            (_, "set", 2..) | (_, "add", 1) => {
                 self.store(targets::entry_of(Some(object)), it.span);
             }
+            (_, "push" | "unshift", _) => self.store(Some(object), it.span),
             (_, "has" | "get" | "hasOwnProperty" | "includes", 1) => self.check(Some(object)),
             _ => {}
         }
     }
 
-    fn comparison(&mut self, it: &BinaryExpression<'a>) {
-        if it.operator == BinaryOperator::In {
-            self.check(targets::of_expression(&it.right));
-            if let Expression::StringLiteral(key) = &it.left {
-                self.finder.check(key.value.as_str());
-            }
-        } else if it.operator.is_equality() {
-            for (value, other) in [(&it.left, &it.right), (&it.right, &it.left)] {
-                if means_nothing_yet(other) {
-                    self.condition(value);
-                }
-            }
-        }
-    }
-
-    /// An expression whose truth or presence is asked for.
-    fn condition(&mut self, it: &Expression<'a>) {
-        match it.get_inner_expression() {
-            Expression::UnaryExpression(it)
-                if matches!(
-                    it.operator,
-                    UnaryOperator::LogicalNot | UnaryOperator::Typeof
-                ) =>
-            {
-                self.condition(&it.argument);
-            }
-            // The walk comes to its left side anyway.
-            Expression::LogicalExpression(it) => self.condition(&it.right),
-            other => self.check(targets::of_expression(other)),
-        }
-    }
-
-    fn check(&mut self, target: Option<Target<'a>>) {
-        let Some(Target { field, .. }) = target else {
-            return;
+    fn if_statement(&mut self, it: &IfStatement<'a>) {
+        let last = match &it.consequent {
+            Statement::BlockStatement(block) => block.body.last(),
+            other => Some(other),
         };
-        self.finder.check(field);
-        if let Some(origin) = self.functions.last().and_then(|it| it.origins.get(field)) {
-            self.finder.check(origin);
+        let returns = matches!(last, Some(Statement::ReturnStatement(_)));
+        let function = self.functions.last().filter(|_| returns);
+        let end = function.map_or(it.span.end, |function| function.span.end);
+        let body = it.consequent.span();
+        self.ask(&it.test, body, Span::new(body.end, end));
+    }
+
+    /// `if_true` and `if_false` run only for that answer.
+    fn ask(&mut self, condition: &Expression<'a>, if_true: Span, if_false: Span) {
+        for (subject, is_true_without_value) in questions::asked_by(condition) {
+            let without_value = if is_true_without_value {
+                if_true
+            } else {
+                if_false
+            };
+            let origin = self
+                .functions
+                .last()
+                .and_then(|it| it.origins.get(subject.field));
+            for target in origin.copied().into_iter().chain([subject]) {
+                self.guard(target, condition.span().start, without_value);
+            }
         }
     }
-}
 
-fn means_nothing_yet(value: &Expression) -> bool {
-    value.is_null_or_undefined() || value.is_void() || value.is_specific_string_literal("undefined")
+    fn guard(&mut self, target: Target<'a>, start: u32, without_value: Span) {
+        match target.is_receiver && !target.is_entry {
+            true => self.finder.lazy_fields.guard(
+                target.field,
+                start,
+                without_value.start..without_value.end,
+            ),
+            false => self.finder.check(target.field),
+        }
+    }
+
+    fn check(&mut self, table: Option<Target<'a>>) {
+        if let Some(Target { field, .. }) = table {
+            let origin = self.functions.last().and_then(|it| it.origins.get(field));
+            self.finder.check(origin.map_or(field, |it| it.field));
+            self.finder.check(field);
+        }
+    }
 }
 
 fn name_of<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {

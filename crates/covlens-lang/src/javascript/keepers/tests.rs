@@ -20,6 +20,9 @@ fn a_guarded_store_is_a_cache() {
         "function f(k) { let v = a[k]; if (v === undefined) v = a[k] = g() }",
         "function f(k) { if (!(k in f.a)) f.a[k] = g() }",
         "class A { #a; f() { return this.#a || (this.#a = g()) } }",
+        "class A { f() { if (this.a) return this.a; this.a = g() } }",
+        "class A { f() { this.a = this.a || g() } }",
+        "class A { f() { if (!this.done) this.load() } load() { this.done = true } }",
         "function outer() { let a; return () => { if (typeof a === 'undefined') a = g() } }",
         "let a, b; function f() { if (!b) ({ a, c: [b = 1] } = g()) }",
         "class A { get a() { return Object.defineProperty(this, 'a', { value: g() }).a } }",
@@ -51,6 +54,7 @@ fn locals_and_new_objects_keep_nothing() {
     for source in [
         "function f(a) { const b = {}; if (!b.c) b.c = a; a.push(b); for (let i = 0; ; i++); }",
         "class A { constructor() { this.a ??= 1 } }",
+        "class A { f() { if (this.open) this.open = false } }",
         "function A() { this.a = this.a || 1 }",
         "function f(a) { a.b.forEach(function (k) { if (!a[k]) a[k] = g() }) }",
         "it('a', () => { const b = memoize(() => g()) })",

@@ -1,18 +1,23 @@
 //! Reports where a module keeps values: in caches, globals and long-lived objects.
 
+mod questions;
+
+use std::collections::HashMap;
 use std::ops::Range;
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
 use ruff_python_ast::{
-    AnyNodeRef, CmpOp, ExceptHandler, Expr, ExprCall, ExprContext, Stmt, StmtAssign,
-    StmtFunctionDef, StmtTry,
+    AnyNodeRef, ExceptHandler, Expr, ExprCall, ExprContext, Stmt, StmtAssign, StmtFunctionDef,
+    StmtIf, StmtTry,
 };
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use self::questions::{Question, asked_by, first_name, last_name};
 use super::{definitions, syntax};
 use crate::keepers::{KeeperFinder, Target, sounds_like_a_cache};
 
-const ADDING_METHODS: [&str; 6] = ["add", "append", "extend", "insert", "setdefault", "update"];
+const LIST_METHODS: [&str; 3] = ["append", "extend", "insert"];
+const TABLE_METHODS: [&str; 3] = ["add", "setdefault", "update"];
 const CONSTRUCTORS: [&str; 2] = ["__init__", "__post_init__"];
 const LOOKUP_ERRORS: [&str; 4] = ["AttributeError", "KeyError", "LookupError", "NameError"];
 
@@ -26,37 +31,22 @@ pub fn find(module: &[Stmt]) -> KeeperFinder<'_> {
 struct Walker<'a> {
     finder: KeeperFinder<'a>,
     functions: Vec<Function<'a>>,
+    /// The last one that was entered.
+    statement: TextRange,
+    is_in_assignment: bool,
 }
 
 struct Function<'a> {
-    is_constructor: bool,
+    name: &'a str,
+    end: TextSize,
+    /// What local variables were read from, as in `found = self.table.get(key)`.
+    origins: HashMap<&'a str, &'a Expr>,
     /// The names that it declares `global` or `nonlocal`.
     outer_names: Vec<&'a str>,
 }
 
 fn offsets(range: TextRange) -> Range<u32> {
     range.start().into()..range.end().into()
-}
-
-/// The last name in `a.b[k]` or `a.b(x)`.
-fn last_name(expression: &Expr) -> Option<&str> {
-    match expression {
-        Expr::Name(name) => Some(&name.id),
-        Expr::Attribute(attribute) => Some(attribute.attr.as_str()),
-        Expr::Subscript(subscript) => last_name(&subscript.value),
-        Expr::Call(call) => last_name(&call.func),
-        _ => None,
-    }
-}
-
-fn first_name(expression: &Expr) -> Option<&str> {
-    match expression {
-        Expr::Name(name) => Some(&name.id),
-        Expr::Attribute(attribute) => first_name(&attribute.value),
-        Expr::Subscript(subscript) => first_name(&subscript.value),
-        Expr::Call(call) => first_name(&call.func),
-        _ => None,
-    }
 }
 
 impl<'a> Walker<'a> {
@@ -70,7 +60,9 @@ impl<'a> Walker<'a> {
         }
         self.finder.enter_function(offsets(function.range));
         self.functions.push(Function {
-            is_constructor: CONSTRUCTORS.contains(&function.name.as_str()),
+            name: function.name.as_str(),
+            end: function.end(),
+            origins: HashMap::new(),
             outer_names: Vec::new(),
         });
         // A class lasts as long as a global does.
@@ -88,16 +80,22 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn store_in(&mut self, holder: &'a Expr) {
+    fn store_in(&mut self, holder: &'a Expr, is_entry: bool) {
         if let (Some(root), Some(field)) = (first_name(holder), last_name(holder)) {
-            self.store_under(root, field, holder.range(), true);
+            self.store_under(root, field, holder.range(), is_entry);
         }
     }
 
     fn store_under(&mut self, root: &'a str, field: &'a str, place: TextRange, is_entry: bool) {
         let is_receiver = root == "self";
-        if is_receiver && self.functions.last().is_some_and(|it| it.is_constructor) {
-            return;
+        let method = self.functions.last().map(|it| it.name);
+        if is_receiver {
+            if method.is_some_and(|it| CONSTRUCTORS.contains(&it)) {
+                return;
+            }
+            self.finder
+                .lazy_fields
+                .store(field, place.start().into(), method);
         }
         let target = Target {
             root,
@@ -108,23 +106,78 @@ impl<'a> Walker<'a> {
         self.finder.store(target, place.start().into());
     }
 
-    fn check(&mut self, expression: &'a Expr) {
-        match expression {
-            Expr::UnaryOp(negation) => self.check(&negation.operand),
-            Expr::BoolOp(operation) => operation.values.iter().for_each(|it| self.check(it)),
-            Expr::Call(_) => {}
-            other => last_name(other)
-                .into_iter()
-                .for_each(|it| self.finder.check(it)),
+    /// With those about the places that its variables were read from.
+    fn questions(&self, condition: &'a Expr) -> Vec<Question<'a>> {
+        let mut questions = Vec::new();
+        for question in asked_by(condition) {
+            let origin = self
+                .functions
+                .last()
+                .and_then(|it| it.origins.get(question.field));
+            questions.extend(
+                origin
+                    .into_iter()
+                    .flat_map(|it| asked_by(it))
+                    .map(|it| Question {
+                        is_true_without_value: question.is_true_without_value,
+                        ..it
+                    }),
+            );
+            questions.push(question);
+        }
+        questions
+    }
+
+    /// `if_true` and `if_false` run only for that answer.
+    fn ask(&mut self, condition: &'a Expr, if_true: TextRange, if_false: TextRange) {
+        for question in self.questions(condition) {
+            if question.is_lookup || question.root != "self" {
+                self.finder.check(question.field);
+                continue;
+            }
+            let without_value = if question.is_true_without_value {
+                if_true
+            } else {
+                if_false
+            };
+            let start = self.statement.start().into();
+            self.finder
+                .lazy_fields
+                .guard(question.field, start, offsets(without_value));
+        }
+    }
+
+    fn ask_within_statement(&mut self, condition: &'a Expr) {
+        self.ask(condition, self.statement, self.statement);
+    }
+
+    fn rest_of_function(&self, start: TextSize) -> TextRange {
+        TextRange::new(start, self.functions.last().map_or(start, |it| it.end))
+    }
+
+    fn ask_in_if(&mut self, chain: &'a StmtIf) {
+        let clauses = chain.elif_else_clauses.iter();
+        let later = clauses.filter_map(|it| Some((it.test.as_ref()?, &it.body)));
+        for (condition, body) in [(&*chain.test, &chain.body)].into_iter().chain(later) {
+            let Some(last) = body.last() else { continue };
+            let if_false = match last.is_return_stmt() {
+                true => self.rest_of_function(last.end()),
+                false => TextRange::new(last.end(), chain.end()),
+            };
+            self.ask(
+                condition,
+                TextRange::new(condition.end(), last.end()),
+                if_false,
+            );
         }
     }
 
     fn call(&mut self, call: &'a ExprCall) {
         let arguments = &call.arguments.args;
-        let attribute = arguments.get(1).and_then(Expr::as_string_literal_expr);
-        let attribute = attribute.map(|it| it.value.to_str());
         match &*call.func {
             Expr::Name(name) if name.id == "setattr" => {
+                let attribute = arguments.get(1).and_then(Expr::as_string_literal_expr);
+                let attribute = attribute.map(|it| it.value.to_str());
                 if let Some(root) = arguments.first().and_then(first_name) {
                     self.store_under(
                         root,
@@ -134,17 +187,19 @@ impl<'a> Walker<'a> {
                     );
                 }
             }
-            Expr::Name(name) if name.id == "hasattr" || name.id == "getattr" => {
-                let holder = arguments.first().and_then(last_name);
-                (attribute.or(holder).into_iter()).for_each(|it| self.finder.check(it));
-            }
             Expr::Name(name) => self.finder.call(&name.id),
             Expr::Attribute(method) => {
-                if matches!(method.attr.as_str(), "get" | "setdefault") {
-                    self.check(&method.value);
+                let name = method.attr.as_str();
+                if matches!(name, "get" | "setdefault") {
+                    last_name(&method.value)
+                        .into_iter()
+                        .for_each(|it| self.finder.check(it));
                 }
-                if ADDING_METHODS.contains(&method.attr.as_str()) {
-                    self.store_in(&method.value);
+                if TABLE_METHODS.contains(&name) || LIST_METHODS.contains(&name) {
+                    self.store_in(&method.value, TABLE_METHODS.contains(&name));
+                }
+                if last_name(&method.value) == Some("self") {
+                    self.finder.lazy_fields.call(name, call.start().into());
                 }
             }
             _ => {}
@@ -152,7 +207,7 @@ impl<'a> Walker<'a> {
     }
 
     /// As in `try: return table[key]` with `except KeyError`.
-    fn check_by_trying(&mut self, attempt: &'a StmtTry) {
+    fn ask_by_trying(&mut self, attempt: &'a StmtTry) {
         let handlers = attempt.handlers.iter();
         let caught = handlers.filter_map(|ExceptHandler::ExceptHandler(it)| it.type_.as_deref());
         let caught = caught.flat_map(|it| {
@@ -166,12 +221,27 @@ impl<'a> Walker<'a> {
             return;
         }
         for statement in &attempt.body {
-            match statement {
-                Stmt::Return(it) => it.value.iter().for_each(|value| self.check(value)),
-                Stmt::Assign(it) => self.check(&it.value),
-                Stmt::Expr(it) => self.check(&it.value),
-                _ => {}
+            let value = match statement {
+                Stmt::Return(it) => it.value.as_deref(),
+                Stmt::Assign(it) => Some(&*it.value),
+                Stmt::Expr(it) => Some(&*it.value),
+                _ => None,
+            };
+            if let Some(value) = value {
+                self.ask(
+                    value,
+                    TextRange::default(),
+                    self.rest_of_function(statement.end()),
+                );
             }
+        }
+    }
+
+    fn note_origin(&mut self, assignment: &'a StmtAssign) {
+        if let (Some(function), [Expr::Name(name)]) =
+            (self.functions.last_mut(), &assignment.targets[..])
+        {
+            function.origins.insert(&name.id, &assignment.value);
         }
     }
 
@@ -188,6 +258,10 @@ impl<'a> Walker<'a> {
 
 impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
     fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
+        if node.is_statement() {
+            self.statement = node.range();
+            self.is_in_assignment = matches!(node, AnyNodeRef::StmtAssign(_));
+        }
         if let Some(name) = definitions::name_bound_by(node) {
             self.bind(name, node.range());
         }
@@ -201,19 +275,21 @@ impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
         }
         match node {
             AnyNodeRef::StmtFunctionDef(function) => self.enter_function(function),
-            AnyNodeRef::StmtIf(chain) => self.check(&chain.test),
-            AnyNodeRef::ExprIf(ternary) => self.check(&ternary.test),
-            AnyNodeRef::ExprBoolOp(operation) => self.check(&operation.values[0]),
-            AnyNodeRef::StmtTry(attempt) => self.check_by_trying(attempt),
-            AnyNodeRef::StmtAssign(assignment) => self.wrap_by_assignment(assignment),
+            AnyNodeRef::StmtIf(chain) => self.ask_in_if(chain),
+            AnyNodeRef::ExprIf(ternary) if self.is_in_assignment => {
+                self.ask_within_statement(&ternary.test)
+            }
+            AnyNodeRef::ExprBoolOp(operation) if self.is_in_assignment => {
+                self.ask_within_statement(&operation.values[0])
+            }
+            AnyNodeRef::StmtTry(attempt) => self.ask_by_trying(attempt),
+            AnyNodeRef::StmtAssign(assignment) => {
+                self.note_origin(assignment);
+                self.wrap_by_assignment(assignment);
+            }
             AnyNodeRef::ExprCall(call) => self.call(call),
-            AnyNodeRef::ExprCompare(comparison) => match comparison.ops[0] {
-                CmpOp::Is | CmpOp::IsNot => self.check(&comparison.left),
-                CmpOp::In | CmpOp::NotIn => self.check(&comparison.comparators[0]),
-                _ => {}
-            },
             AnyNodeRef::ExprSubscript(item) if item.ctx == ExprContext::Store => {
-                self.store_in(&item.value);
+                self.store_in(&item.value, true);
             }
             AnyNodeRef::ExprAttribute(field) if field.ctx == ExprContext::Store => {
                 if let Some(root) = first_name(&field.value) {
@@ -258,6 +334,12 @@ mod tests {
             "def f(k):\n try:\n  return table[k]\n except KeyError:\n  table[k] = g(k)\n",
             "def f(cls):\n if not cls.one:\n  cls.one = cls()\n",
             "def f(self):\n if not hasattr(self, 'x'):\n  self.x = g()\n",
+            "def f(self):\n if self.x is not None:\n  return self.x\n self.x = g()\n",
+            "def f(self):\n x = self.x\n if x is None:\n  x = self.x = g()\n",
+            "def f(self):\n self.x = self.x or g()\n",
+            "def f(self):\n try:\n  return self.x\n except AttributeError:\n  self.x = g()\n",
+            "def f(self):\n if not self.done:\n  self.load()\ndef load(self):\n self.done = True\n",
+            "def f(self, k):\n if k not in self.all:\n  self.all[k] = g(k)\n",
         ];
         for source in sources {
             assert_eq!(caches(source), 1, "{source}");
@@ -268,6 +350,10 @@ mod tests {
     fn local_and_new_values_are_not_kept() {
         assert_eq!(
             caches("def f(k):\n t = {}\n if k not in t:\n  t[k] = 1\n"),
+            0
+        );
+        assert_eq!(
+            caches("def f(self):\n if self.open:\n  self.open = False\n"),
             0
         );
         assert_eq!(caches("def __init__(self):\n self.cache = {}\n"), 0);
