@@ -182,10 +182,16 @@ func TestOwnPart(t *testing.T) { NewPage().Part(0) }
     let with_global = with_global.replace("parted *Page", "parted = NewPage(), NewPage()");
     project.write("m_test.go", with_global);
     project.covlens("run").exits(0);
-    assert_eq!(
-        by("two"),
-        ["TestMakesPart", "TestOwnPart", "TestSharesPart"]
-    );
+    // A test with an object of its own may use the package's as well.
+    let all = [
+        "MakesPart",
+        "MakesTitle",
+        "OwnPart",
+        "OwnTitle",
+        "SharesPart",
+        "SharesTitle",
+    ];
+    assert_eq!(by("two"), all.map(|it| format!("Test{it}")));
 }
 
 #[test]
