@@ -25,12 +25,13 @@ const NAMES: [&str; 19] = [
 ];
 
 /// Names that may go on after a dot, as in `.mocharc.yml` and `tsconfig.test.json`.
-const STEMS: [&str; 9] = [
+const STEMS: [&str; 10] = [
     ".npmrc",
     ".yarnrc",
     ".nvmrc",
     ".env",
     ".babelrc",
+    ".babelignore",
     ".swcrc",
     ".mocharc",
     ".browserslistrc",

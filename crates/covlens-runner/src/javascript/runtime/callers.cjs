@@ -6,6 +6,8 @@
 const { pathOf } = require('./failures.cjs');
 const { callingFiles } = require('./stack.cjs');
 
+const NEAREST_FRAMES = 2;
+
 /** These only pass a call on. */
 const GO_BETWEEN = /^node:(fs|child_process|internal\/(fs|child_process|util))|\/graceful-fs\//;
 
@@ -19,6 +21,7 @@ const LOADER =
 const TOOL = new RegExp(
   [
     '/node_modules/(jest-(haste-map|resolve|config|message-util)|@jest/(transform|reporters))/',
+    '/node_modules/@babel/core/lib/config/files/',
     '/node_modules/(ts-jest|ts-node|tsx|@babel/register|(@cspotcode/)?source-map-support)/',
     '/node_modules/(tape/bin/|mocha/lib/cli/(lookup-files|collect-files|config|options))',
     '^node:(assert|internal/(assert|errors|source_map|test_runner/(runner|coverage)))',
@@ -62,26 +65,45 @@ class Callers {
    * @returns {Caller}
    */
   of(callee) {
-    const frames = callingFiles(callee);
-    const files = frames.filter((it) => it && !it.startsWith(__dirname) && !GO_BETWEEN.test(it));
-    const [direct = ''] = files;
-    const { areTestsUnderWay } = this.#recorder;
-    const isIdle = this.#isBystander && !areTestsUnderWay;
-    if (LOADER.test(direct)) {
+    // Most calls come straight from a tool, and a few frames cost far less than all.
+    const [nearest = ''] = filesThatCall(callee, NEAREST_FRAMES);
+    const plainCaller = this.#byDirectCaller(nearest);
+    if (plainCaller) {
+      return plainCaller;
+    }
+    const files = filesThatCall(callee, Infinity);
+    return this.#byDirectCaller(files[0] ?? '') ?? this.#byWholeStack(files);
+  }
+
+  get #isIdle() {
+    return this.#isBystander && !this.#recorder.areTestsUnderWay;
+  }
+
+  /**
+   * @param {string} file
+   * @returns {Caller | undefined}
+   */
+  #byDirectCaller(file) {
+    if (LOADER.test(file)) {
       return 'loader';
     }
-    if (SNAPSHOTS.test(direct) && areTestsUnderWay) {
+    if (SNAPSHOTS.test(file) && this.#recorder.areTestsUnderWay) {
       return 'snapshots';
     }
-    if (RUNNER.test(direct) || (isIdle && VITE.test(direct))) {
-      return 'tool';
-    }
+    const isTool = TOOL.test(file) || RUNNER.test(file) || (this.#isIdle && VITE.test(file));
+    return isTool ? 'tool' : undefined;
+  }
 
+  /**
+   * @param {string[]} files
+   * @returns {Caller}
+   */
+  #byWholeStack(files) {
     const client = files.find((it) => TOOL.test(it) || LOADER.test(it) || this.#isOfProject(it));
     if (client && TOOL.test(client)) {
       return 'tool';
     }
-    if (isIdle && !(client && this.#isOfProject(client))) {
+    if (this.#isIdle && !(client && this.#isOfProject(client))) {
       return 'bystander';
     }
     return files.some((it) => LOADER.test(it)) ? 'loading-module' : 'program';
@@ -92,6 +114,15 @@ class Callers {
     const file = pathOf(place);
     return file.startsWith(this.#root) && !/\/(node_modules|\.yarn)\//.test(file);
   }
+}
+
+/**
+ * @param {Function} callee
+ * @param {number} frameLimit
+ */
+function filesThatCall(callee, frameLimit) {
+  const files = callingFiles(callee, frameLimit);
+  return files.filter((it) => it && !it.startsWith(__dirname) && !GO_BETWEEN.test(it));
 }
 
 module.exports = { Callers };

@@ -79,6 +79,9 @@ class Reads {
    * @param {Function} callee
    */
   #see(operation, [target, flags], callee) {
+    if (typeof target === 'string' && this.#isPlainlyInstalled(target)) {
+      return;
+    }
     const path = absolutePathOf(target);
     if (!this.#isOfProject(path) || (operation === 'open' && onlyWrites(flags))) {
       return;
@@ -92,6 +95,15 @@ class Reads {
     for (const each of operation === 'cp' ? treeAt(path) : [path]) {
       this.#recorder.noteRead(each, { isKept: caller !== 'program' });
     }
+  }
+
+  /**
+   * Most paths are, and this is much cheaper than resolving them.
+   * @param {string} path
+   */
+  #isPlainlyInstalled(path) {
+    const { root } = this.#recorder.manifest;
+    return path.includes('/node_modules/', root.length) && !path.includes('/..');
   }
 
   /** @param {string} path */

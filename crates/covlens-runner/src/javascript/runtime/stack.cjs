@@ -22,8 +22,8 @@ function callersOf(callee, limit) {
  * @param {Function} callee
  * @returns {string[]}
  */
-function callingFiles(callee) {
-  const stack = stackAbove(callee, Infinity);
+function callingFiles(callee, limit = Infinity) {
+  const stack = stackAbove(callee, limit);
   if (Array.isArray(stack)) {
     return stack.map((frame) => frame.getFileName() ?? '');
   }

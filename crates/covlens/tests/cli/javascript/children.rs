@@ -27,7 +27,7 @@ fn children_and_workers_count_for_the_test_that_started_them() {
             ("a.test.js", tests),
         ];
         let project = project_on(tools, &files);
-        for command in ["jest", "mocha a.test.js"] {
+        for command in ["jest", "mocha --timeout 0 a.test.js"] {
             project.covlens(&format!("run -- {command}")).exits(0);
             assert_eq!(project.tests_at(A), ["test_copied_env"], "{command}");
             assert_eq!(project.tests_at(B), ["test_empty_env"], "{command}");
