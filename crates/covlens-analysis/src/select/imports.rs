@@ -42,6 +42,11 @@ pub fn module_name(path: &ProjectPath) -> &str {
 /// The pairs of a name and the one that this text may give it, as in `import a as b`,
 /// `const { a: b } = require(…)` and, for a module that is called, `import b from './a'`.
 pub fn aliases(text: &[u8]) -> Vec<(&[u8], &[u8])> {
+    let is_followed_by = |name: &[u8], next: &[u8]| {
+        let needle = [name, next].concat();
+        let mut starts = memchr::memmem::find_iter(text, &needle);
+        starts.any(|start| text::stands_alone(text, start, start + name.len()))
+    };
     let mut pairs = Vec::new();
     for line in text.split(|&byte| byte == b'\n') {
         let has_import = || is_import(line);
@@ -50,18 +55,20 @@ pub fn aliases(text: &[u8]) -> Vec<(&[u8], &[u8])> {
             // An import that takes several lines has just the three words on this one.
             if words.len() == 3 || has_import() {
                 let renamed = words.windows(3).filter(|it| it[1] == b"as");
-                pairs.extend(renamed.map(|it| (it[0], it[2])));
+                let renamed = renamed.map(|it| (it[0], it[2]));
+                // The members of a module keep their names.
+                pairs.extend(renamed.filter(|(_, alias)| {
+                    is_followed_by(alias, b"(") || !is_followed_by(alias, b".")
+                }));
             }
         }
         let Some(quote) = memchr::memchr2(b'\'', b'"', line).filter(|_| has_import()) else {
             continue;
         };
-        let is_called =
-            |name: &&[u8]| memchr::memmem::find(text, &[name, &b"("[..]].concat()).is_some();
         let (bindings, module) = line.split_at(quote);
         let given = text::words(bindings).filter(|it| !is_import(it));
         if bindings.contains(&b':') || !bindings.contains(&b'{') {
-            for alias in given.filter(is_called) {
+            for alias in given.filter(|it| is_followed_by(it, b"(")) {
                 let originals = text::words(module).chain(renamed_to(bindings, alias));
                 pairs.extend(originals.map(|original| (original, alias)));
             }
@@ -99,6 +106,7 @@ mod tests {
             let pair = (&b"compute"[..], &b"make"[..]);
             assert!(aliases(text.as_bytes()).contains(&pair), "{text}");
         }
+        assert_eq!(aliases(b"import tokens as T\nT.make()"), []);
         assert_eq!(
             aliases(b"const utils = require('./utils')\nutils.make()"),
             []

@@ -2,6 +2,8 @@
 
 use covlens_model::{Position, Span};
 
+const DOCSTRING_QUOTES: &[u8] = br#"""""#;
+
 pub fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
 }
@@ -61,9 +63,23 @@ impl<'a> Lines<'a> {
         text.starts_with(b"//") || text.starts_with(b"# ")
     }
 
-    /// Those on the lines of the span that are not only a comment.
+    /// Those on the lines of the span that are not only a comment or a docstring.
     pub fn code_words(&self, span: Span) -> impl Iterator<Item = &'a [u8]> {
-        let code = (span.start.line..=span.end.line).filter(|&line| !self.is_comment(line));
+        let mut is_in_docstring = false;
+        let code = (span.start.line..=span.end.line).filter(move |&line| {
+            let text = self.between(line, line).trim_ascii();
+            if is_in_docstring {
+                is_in_docstring = memchr::memmem::find(text, DOCSTRING_QUOTES).is_none();
+                return false;
+            }
+            let before = self.between(line - 1, line - 1).trim_ascii();
+            let rest = text
+                .strip_prefix(DOCSTRING_QUOTES)
+                .filter(|_| before.ends_with(b":"));
+            is_in_docstring =
+                rest.is_some_and(|it| memchr::memmem::find(it, DOCSTRING_QUOTES).is_none());
+            rest.is_none() && !self.is_comment(line)
+        });
         code.flat_map(|line| words(self.between(line, line)))
     }
 
