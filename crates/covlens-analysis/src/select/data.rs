@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
-use super::{Change, ChangeKind, Rank, Reason};
+use super::{Change, ChangeKind, Rank, Reason, imports};
 
 /// Code in a language that is built into the program without covlens seeing it.
 const FOREIGN_CODE: [&str; 27] = [
@@ -12,6 +12,8 @@ const FOREIGN_CODE: [&str; 27] = [
     "pxi", "proto", "so", "dylib", "pyd", "node", "wasm", "syso", "vue", "svelte", "coffee",
     "astro",
 ];
+/// Bundlers replace these by an import of each file that matches.
+const PATTERN_IMPORTS: [&str; 2] = ["import.meta.glob", "require.context"];
 const PROSE: [&str; 5] = ["md", "rst", "adoc", "markdown", "mdx"];
 const FOR_EVERY_SUITE: [&str; 3] = ["covlens.toml", "Makefile", ".env"];
 
@@ -35,6 +37,13 @@ pub fn mark(marks: &mut Marks, change: &Change) {
         );
         for folder in Path::new(path.as_str()).ancestors().skip(1) {
             marks.read(&folder.to_string_lossy(), &listing);
+        }
+        for word in PATTERN_IMPORTS {
+            mark_namers(
+                marks,
+                word.to_owned(),
+                format!("imports by a pattern, and {path} {verb}"),
+            );
         }
     }
     for &runtime in change.setting_of.iter().filter(|_| change.may_matter()) {
@@ -77,21 +86,43 @@ fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
         _ => Rank::Edited,
     };
     marks.tests_of(path, &Reason::new(rank, format!("{path} {verb}")));
-    if !PROSE.contains(&&*extension) {
+    let is_prose = PROSE.contains(&&*extension);
+    if !is_prose {
         let text = format!("starts a program that may read {path}");
         marks.read_unseen(&Reason::new(Rank::Mentions, text));
     }
-    if marks.was_read(path) {
-        return;
-    }
-    if FOREIGN_CODE.contains(&&*extension) {
+    let was_read = marks.was_read(path);
+    if !was_read && FOREIGN_CODE.contains(&&*extension) {
         let text = format!("{path} {verb}, and covlens cannot follow its language");
         return marks.everything(&Reason::new(Rank::Unknown, text));
     }
     // Native code reads files unseen, and a test may only ask whether one exists.
-    let text = format!("names {path}, which {verb}");
+    if !was_read || is_prose || change.kind != ChangeKind::Edited {
+        mark_namers(
+            marks,
+            path.file_name().to_owned(),
+            format!("names {path}, which {verb}"),
+        );
+    }
+    let folder = imports::folder_name(path);
+    if change.kind == ChangeKind::Removed && !(was_read || is_prose || folder.is_empty()) {
+        for word in [
+            format!("'{folder}'"),
+            format!("\"{folder}\""),
+            format!("{folder}/"),
+        ] {
+            mark_namers(
+                marks,
+                word,
+                format!("names the folder of {path}, which {verb}"),
+            );
+        }
+    }
+}
+
+fn mark_namers(marks: &mut Marks, word: String, text: String) {
     marks.mention(Mention {
-        word: path.file_name().to_owned(),
+        word,
         language: None,
         places: Places::Anywhere,
         except: None,

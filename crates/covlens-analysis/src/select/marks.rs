@@ -6,7 +6,7 @@ use covlens_model::{Block, Hits, Node, ProjectPath, Test, Uses};
 
 use super::homes::Homes;
 use super::mentions::{self, Mention, Places};
-use super::{Declared, Rank, Reason, Selection, Subject};
+use super::{Declared, Exemption, Rank, Reason, Selection, Subject};
 
 pub struct Marks<'a> {
     pub subject: &'a Subject<'a>,
@@ -20,6 +20,7 @@ pub struct Marks<'a> {
     pub built_languages: HashSet<&'static str>,
     all_read: HashSet<&'a str>,
     imported: HashSet<ProjectPath>,
+    followed: HashSet<(String, Option<Exemption>)>,
     tests: Vec<Option<Reason>>,
     groups: Vec<Option<Reason>>,
     languages: HashMap<&'static str, Reason>,
@@ -46,6 +47,7 @@ impl<'a> Marks<'a> {
         Self {
             all_read: uses.flat_map(|it| &it.read).map(String::as_str).collect(),
             imported: HashSet::new(),
+            followed: HashSet::new(),
             subject,
             homes: Homes::new(subject),
             built_languages: HashSet::new(),
@@ -165,6 +167,24 @@ impl<'a> Marks<'a> {
 
     pub fn mention(&mut self, mention: Mention) {
         self.mentions.push(mention);
+    }
+
+    /// Looks for a variable that holds what `mention` names, in the same way.
+    pub fn follow(&mut self, variable: &[u8], mention: &Mention) {
+        let word = String::from_utf8_lossy(variable).into_owned();
+        if word != mention.word
+            && self
+                .followed
+                .insert((word.clone(), mention.reason.exemption))
+        {
+            self.mention(Mention {
+                word,
+                language: mention.language,
+                places: Places::InFunctions,
+                except: None,
+                reason: mention.reason.clone(),
+            });
+        }
     }
 
     /// The tests whose files import this file of tests, by any number of steps.

@@ -108,7 +108,7 @@ pub fn mark(marks: &mut Marks, mentions: &[Mention]) {
 
     for (file, places, tree) in found {
         match record.file_index(file.path) {
-            Some(index) => mark_in_source(marks, index, &places),
+            Some(index) => mark_in_source(marks, index, file.text, &places),
             None => mark_in_test_code(marks, &file, tree.as_ref(), &places),
         }
     }
@@ -144,13 +144,21 @@ impl<'m> Search<'m> {
     }
 }
 
-fn mark_in_source(marks: &mut Marks, index: usize, places: &[(Position, &Mention)]) {
+fn mark_in_source(marks: &mut Marks, index: usize, text: &[u8], places: &[(Position, &Mention)]) {
     let file = &marks.subject.record.files[index];
     let mut lines_done = HashSet::new();
+    let mut lines = None;
     for (position, mention) in places {
         match probe_at(file, *position) {
             Some(probe) => marks.slot(file.first_slot + probe, &mention.reason),
-            None if mention.places == Places::InFunctions => {}
+            None if mention.places == Places::InFunctions => {
+                let lines = lines.get_or_insert_with(|| Lines::new(text));
+                let statement = file.outline.statement_at(*position);
+                let holders = statement.map(|it| names_assigned(lines.of(it.span)));
+                for holder in holders.into_iter().flatten() {
+                    marks.follow(holder, mention);
+                }
+            }
             None if !lines_done.insert(position.line) => {}
             None => {
                 let text = format!("loads {}, which {}", file.path, mention.reason.text);
@@ -162,6 +170,19 @@ fn mark_in_source(marks: &mut Marks, index: usize, places: &[(Position, &Mention
             }
         }
     }
+}
+
+/// The `handlers` of `const handlers = { save }`, through which other code gets at `save`.
+fn names_assigned(statement: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let first_line = statement
+        .split(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    let end = memchr::memchr(b'=', first_line).filter(|_| !imports::is_import(first_line));
+    let target = first_line[..end.unwrap_or(0)]
+        .split(|byte| b":[(".contains(byte))
+        .next();
+    text::words(target.unwrap_or_default()).last().into_iter()
 }
 
 /// A probe that fires when the code at this place runs. `None` outside of functions.

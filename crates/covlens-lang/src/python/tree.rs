@@ -25,6 +25,7 @@ pub fn build(text: &str, parsed: &Parsed<ModModule>) -> Block {
         strings: Vec::new(),
         owners: Vec::new(),
         bound: Vec::new(),
+        generators: HashSet::new(),
         docstring: syntax::docstring(module).map(Ranged::range),
         defers_annotations: definitions::defers_annotations(module),
     };
@@ -46,6 +47,8 @@ struct Walker<'a> {
     /// The latest docstring that nothing reads unasked.
     docstring: Option<TextRange>,
     defers_annotations: bool,
+    /// The places of their names.
+    generators: HashSet<TextRange>,
 }
 
 fn offsets(range: TextRange) -> Range<u32> {
@@ -150,6 +153,21 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// A generator's callers run none of its body, so being one counts as part of its head.
+    fn note_generator(&mut self) {
+        let function = self
+            .owners
+            .iter()
+            .rev()
+            .find_map(|it| it.as_function_def_stmt());
+        if let Some(name) = function
+            .map(|it| it.name.range())
+            .filter(|&it| self.generators.insert(it))
+        {
+            self.tree.token(offsets(name), &b"yield"[..]);
+        }
+    }
+
     fn note_bindings(&mut self, node: AnyNodeRef) {
         if let Some(name) = definitions::name_bound_by(node) {
             self.bind(name, node.range());
@@ -157,6 +175,7 @@ impl<'a> Walker<'a> {
         match node {
             AnyNodeRef::ExprYield(_) | AnyNodeRef::ExprYieldFrom(_) => {
                 self.bind("yield", node.range());
+                self.note_generator();
             }
             AnyNodeRef::StmtGlobal(_) | AnyNodeRef::StmtNonlocal(_) => {
                 self.bind(&self.text[node.range()], node.range());

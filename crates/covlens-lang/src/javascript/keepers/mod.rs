@@ -264,6 +264,11 @@ impl<'a> Facts<'a> {
         let function = self.functions.last().filter(|_| returns);
         let end = function.map_or(it.span.end, |function| function.span.end);
         let body = it.consequent.span();
+        for field in questions::own_fields_in(&it.test) {
+            self.finder
+                .lazy_fields
+                .flag(field, it.span.start, body.start..body.end);
+        }
         self.ask(&it.test, body, Span::new(body.end, end));
     }
 

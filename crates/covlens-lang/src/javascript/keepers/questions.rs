@@ -74,3 +74,19 @@ fn negated(questions: Questions<'_>) -> Questions<'_> {
         .map(|(place, answer)| (place, !answer))
         .collect()
 }
+
+/// The object's own fields that a condition reads, as in `this.dirty || now() > this.deadline`.
+pub fn own_fields_in<'a>(condition: &Expression<'a>) -> Vec<&'a str> {
+    match condition.get_inner_expression() {
+        Expression::LogicalExpression(it) => {
+            [own_fields_in(&it.left), own_fields_in(&it.right)].concat()
+        }
+        Expression::BinaryExpression(it) => {
+            [own_fields_in(&it.left), own_fields_in(&it.right)].concat()
+        }
+        other => {
+            let own = targets::of_expression(other).filter(|it| it.is_receiver && !it.is_entry);
+            Vec::from_iter(own.map(|it| it.field))
+        }
+    }
+}

@@ -23,6 +23,7 @@ fn a_guarded_store_is_a_cache() {
         "class A { f() { if (this.a) return this.a; this.a = g() } }",
         "class A { f() { this.a = this.a || g() } }",
         "class A { f() { if (!this.done) this.load() } load() { this.done = true } }",
+        "class A { f() { if (now() > this.end) { this.a = g(); this.end = now() + 1 } } }",
         "function outer() { let a; return () => { if (typeof a === 'undefined') a = g() } }",
         "let a, b; function f() { if (!b) ({ a, c: [b = 1] } = g()) }",
         "class A { get a() { return Object.defineProperty(this, 'a', { value: g() }).a } }",

@@ -16,8 +16,10 @@ use self::questions::{Question, asked_by, first_name, last_name};
 use super::{definitions, syntax};
 use crate::keepers::{KeeperFinder, Target, sounds_like_a_cache};
 
-const LIST_METHODS: [&str; 3] = ["append", "extend", "insert"];
-const TABLE_METHODS: [&str; 3] = ["add", "setdefault", "update"];
+const LIST_METHODS: [&str; 4] = ["append", "extend", "insert", "put"];
+const TABLE_METHODS: [&str; 4] = ["add", "set", "setdefault", "update"];
+/// Python calls these only for what is missing, so they run once if they store it.
+const FALLBACKS: [&str; 2] = ["__getattr__", "__missing__"];
 const CONSTRUCTORS: [&str; 2] = ["__init__", "__post_init__"];
 const LOOKUP_ERRORS: [&str; 4] = ["AttributeError", "KeyError", "LookupError", "NameError"];
 
@@ -34,11 +36,12 @@ struct Walker<'a> {
     /// The last one that was entered.
     statement: TextRange,
     is_in_assignment: bool,
+    class_name: &'a str,
 }
 
 struct Function<'a> {
     name: &'a str,
-    end: TextSize,
+    range: TextRange,
     /// What local variables were read from, as in `found = self.table.get(key)`.
     origins: HashMap<&'a str, &'a Expr>,
     /// The names that it declares `global` or `nonlocal`.
@@ -61,7 +64,7 @@ impl<'a> Walker<'a> {
         self.finder.enter_function(offsets(function.range));
         self.functions.push(Function {
             name: function.name.as_str(),
-            end: function.end(),
+            range: function.range,
             origins: HashMap::new(),
             outer_names: Vec::new(),
         });
@@ -96,6 +99,16 @@ impl<'a> Walker<'a> {
             self.finder
                 .lazy_fields
                 .store(field, place.start().into(), method);
+        }
+        let fallback = self
+            .functions
+            .last()
+            .filter(|it| FALLBACKS.contains(&it.name));
+        if let Some(function) = fallback.filter(|_| is_receiver) {
+            let store = Some(place.start().into());
+            return self
+                .finder
+                .wrapper(offsets(function.range), self.class_name, store);
         }
         let target = Target {
             root,
@@ -152,7 +165,10 @@ impl<'a> Walker<'a> {
     }
 
     fn rest_of_function(&self, start: TextSize) -> TextRange {
-        TextRange::new(start, self.functions.last().map_or(start, |it| it.end))
+        TextRange::new(
+            start,
+            self.functions.last().map_or(start, |it| it.range.end()),
+        )
     }
 
     fn ask_in_if(&mut self, chain: &'a StmtIf) {
@@ -160,6 +176,12 @@ impl<'a> Walker<'a> {
         let later = clauses.filter_map(|it| Some((it.test.as_ref()?, &it.body)));
         for (condition, body) in [(&*chain.test, &chain.body)].into_iter().chain(later) {
             let Some(last) = body.last() else { continue };
+            for field in questions::own_fields_in(condition) {
+                let body = TextRange::new(condition.end(), last.end());
+                self.finder
+                    .lazy_fields
+                    .flag(field, chain.start().into(), offsets(body));
+            }
             let if_false = match last.is_return_stmt() {
                 true => self.rest_of_function(last.end()),
                 false => TextRange::new(last.end(), chain.end()),
@@ -247,8 +269,9 @@ impl<'a> Walker<'a> {
 
     /// As in `lookup = lru_cache()(load)`.
     fn wrap_by_assignment(&mut self, assignment: &'a StmtAssign) {
-        let is_wrapping = assignment.value.is_call_expr()
-            && last_name(&assignment.value).is_some_and(sounds_like_a_cache);
+        let is_shared_table = |name| name == "defaultdict" && self.functions.is_empty();
+        let callee = last_name(&assignment.value).filter(|_| assignment.value.is_call_expr());
+        let is_wrapping = callee.is_some_and(|it| sounds_like_a_cache(it) || is_shared_table(it));
         let names = assignment.targets.iter().filter_map(last_name);
         for name in names.filter(|_| is_wrapping) {
             self.finder.wrapper(offsets(assignment.range), name, None);
@@ -275,6 +298,7 @@ impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
         }
         match node {
             AnyNodeRef::StmtFunctionDef(function) => self.enter_function(function),
+            AnyNodeRef::StmtClassDef(class) => self.class_name = class.name.as_str(),
             AnyNodeRef::StmtIf(chain) => self.ask_in_if(chain),
             AnyNodeRef::ExprIf(ternary) if self.is_in_assignment => {
                 self.ask_within_statement(&ternary.test)

@@ -85,3 +85,21 @@ fn negated(mut questions: Vec<Question>) -> Vec<Question> {
     }
     questions
 }
+
+/// The object's own fields that a condition reads, as in `self.dirty or now() > self.deadline`.
+pub fn own_fields_in(condition: &Expr) -> Vec<&str> {
+    match condition {
+        Expr::BoolOp(operation) => operation.values.iter().flat_map(own_fields_in).collect(),
+        Expr::BinOp(it) => [own_fields_in(&it.left), own_fields_in(&it.right)].concat(),
+        Expr::Compare(it) => it
+            .comparators
+            .iter()
+            .chain([&*it.left])
+            .flat_map(own_fields_in)
+            .collect(),
+        Expr::Attribute(field) if last_name(&field.value) == Some("self") => {
+            vec![field.attr.as_str()]
+        }
+        _ => Vec::new(),
+    }
+}

@@ -218,3 +218,46 @@ def unrelated():
     assert_eq!(project.tests_at("lib.py:3"), ["test_second"]);
     assert_eq!(selected(&project), NONE);
 }
+
+#[test]
+fn a_value_that_is_renewed_when_a_flag_says_so() {
+    both_users_are_selected(
+        "\
+class View:
+    dirty = True
+    def value(self):
+        if self.dirty:
+            self.kept = compute()
+            self.dirty = False
+        return self.kept
+VIEW = View()
+def get():
+    return VIEW.value()
+",
+    );
+}
+
+#[test]
+fn a_value_that_a_table_makes_when_it_is_missing() {
+    let get = "def get():\n    return TABLE['key']\n";
+    both_users_are_selected(&format!(
+        "import collections\nTABLE = collections.defaultdict(compute)\n{get}"
+    ));
+    let class = "class Table(dict):\n    def __missing__(self, key):\n        self[key] = compute()\n        return self[key]\n";
+    both_users_are_selected(&format!("{class}TABLE = Table()\n{get}"));
+}
+
+#[test]
+fn a_cached_function_that_is_called_through_a_table() {
+    both_users_are_selected(
+        "\
+import functools
+@functools.cache
+def load():
+    return compute()
+LOADERS = {'key': load}
+def get():
+    return LOADERS['key']()
+",
+    );
+}

@@ -129,3 +129,34 @@ def test_writes():
     project.covlens("run").exits(0);
     assert_eq!(selected(&project), NONE);
 }
+
+#[test]
+fn a_removed_file_selects_code_that_names_its_folder() {
+    let lib = "import os\ndef has(name):\n    return os.path.exists(f'pages/{name}.html')\n";
+    let tests = "import lib\ndef test_has(): assert lib.has('a')\ndef test_other(): pass\n";
+    let project = recorded(&[
+        ("lib.py", lib),
+        ("pages/a.html", ""),
+        ("test_lib.py", tests),
+    ]);
+    fs::remove_file(project.root.join("pages/a.html")).unwrap();
+    assert_eq!(selected(&project), ["test_has"]);
+}
+
+#[test]
+fn a_snapshot_selects_the_test_that_created_it() {
+    let tests = "\
+import lib, pathlib
+def test_snapshot():
+    path = pathlib.Path('snap' + '.txt')
+    if not path.exists():
+        path.write_text('1')
+    assert path.read_text() == '1'
+def test_other(): pass
+";
+    let project = recorded(&[("lib.py", "x = 1\n"), ("test_lib.py", tests)]);
+    assert_eq!(
+        selected_by(&project, "snap.txt", "1", "2"),
+        ["test_snapshot"]
+    );
+}

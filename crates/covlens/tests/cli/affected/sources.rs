@@ -206,3 +206,16 @@ fn ignored_lines_still_select_their_tests() {
     let project = recorded(&[("lib.py", lib), ("test_lib.py", tests)]);
     assert_eq!(selected_by(&project, "lib.py", "1", "2"), ["test_f"]);
 }
+
+#[test]
+fn a_generator_that_becomes_a_function_selects_callers_that_never_started_it() {
+    let tests = "import lib\ndef test_f(): assert lib.f()\ndef test_other(): pass\n";
+    let project = recorded(&[
+        ("lib.py", "def f():\n    yield 1\n"),
+        ("test_lib.py", tests),
+    ]);
+    assert_eq!(
+        selected_by(&project, "lib.py", "yield 1", "print(1)"),
+        ["test_f"]
+    );
+}

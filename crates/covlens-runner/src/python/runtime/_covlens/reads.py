@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from os import O_EXCL, O_TRUNC, O_WRONLY, fsdecode, fsencode, getcwd
+from os import F_OK, O_EXCL, O_TRUNC, O_WRONLY, access, fsdecode, fsencode, getcwd
 from sys import _getframe, addaudithook
 
 from .children import is_named_python
@@ -79,9 +79,15 @@ class _Reads:
     def _open(self, path: object, _mode: object, flags: int) -> None:
         if not flags & _WRITES_ONLY:
             self._read(path)
-        elif flags & O_TRUNC:
-            # What the test reads there from now on is its own work.
-            self._is_news("read", self._of_interest(path))
+        elif flags & (O_TRUNC | O_EXCL):
+            self._write_anew(self._of_interest(path))
+
+    def _write_anew(self, path: str) -> None:
+        if path.startswith(self._root) and not access(path, F_OK):
+            # It may be a snapshot, which the next run compares with.
+            self._tell("read", path)
+        # What the test reads there from now on is its own work.
+        self._is_news("read", path)
 
     def _read(self, given: object) -> None:
         path = self._of_interest(given)
