@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use covlens_model::{Hits, Origin, Record, Suite, Test, tidy_groups};
+use covlens_model::{Hits, Origin, Outcome, Record, Suite, Test, tidy_groups};
 
 use crate::merge::combine;
 
@@ -11,7 +11,7 @@ use crate::merge::combine;
 pub fn append(mut old: Record, mut new: Record, commands: &[Suite]) -> Record {
     let had_tests: HashSet<u32> = old.tests.iter().map(|test| test.group).collect();
     let mut replaced = take_replaced_tests(&mut old, &new);
-    drop_vanished_tests(&mut old, commands);
+    drop_vanished_tests(&mut old, &new, commands);
     let is_renewed = old.tests.is_empty() && (!had_tests.is_empty() || old.reached.is_empty());
     let is_paid_off = old.owes_its_gaps && !old.tests.iter().any(Test::is_due);
     if new.owes_its_gaps || (new.is_complete() && (is_renewed || is_paid_off)) {
@@ -72,12 +72,25 @@ fn take_replaced_tests(old: &mut Record, new: &Record) -> Vec<Test> {
         .collect()
 }
 
-/// A test that was due, and that its own command did not run, no longer exists.
-fn drop_vanished_tests(old: &mut Record, commands: &[Suite]) {
+/// A test that was due, and that its own command did not run, no longer exists. After a failure,
+/// that is certain only for the files whose other tests ran.
+fn drop_vanished_tests(old: &mut Record, new: &Record, commands: &[Suite]) {
+    let mut ran_by_home = HashMap::new();
+    for test in new.tests.iter().filter(|_| new.is_complete()) {
+        let command = &new.groups[test.group as usize].suite;
+        ran_by_home.insert((&test.suite, &test.home), command);
+    }
+    for test in &new.tests {
+        if test.outcome == Outcome::Error || test.home.is_none() {
+            ran_by_home.remove(&(&test.suite, &test.home));
+        }
+    }
     let groups = &old.groups;
     old.tests.retain(|test| {
         let own_command = &groups[test.group as usize].suite;
-        !(test.is_due() && commands.iter().any(|it| it.runs_like(own_command)))
+        let of_its_file = ran_by_home.get(&(&test.suite, &test.home)).copied();
+        let mut finished = commands.iter().chain(of_its_file);
+        !(test.is_due() && finished.any(|it| it.runs_like(own_command)))
     });
 }
 

@@ -9,7 +9,7 @@ use covlens_model::{Keeper, Outline, Sharing};
 use crate::lazy_fields::LazyFields;
 use crate::lines::LineIndex;
 
-const CACHE_WORDS: [&str; 5] = ["cache", "memo", "lazy", "once", "singleton"];
+const CACHE_WORDS: [&str; 6] = ["cache", "memo", "lazy", "once", "reify", "singleton"];
 
 /// Whether a name has a part such as `cache`, as `lru_cache` and `OnceValue` do.
 pub(crate) fn sounds_like_a_cache(name: &str) -> bool {

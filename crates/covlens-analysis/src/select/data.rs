@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use covlens_model::{ProjectPath, Suite};
+
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
 use super::{Change, ChangeKind, Rank, Reason, imports};
@@ -80,6 +82,12 @@ fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
         let text = format!("{path} {verb}, and may affect any test");
         return marks.everything(&Reason::new(Rank::Unknown, text));
     }
+    for (index, group) in marks.subject.record.groups.iter().enumerate() {
+        if is_named_by(&group.suite, path) && !marks.homes.has(path) {
+            let text = format!("runs by a command that names {path}, which {verb}");
+            marks.group(index, &Reason::new(Rank::Shares, text));
+        }
+    }
     // A file of doctests, or the like.
     let rank = match (change.kind, change.is_backwards) {
         (ChangeKind::Removed, false) => Rank::Gone,
@@ -118,6 +126,11 @@ fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
             );
         }
     }
+}
+
+fn is_named_by(suite: &Suite, path: &ProjectPath) -> bool {
+    let mut words = suite.command.iter().flat_map(|it| it.split([' ', '=']));
+    words.any(|word| word.rsplit('/').next() == Some(path.file_name()))
 }
 
 fn mark_namers(marks: &mut Marks, word: String, text: String) {

@@ -51,6 +51,10 @@ impl<'a> Homes<'a> {
         self.tests.contains_key(path)
     }
 
+    pub fn any(&self, condition: impl Fn(&ProjectPath) -> bool) -> bool {
+        self.tests.keys().any(|home| condition(home))
+    }
+
     /// Whether all tests that its code can serve without an import are known.
     pub fn has_near(&self, path: &ProjectPath) -> bool {
         self.has(path) || (self.subject.is_test_of_package)(path)

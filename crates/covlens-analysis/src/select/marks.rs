@@ -16,8 +16,8 @@ pub struct Marks<'a> {
     pub readers: BTreeSet<usize>,
     /// Sources that must be built again, and whether they must also be run from the top.
     pub rebuilt: BTreeMap<usize, bool>,
-    /// Those that are compiled, and in which something has changed.
-    pub built_languages: HashSet<&'static str>,
+    /// Those whose runners may find a new test, or fail to build, whatever tests are selected.
+    pub languages_to_start: HashSet<&'a str>,
     all_read: HashSet<&'a str>,
     imported: HashSet<ProjectPath>,
     followed: HashSet<(String, Option<Exemption>)>,
@@ -50,7 +50,7 @@ impl<'a> Marks<'a> {
             followed: HashSet::new(),
             subject,
             homes: Homes::new(subject),
-            built_languages: HashSet::new(),
+            languages_to_start: HashSet::new(),
             edited_slots: Hits::new(),
             readers: BTreeSet::new(),
             rebuilt: BTreeMap::new(),
@@ -323,13 +323,13 @@ impl<'a> Marks<'a> {
                 to_load.extend((0..record.groups.len()).find(loads_it));
             }
         }
-        // Even code that no test loads can break the build.
         let mut suites: HashSet<_> = busy
             .iter()
             .map(|&it| &record.groups[it].suite.name)
             .collect();
         for (index, group) in record.groups.iter().enumerate() {
-            if self.built_languages.contains(&*group.runtime) && suites.insert(&group.suite.name) {
+            if self.languages_to_start.contains(&*group.runtime) && suites.insert(&group.suite.name)
+            {
                 to_load.insert(index);
             }
         }

@@ -173,12 +173,12 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
     let mut new_tests = Vec::new();
     for change in changes {
         data::mark(&mut marks, change);
-        let built = change.code.as_ref().filter(|it| it.shares_names_in_folder);
-        if let Some(code) = built.filter(|_| change.may_matter()) {
-            marks.built_languages.insert(code.language);
-        }
+        note_runners_to_start(&mut marks, change);
         match &change.code {
-            Some(code) if code.is_source => sources::mark(&mut marks, change, code),
+            Some(code) if code.is_source => {
+                sources::mark(&mut marks, change, code);
+                new_tests.extend(test_files::gained_by_source(&marks, change, code));
+            }
             Some(code) => new_tests.extend(test_files::mark(&mut marks, change, code)),
             None => {}
         }
@@ -186,6 +186,29 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
     marks.settle();
     kept::mark(&mut marks);
     marks.finish(new_tests)
+}
+
+/// Even code that no test loads can break a build, and only a runner knows which files hold tests.
+fn note_runners_to_start(marks: &mut Marks, change: &Change) {
+    let record = marks.subject.record;
+    let is_new = change.kind == ChangeKind::Added && !change.is_backwards;
+    match &change.code {
+        _ if !change.may_matter() => {}
+        Some(code) if is_new || code.shares_names_in_folder => {
+            marks.languages_to_start.insert(code.language);
+        }
+        None if is_new => {
+            let path = &change.path;
+            if path.file_name().starts_with("test")
+                || marks.homes.any(|it| it.extension() == path.extension())
+            {
+                marks
+                    .languages_to_start
+                    .extend(record.groups.iter().map(|it| &*it.runtime));
+            }
+        }
+        _ => {}
+    }
 }
 
 fn cause_for_all(record: &Record, changes: &[Change]) -> Option<String> {

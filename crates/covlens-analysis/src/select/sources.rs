@@ -50,11 +50,12 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) {
     let file = &record.files[index];
     for edit in &edits {
         *marks.rebuilt.entry(index).or_default() |= !is_in_function(edit);
-        let nodes = || edit.old.iter().chain(edit.new);
-        for node in nodes().filter(|node| !node.known_by.is_empty()) {
+        let nodes = edit.old.iter().chain(edit.new);
+        let (inert, active): (Vec<_>, Vec<_>) = nodes.partition(|node| is_inert(edit, node));
+        for node in inert {
             mark_knowers(marks, file, code, edit, node);
         }
-        if nodes().all(|node| !node.known_by.is_empty()) {
+        if active.is_empty() {
             continue;
         }
         let line = line_of(edit);
@@ -103,6 +104,17 @@ fn mark_loaders(marks: &mut Marks, change: &Change, code: &Code, text: String) {
         let text = format!("{path} changed, and no probe shows who loads it");
         marks.language(code.language, text);
     }
+}
+
+/// A method that comes or goes may override one that only a library calls.
+fn is_inert(edit: &Edit, node: &Node) -> bool {
+    let is_member = !node.blocks.is_empty() && edit.holders().next().is_some();
+    let is_in = |nodes: &[Node]| {
+        nodes
+            .iter()
+            .any(|it| it.known_by.first() == node.known_by.first())
+    };
+    !node.known_by.is_empty() && (!is_member || (is_in(edit.old) && is_in(edit.new)))
 }
 
 /// For a node that does nothing where it stands.

@@ -53,6 +53,30 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) -> Vec<Declared> {
     file.gained(&old_titles, &new_titles)
 }
 
+/// A runner's settings may make it take tests from a file that has no such name.
+pub fn gained_by_source(marks: &Marks, change: &Change, code: &Code) -> Vec<Declared> {
+    let (path, record) = (&change.path, marks.subject.record);
+    let first_word = |it: &ProjectPath| {
+        it.file_name()
+            .split(['_', '.', '-'])
+            .next()
+            .map(str::to_owned)
+    };
+    let is_like_a_home = || {
+        path.file_name().starts_with("test")
+            || marks.homes.any(|home| {
+                record.file(home).is_some()
+                    && (home.folder() == path.folder() || first_word(home) == first_word(path))
+            })
+    };
+    let Some((old, new)) = &code.trees else {
+        return Vec::new();
+    };
+    let mut gained = TestFile { change, code }.gained(&titles_in(old), &titles_in(new));
+    gained.retain(|it| !it.titles.is_empty() && is_like_a_home());
+    gained
+}
+
 /// The titles that lead to each test, outermost first.
 fn titles_in(tree: &Block) -> Vec<Vec<&str>> {
     fn below(node: &Node) -> Vec<Vec<&str>> {

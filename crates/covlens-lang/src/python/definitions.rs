@@ -21,7 +21,7 @@ pub fn defers_annotations(module: &[Stmt]) -> bool {
     features.any(|feature| feature.name.as_str() == "annotations")
 }
 
-/// The words by which code can notice a top-level function. None if defining it may run any code,
+/// The words by which code can notice a function or method. None if defining it may run any code,
 /// or fail.
 pub fn function_knowers(function: &StmtFunctionDef, defers_annotations: bool) -> Vec<String> {
     let parameters = || function.parameters.iter();

@@ -134,7 +134,7 @@ impl<'a> Walker<'a> {
             _ if self.docstring == Some(statement.range()) => {
                 definitions::docstring_readers(&self.text[statement.range()])
             }
-            Stmt::FunctionDef(function) if self.owners.is_empty() => {
+            Stmt::FunctionDef(function) if is_in_classes_only => {
                 definitions::function_knowers(function, self.defers_annotations)
             }
             _ => Vec::new(),

@@ -109,7 +109,7 @@ impl<'a> Diff<'a> {
             (BaseRecord::Absent, _) => {
                 "Lost lines are unknown without a record of the base.".into()
             }
-            (_, 0) => "No unchanged line lost its coverage.".into(),
+            (_, 0) => "No unchanged line lost its coverage in the recorded tests.".into(),
             (_, count) => format!("Lost the coverage of {} that did not change.", lines(count)),
         };
         [changed, lost]

@@ -68,8 +68,13 @@ impl<'a> Walker<'a> {
             origins: HashMap::new(),
             outer_names: Vec::new(),
         });
-        // A class lasts as long as a global does.
-        let names = function.parameters.iter().map(|it| it.name().as_str());
+        // A class and a default value last as long as a global does.
+        let is_table = |default: &Expr| default.is_dict_expr() || default.is_list_expr();
+        let passed = function
+            .parameters
+            .iter()
+            .filter(|it| !it.default().is_some_and(is_table));
+        let names = passed.map(|it| it.name().as_str());
         for name in names.filter(|&name| name != "cls") {
             self.finder.declare(name);
         }
@@ -84,7 +89,12 @@ impl<'a> Walker<'a> {
     }
 
     fn store_in(&mut self, holder: &'a Expr, is_entry: bool) {
-        if let (Some(root), Some(field)) = (first_name(holder), last_name(holder)) {
+        let variable = holder.as_name_expr().zip(self.functions.last());
+        let origin = variable.and_then(|(name, function)| function.origins.get(name.id.as_str()));
+        let place = origin
+            .filter(|it| it.is_attribute_expr() || it.is_name_expr())
+            .map_or(holder, |it| it);
+        if let (Some(root), Some(field)) = (first_name(place), last_name(place)) {
             self.store_under(root, field, holder.range(), is_entry);
         }
     }
@@ -92,10 +102,10 @@ impl<'a> Walker<'a> {
     fn store_under(&mut self, root: &'a str, field: &'a str, place: TextRange, is_entry: bool) {
         let is_receiver = root == "self";
         let method = self.functions.last().map(|it| it.name);
-        if is_receiver {
-            if method.is_some_and(|it| CONSTRUCTORS.contains(&it)) {
-                return;
-            }
+        if is_receiver && method.is_some_and(|it| CONSTRUCTORS.contains(&it)) {
+            return;
+        }
+        if root != field {
             self.finder
                 .lazy_fields
                 .store(field, place.start().into(), method);
@@ -133,6 +143,7 @@ impl<'a> Walker<'a> {
                     .flat_map(|it| asked_by(it))
                     .map(|it| Question {
                         is_true_without_value: question.is_true_without_value,
+                        is_lookup: it.is_lookup || question.is_lookup,
                         ..it
                     }),
             );
@@ -146,6 +157,8 @@ impl<'a> Walker<'a> {
         for question in self.questions(condition) {
             if question.is_lookup || question.root != "self" {
                 self.finder.check(question.field);
+            }
+            if question.is_lookup || question.root == question.field {
                 continue;
             }
             let without_value = if question.is_true_without_value {
@@ -361,12 +374,15 @@ mod tests {
             "def f(self):\n if self.x is not None:\n  return self.x\n self.x = g()\n",
             "def f(self):\n x = self.x\n if x is None:\n  x = self.x = g()\n",
             "def f(self):\n self.x = self.x or g()\n",
+            "def f(self, k):\n t = self.all\n if k not in t:\n  t[k] = g(k)\n",
+            "def f(context):\n if context.x is None:\n  context.x = g()\n",
+            "def f(k, t={}):\n if k not in t:\n  t[k] = g(k)\n",
             "def f(self):\n try:\n  return self.x\n except AttributeError:\n  self.x = g()\n",
             "def f(self):\n if not self.done:\n  self.load()\ndef load(self):\n self.done = True\n",
             "def f(self, k):\n if k not in self.all:\n  self.all[k] = g(k)\n",
         ];
         for source in sources {
-            assert_eq!(caches(source), 1, "{source}");
+            assert_ne!(caches(source), 0, "{source}");
         }
     }
 

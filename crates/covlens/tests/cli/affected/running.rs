@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use serde_json::Value;
 
-use super::{NONE, TESTS_OF_ABC, abc, edit, selected};
+use super::{ABC, NONE, TESTS_OF_ABC, abc, edit, selected};
 use crate::support::{ABCD, COVLENS, EVERY_PYTHON, Project, wait_until};
 
 const UNITTESTS: &str = "\
@@ -222,4 +222,31 @@ fn watching_runs_the_affected_tests_after_each_edit() {
         .plain(&format!("sh -c 'kill -INT {}'", watcher.id()))
         .exits(0);
     assert_eq!(watcher.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn tests_in_a_new_file_of_any_name_run() {
+    let settings = ("pytest.ini", "[pytest]\npython_files = check_*.py\n");
+    let project = Project::with(&[("lib.py", ABCD), ("check_lib.py", TESTS_OF_ABC), settings]);
+    project.covlens("run -- pytest").exits(0);
+    project.write("check_more.py", "def test_more(): pass\n");
+    assert_eq!(selected(&project), ["test_more"]);
+    project
+        .covlens("affected --run")
+        .exits(0)
+        .prints("1 passed");
+    project.write("test_manual.txt", ">>> 1\n2\n");
+    project
+        .covlens("affected --run")
+        .exits(1)
+        .prints("1 failed");
+}
+
+#[test]
+fn the_script_that_runs_the_tests_selects_them_all() {
+    let script = ("scripts/check.sh", "pytest\n");
+    let project = Project::with(&[("lib.py", ABCD), ("test_lib.py", TESTS_OF_ABC), script]);
+    project.covlens("run -- sh scripts/check.sh").exits(0);
+    project.write("scripts/check.sh", "pytest -W error\n");
+    assert_eq!(selected(&project), ABC);
 }

@@ -219,3 +219,14 @@ fn a_generator_that_becomes_a_function_selects_callers_that_never_started_it() {
         ["test_f"]
     );
 }
+
+#[test]
+fn another_signature_for_a_method_selects_only_its_callers() {
+    let lib = "class Cart:\n    def add(self):\n        pass\n    def size(self):\n        pass\n";
+    let tests = "from lib import Cart\ndef test_1(): Cart().add()\ndef test_2(): Cart().size()\n";
+    let project = recorded(&[("lib.py", lib), ("test_lib.py", tests)]);
+    assert_eq!(
+        selected_by(&project, "lib.py", "add(self)", "add(self, item)"),
+        ["test_1"]
+    );
+}

@@ -110,7 +110,7 @@ fn a_test_that_another_file_inherits_is_selected_there_too() {
 
 #[test]
 fn new_cases_of_a_test_run_and_old_ones_leave() {
-    let tests = "import lib, pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_n(n): pass\ndef test_other(): pass\n";
+    let tests = "import lib, pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_n(n): assert n < 3\ndef test_other(): pass\n";
     let project = recorded(&[("lib.py", "x = 1\n"), ("test_lib.py", tests)]);
     edit(&project, "test_lib.py", "[1, 2]", "[2, 3]");
     project
@@ -118,11 +118,11 @@ fn new_cases_of_a_test_run_and_old_ones_leave() {
         .prints("test_lib.py::test_n\n");
     project
         .covlens("affected --run")
-        .exits(0)
-        .prints("2 passed");
+        .exits(1)
+        .prints("1 failed, 1 passed");
     assert_eq!(
         project.outcomes(),
-        ["test_n[2] passed", "test_n[3] passed", "test_other passed"]
+        ["test_n[2] passed", "test_n[3] failed", "test_other passed"]
     );
 }
 
