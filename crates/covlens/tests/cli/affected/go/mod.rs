@@ -69,8 +69,10 @@ fn catches_up(project: &Project) {
     assert_eq!(caught_up, whole_record(project));
 }
 
+type TestsByLine = Vec<(String, Vec<String>)>;
+
 /// The report, the outcomes, and the tests that reached each line.
-fn whole_record(project: &Project) -> (Value, Vec<String>, Vec<(String, Vec<String>)>) {
+fn whole_record(project: &Project) -> (Value, Vec<String>, TestsByLine) {
     let report = project.json("report");
     let mut tests_by_line = Vec::new();
     for file in report["files"].as_array().unwrap() {
