@@ -1,11 +1,10 @@
 """CPU time of recording each Go corpus suite, as a multiple of the plain run, beside -cover."""
 
 import argparse
-import statistics
 
 import go_corpus
 from corpus import COVLENS
-from measure import measure
+from measure import cpu_ratios, measure
 
 
 def ratios(module: go_corpus.Module, rounds: int) -> str:
@@ -19,15 +18,7 @@ def ratios(module: go_corpus.Module, rounds: int) -> str:
     for command in commands.values():
         measure([*command, "-run=^$"], folder)
 
-    # The contenders take turns, so that a busy spell on the machine hits them all.
-    seconds: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(rounds):
-        for name, command in commands.items():
-            seconds[name].append(measure(command, folder).cpu_seconds)
-
-    plain = statistics.median(seconds.pop("plain"))
-    cells = [f"{name} {statistics.median(times) / plain:.2f}x" for name, times in seconds.items()]
-    return f"{module.name}: plain {plain:.2f} s | " + " | ".join(cells)
+    return f"{module.name}: {cpu_ratios(commands, folder, rounds)}"
 
 
 def main() -> None:

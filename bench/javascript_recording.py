@@ -4,11 +4,10 @@ None of the peers records per test.
 """
 
 import argparse
-import statistics
 
 import javascript_corpus as corpus
 from corpus import COVLENS
-from measure import measure
+from measure import cpu_ratios, measure
 
 OURS = ("plain", "covlens")
 
@@ -43,17 +42,10 @@ def ratios(project: corpus.Project, rounds: int, with_peers: bool) -> str:
     if not with_peers:
         commands = {name: commands[name] for name in OURS}
 
-    # The contenders take turns, so that a busy spell on the machine hits them all.
-    seconds: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(1 + rounds):
-        for name, command in commands.items():
-            seconds[name].append(measure(command, folder).cpu_seconds)
-
-    # The first round only warms the caches.
-    medians = {name: statistics.median(times[1:]) for name, times in seconds.items()}
-    plain = medians.pop("plain")
-    cells = [f"{name} {median / plain:.2f}x" for name, median in medians.items()]
-    return f"{project.name}: plain {plain:.2f} s | " + " | ".join(cells)
+    # This only warms the caches.
+    for command in commands.values():
+        measure(command, folder)
+    return f"{project.name}: {cpu_ratios(commands, folder, rounds)}"
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Runs a command and says what it cost, with all its child processes."""
 
 import os
+import statistics
 import subprocess
 import tempfile
 import time
@@ -43,3 +44,16 @@ def measure(command: list[str], folder: Path) -> Cost:
     if result.status != 0:
         raise SystemExit(f"{command} failed:\n{result.output}")
     return result.cost
+
+
+def cpu_ratios(commands: dict[str, list[str]], folder: Path, rounds: int) -> str:
+    """Each command's median, as a multiple of that of the one called "plain"."""
+    # The contenders take turns, so that a busy spell on the machine hits them all.
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            seconds[name].append(measure(command, folder).cpu_seconds)
+
+    plain = statistics.median(seconds.pop("plain"))
+    cells = [f"{name} {statistics.median(times) / plain:.2f}x" for name, times in seconds.items()]
+    return f"plain {plain:.2f} s | " + " | ".join(cells)

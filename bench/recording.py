@@ -1,11 +1,10 @@
 """CPU time of recording each corpus suite, as a multiple of the plain run, beside the peers."""
 
 import argparse
-import statistics
 import sys
 
 import corpus
-from measure import measure
+from measure import cpu_ratios, measure
 
 PYTEST = ["-m", "pytest", "-q"]
 
@@ -34,15 +33,7 @@ def ratios(project: corpus.Project, rounds: int, with_peers: bool) -> str:
         if name in commands:
             measure([*commands[name], "--collect-only"], folder)
 
-    # The contenders take turns, so that a busy spell on the machine hits them all.
-    seconds: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(rounds):
-        for name, command in commands.items():
-            seconds[name].append(measure(command, folder).cpu_seconds)
-
-    plain = statistics.median(seconds.pop("plain"))
-    cells = [f"{name} {statistics.median(times) / plain:.2f}x" for name, times in seconds.items()]
-    return f"{project.name}: plain {plain:.2f} s | " + " | ".join(cells)
+    return f"{project.name}: {cpu_ratios(commands, folder, rounds)}"
 
 
 def main() -> None:

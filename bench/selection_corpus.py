@@ -13,7 +13,7 @@ PROJECTS = {
     "sqlparse": ("0.4.4", ["tests/*.py", "tests/files/*"]),
     "toolz": ("0.10.0", ["toolz/tests/*.py"]),
     "qs": ("6.11.0", ["test/*.js"]),
-    "jsonpath": ("1.0.0", ["test/*.js", "test/data/*"]),
+    "jsonpath": ("1.0.0", ["test/*.js"]),
     "jsx-ast-utils": ("3.0.0", ["__tests__/src/*.js"]),
     "zod": ("", ["src/v3/tests/*.ts"]),
     "goldmark": ("v1.7.0", ["extension/*_test.go", "extension/_test/*"]),

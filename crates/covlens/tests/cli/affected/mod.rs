@@ -44,13 +44,15 @@ fn listed(project: &Project, arguments: &str) -> Vec<String> {
         .collect()
 }
 
-/// The ids of the affected tests without their files, sorted.
+/// The ids of the affected tests without their files or packages, sorted.
 #[track_caller]
 fn selected(project: &Project) -> Vec<String> {
     let ids = listed(project, "");
-    let names = ids
-        .iter()
-        .map(|id| id.split_once("::").map_or(&**id, |it| it.1));
+    let names = ids.iter().map(|id| match id.split_once("::") {
+        Some((_, name)) => name,
+        None if id.starts_with("example.com/") => id.rsplit('.').next().unwrap(),
+        None => id,
+    });
     let mut names: Vec<_> = names.map(str::to_owned).collect();
     names.sort();
     names
@@ -71,5 +73,14 @@ fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<Strin
     edit(project, path, old, new);
     let names = selected(project);
     project.write(path, before);
+    names
+}
+
+/// What a new file selects. It is removed afterwards.
+#[track_caller]
+fn selected_by_new(project: &Project, path: &str, text: &str) -> Vec<String> {
+    project.write(path, text);
+    let names = selected(project);
+    fs::remove_file(project.root.join(path)).unwrap();
     names
 }

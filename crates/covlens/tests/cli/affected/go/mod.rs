@@ -5,11 +5,9 @@ mod running;
 mod sources;
 mod test_files;
 
-use std::fs;
-
 use serde_json::Value;
 
-use super::{NONE, edit, listed};
+use super::{NONE, edit, listed, selected, selected_by, selected_by_new};
 use crate::go::project;
 use crate::support::Project;
 
@@ -28,35 +26,6 @@ fn recorded(files: &[(&str, &str)]) -> Project {
     let project = project(&[files, &APART].concat());
     project.covlens("run").exits(0);
     project
-}
-
-/// The names of the affected tests without their packages, sorted.
-#[track_caller]
-fn selected(project: &Project) -> Vec<String> {
-    let ids = listed(project, "");
-    let names = ids.iter().map(|id| id.rsplit('.').next().unwrap());
-    let mut names: Vec<_> = names.map(str::to_owned).collect();
-    names.sort();
-    names
-}
-
-/// What the edit selects. It is undone afterwards.
-#[track_caller]
-fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<String> {
-    let before = fs::read(project.root.join(path)).unwrap();
-    edit(project, path, old, new);
-    let names = selected(project);
-    project.write(path, before);
-    names
-}
-
-/// What a new file selects. It is removed afterwards.
-#[track_caller]
-fn selected_by_new(project: &Project, path: &str, text: &str) -> Vec<String> {
-    project.write(path, text);
-    let names = selected(project);
-    fs::remove_file(project.root.join(path)).unwrap();
-    names
 }
 
 /// Runs the affected tests, which have to leave nothing to run, and the record of a full run.

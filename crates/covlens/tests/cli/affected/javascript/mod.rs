@@ -6,9 +6,7 @@ mod setups;
 mod sources;
 mod test_code;
 
-use std::fs;
-
-use super::selected;
+use super::selected_by_new;
 use crate::javascript::{Tools, assert_complete, project_on};
 use crate::support::Project;
 
@@ -34,13 +32,4 @@ fn recorded_on(tools: Tools, script: &str, files: &[(&str, &str)]) -> Project {
     project.covlens("run").exits(0);
     assert_complete(&project);
     project
-}
-
-/// What a new file selects. It is removed afterwards.
-#[track_caller]
-fn selected_by_new(project: &Project, path: &str, text: &str) -> Vec<String> {
-    project.write(path, text);
-    let names = selected(project);
-    fs::remove_file(project.root.join(path)).unwrap();
-    names
 }
