@@ -42,6 +42,7 @@ pub(crate) struct KeeperFinder<'a> {
     current: Option<usize>,
     stores: Vec<Store<'a>>,
     checked_anywhere: HashSet<&'a str>,
+    check_offsets: Vec<u32>,
     wrappers: Vec<Found>,
     /// By the offset of the store.
     creations: HashMap<u32, Vec<u32>>,
@@ -100,6 +101,12 @@ impl<'a> KeeperFinder<'a> {
             self.scopes[scope].checked.insert(field);
             self.checked_anywhere.insert(field);
         }
+    }
+
+    /// The same, at an offset that may be in the statement that stores, as in `x ??= make()`.
+    pub fn check_at(&mut self, field: &'a str, offset: u32) {
+        self.check(field);
+        self.check_offsets.push(offset);
     }
 
     /// A call of what a variable holds.
@@ -168,7 +175,17 @@ impl<'a> KeeperFinder<'a> {
             let last = by_start[..count].last()?;
             last.span.contains(position).then_some(last.probe)
         };
+        let checks: HashSet<_> = self
+            .check_offsets
+            .iter()
+            .copied()
+            .filter_map(probe_at)
+            .collect();
         let sharing = |found: &Found| {
+            let fires_for_all = found
+                .store
+                .and_then(probe_at)
+                .is_some_and(|it| checks.contains(&it));
             let offsets = found.store.and_then(|it| self.creations.get(&it));
             // An object that is created without a probe may be anyone's.
             let creations: Option<Vec<_>> =
@@ -176,6 +193,7 @@ impl<'a> KeeperFinder<'a> {
             match creations.filter(|it| !it.is_empty()) {
                 _ if found.sharing == Sharing::SingleValue => Sharing::SingleValue,
                 Some(creations) => Sharing::PerObject { creations },
+                None if found.is_cache && fires_for_all => Sharing::Unknown,
                 None => found.sharing.clone(),
             }
         };

@@ -297,7 +297,7 @@ impl<'a> Facts<'a> {
                 start,
                 without_value.start..without_value.end,
             ),
-            false => self.finder.check(target.field),
+            false => self.finder.check_at(target.field, start),
         }
     }
 

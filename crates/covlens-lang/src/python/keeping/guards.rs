@@ -36,7 +36,8 @@ impl<'a> Walker<'a> {
     fn ask(&mut self, condition: &'a Expr, if_true: TextRange, if_false: TextRange) {
         for question in self.questions(condition) {
             if question.is_lookup || question.root != "self" {
-                self.finder.check(question.field);
+                self.finder
+                    .check_at(question.field, self.statement.start().into());
             }
             if question.is_lookup || question.root == question.field {
                 continue;

@@ -261,3 +261,10 @@ def get():
 ",
     );
 }
+
+#[test]
+fn a_value_that_is_checked_and_stored_in_one_statement() {
+    both_users_are_selected(
+        "value = None\ndef get():\n    global value\n    value = value or compute()\n    return value\n",
+    );
+}
