@@ -111,14 +111,16 @@ pub fn carried(
 
 fn successor(source: &Source, earlier: Option<(&ProjectPath, &[u8])>) -> Successor {
     // The cache is passed by, since its index grows with the project and not with the change.
-    let instrumented =
-        covlens_lang::instrument(source.language, source.path.extension(), &source.text);
+    let (instrumented, trees) = rayon::join(
+        || covlens_lang::instrument(source.language, source.path.extension(), &source.text),
+        || trees(source.language, [earlier?, (&source.path, &source.text)]),
+    );
     Successor {
         earlier_path: earlier.map(|(path, _)| path.clone()),
         path: source.path.clone(),
         source: source.hash,
         outline: Arc::new(PackedOutline::new(&instrumented.outline)),
-        trees: earlier.and_then(|old| trees(source.language, [old, (&source.path, &source.text)])),
+        trees,
         lines: earlier.map_or_else(LineDiff::default, |(_, text)| {
             LineDiff::between(text, &source.text)
         }),

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::base_record::base_record;
 use crate::differences::language_of;
 use crate::sources::parsing;
+use crate::trees::tree;
 use crate::versions::{Versions, changed_versions, work_tree_text};
 use crate::{Project, unmeasured};
 
@@ -134,15 +135,15 @@ fn edited_in(
     let language = language_of(&file.path, Some(new_text));
     let has_removals = diff.removed().next().is_some();
     let old_parts = language.filter(|_| has_removals).map(|language| {
-        let outline = covlens_lang::instrument(language, extension, old_text).outline;
-        (outline, covlens_lang::syntax(language, extension, old_text))
+        let outline = || covlens_lang::instrument(language, extension, old_text).outline;
+        rayon::join(outline, || tree(language, &file.path, old_text))
     });
     let old = old_parts.as_ref().map(|(outline, tree)| Version {
         text: old_text,
         outline,
         tree: tree.as_ref(),
     });
-    let new_tree = language.and_then(|it| covlens_lang::syntax(it, extension, new_text));
+    let new_tree = language.and_then(|it| tree(it, &file.path, new_text));
     let new = Version {
         text: new_text,
         outline: &file.outline,

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use crate::Project;
 use crate::snapshot::{Snapshot, Version};
 use crate::sources::parsing;
+use crate::trees::tree;
 
 pub struct Difference {
     pub path: ProjectPath,
@@ -74,8 +75,8 @@ pub fn trees(
     language: &dyn Language,
     versions: [(&ProjectPath, &[u8]); 2],
 ) -> Option<(Block, Block)> {
-    let [old, new] =
-        versions.map(|(path, text)| covlens_lang::syntax(language, path.extension(), text));
+    let [old, new] = versions.map(|(path, text)| move || tree(language, path, text));
+    let (old, new) = rayon::join(old, new);
     old.zip(new)
 }
 
@@ -119,15 +120,19 @@ fn code(difference: &Difference, texts: &Sources) -> Option<Code> {
     let text_of = |version: Version| texts.get(&version.hash).map(Vec::as_slice);
     let language = language_of(path, difference.versions().find_map(text_of))?;
     let tree_of = |version: Option<Version>| match version {
-        Some(version) => covlens_lang::syntax(language, path.extension(), text_of(version)?),
+        Some(version) => tree(language, path, text_of(version)?),
         None => Some(Block::empty()),
     };
+    let (old, new) = rayon::join(
+        || tree_of(difference.recorded),
+        || tree_of(difference.other),
+    );
     Some(Code {
         language: language.name(),
         is_source: difference.is_source(),
         declares_tests: language.declares_tests(path),
         shares_names_in_folder: language.shares_names_in_folder(),
-        trees: tree_of(difference.recorded).zip(tree_of(difference.other)),
+        trees: old.zip(new),
     })
 }
 

@@ -11,6 +11,7 @@ use crate::Project;
 use crate::differences::{self, Difference, language_of};
 use crate::snapshot::{Snapshot, Version};
 use crate::sources::parsing;
+use crate::trees::tree;
 
 pub struct Impact {
     /// Between the record and the work tree.
@@ -58,9 +59,7 @@ pub fn subject<'a>(record: &'a Record, texts: &'a Sources) -> Subject<'a> {
             let language = language_of(path, None);
             language.is_some_and(|it| it.shares_names_in_folder() && it.declares_tests(path))
         },
-        tree_of: |path, text| {
-            covlens_lang::syntax(language_of(path, None)?, path.extension(), text)
-        },
+        tree_of: |path, text| tree(language_of(path, None)?, path, text),
     }
 }
 

@@ -27,6 +27,7 @@ mod sources;
 mod suites;
 mod thresholds;
 mod transfer;
+mod trees;
 mod typed_commands;
 mod unmeasured;
 mod versions;
