@@ -47,13 +47,16 @@ def measure(command: list[str], folder: Path) -> Cost:
 
 
 def cpu_ratios(commands: dict[str, list[str]], folder: Path, rounds: int) -> str:
-    """Each command's median, as a multiple of that of the one called "plain"."""
+    """Each command's CPU time as a multiple of that of the one called "plain": the median round."""
     # The contenders take turns, so that a busy spell on the machine hits them all.
     seconds: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
             seconds[name].append(measure(command, folder).cpu_seconds)
 
-    plain = statistics.median(seconds.pop("plain"))
-    cells = [f"{name} {statistics.median(times) / plain:.2f}x" for name, times in seconds.items()]
-    return f"plain {plain:.2f} s | " + " | ".join(cells)
+    plain = seconds.pop("plain")
+    cells = []
+    for name, times in seconds.items():
+        ratios = [own / base for own, base in zip(times, plain, strict=True)]
+        cells.append(f"{name} {statistics.median(ratios):.2f}x")
+    return f"plain {statistics.median(plain):.2f} s | " + " | ".join(cells)

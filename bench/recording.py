@@ -6,7 +6,8 @@ import sys
 import corpus
 from measure import cpu_ratios, measure
 
-PYTEST = ["-m", "pytest", "-q"]
+# These have a time limit, which the slower peers overrun.
+PYTEST = ["-m", "pytest", "-q", "-k", "not under_1s"]
 
 
 def contenders(project: corpus.Project) -> dict[str, list[str]]:

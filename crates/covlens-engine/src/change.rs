@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_analysis::{FileChange, FileCoverage, LineDiff, Version, edited_lines, lost_lines};
 use covlens_git::{Base, ChangedFile, Changes};
-use covlens_model::{FileRecord, ProjectPath, Record, Skipped};
+use covlens_model::{ContentHash, FileRecord, Granularity, Outline, ProjectPath, Record, Skipped};
 use rayon::prelude::*;
 
 use crate::base_record::base_record;
@@ -63,7 +63,8 @@ pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<C
     let changed: Vec<&ChangedFile> = changed.collect();
     let versions = changed_versions(root, record, &changed)?;
 
-    let judged = versions.into_par_iter().map(|it| judge(record, it));
+    let earlier = base_record(project, record, &base, &changes.files)?;
+    let judged = (versions.into_par_iter()).map(|it| judge(record, earlier.as_ref(), it));
     let mut files: Vec<FileChange> = parsing(|| judged.collect())?;
 
     let edited = files.iter().filter(|file| !file.diff.hunks.is_empty());
@@ -79,7 +80,6 @@ pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<C
     skipped.extend(unmeasured::submodules(record, &changes));
     skipped.sort();
 
-    let earlier = base_record(project, record, &base, &changes.files)?;
     if let Some(earlier) = &earlier {
         files = with_lost_lines(root, earlier, record, files)?;
     }
@@ -103,7 +103,7 @@ fn compare_commands(earlier: &Record, record: &Record) -> BaseRecord {
     }
 }
 
-fn judge(record: &Record, versions: Versions) -> FileChange {
+fn judge(record: &Record, earlier: Option<&Record>, versions: Versions) -> FileChange {
     let file = versions.file;
     let mut lines = FileCoverage::of(record, file).lines();
     let old_text = versions.old_text.unwrap_or_default();
@@ -111,7 +111,11 @@ fn judge(record: &Record, versions: Versions) -> FileChange {
     if diff.hunks.is_empty() {
         lines.clear();
     } else if !old_text.is_empty() {
-        let edited = edited_in(file, &old_text, &versions.new_text, &diff);
+        let old_file = earlier.and_then(|it| it.file(&file.path)).filter(|it| {
+            it.source == Some(ContentHash::of(&old_text))
+                && it.outline.granularity == Granularity::Probes
+        });
+        let edited = edited_in(file, old_file, &old_text, &versions.new_text, &diff);
         lines.retain(|line| edited.contains(&line.number));
     }
     FileChange {
@@ -127,6 +131,7 @@ fn judge(record: &Record, versions: Versions) -> FileChange {
 
 fn edited_in(
     file: &FileRecord,
+    old_file: Option<&FileRecord>,
     old_text: &[u8],
     new_text: &[u8],
     diff: &LineDiff,
@@ -135,7 +140,10 @@ fn edited_in(
     let language = language_of(&file.path, Some(new_text));
     let has_removals = diff.removed().next().is_some();
     let old_parts = language.filter(|_| has_removals).map(|language| {
-        let outline = || covlens_lang::instrument(language, extension, old_text).outline;
+        let outline = || match old_file {
+            Some(recorded) => Outline::clone(&recorded.outline),
+            None => covlens_lang::instrument(language, extension, old_text).outline,
+        };
         rayon::join(outline, || tree(language, &file.path, old_text))
     });
     let old = old_parts.as_ref().map(|(outline, tree)| Version {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::output::terminal;
 
 const NAMES_SHOWN: usize = 3;
-const CATCH_UP: &str = "catch up with `covlens affected --run`";
+pub const CATCH_UP: &str = "catch up with `covlens affected --run`";
 
 pub struct Standing<'a> {
     record: &'a Record,
@@ -127,7 +127,7 @@ fn owed_count(record: &Record) -> usize {
     record.tests.iter().filter(|it| it.owed.is_some()).count()
 }
 
-fn owed(record: &Record) -> Option<String> {
+pub fn owed(record: &Record) -> Option<String> {
     match owed_count(record) {
         0 => None,
         1 => Some("1 test has not run since a change that affects it".to_owned()),

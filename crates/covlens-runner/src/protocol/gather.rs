@@ -132,11 +132,13 @@ impl Run<'_> {
             } => self.load(process, &path, code, probe_count, first_slot)?,
             Message::Enter { context } => context.clone_into(&mut process.context),
             Message::Hits { context, slots } => {
-                let mut hits = Hits::new();
+                let mut hits = Vec::new();
                 for slot in slots.split(' ') {
                     hits.extend(*process.slots.get(slot.parse::<usize>().ok()?)?);
                 }
-                self.credit(process, context, &hits);
+                // A bitmap grows much faster at its end.
+                hits.sort_unstable();
+                self.credit(process, context, &Hits::from_iter(hits));
             }
             Message::Counts { pairs } => {
                 for pair in pairs.split(' ') {

@@ -13,11 +13,8 @@ pub fn announce_run(recorded: &Recorded) -> u8 {
         terminal::warn(warning);
     }
     announce(&recorded.record);
-    let owed = recorded.record.tests.iter().filter(|it| it.owed.is_some());
-    if let count @ 1.. = owed.count() {
-        terminal::warn(&format!(
-            "affected tests that have yet to run: {count}. `covlens affected --run` runs them"
-        ));
+    if let Some(owed) = answer::owed(&recorded.record) {
+        terminal::warn(&format!("{owed}; {}", answer::CATCH_UP));
     }
     recorded.status
 }

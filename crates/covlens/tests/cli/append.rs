@@ -36,7 +36,7 @@ fn hits_move_with_their_code_and_affected_tests_stay_due() {
     let project = recorded();
     project.write("other.py", format!("x = 1\n{ABCD}"));
     let output = project.covlens("run --append -- pytest -k test_a").exits(0);
-    output.says("yet to run: 1");
+    output.says("1 test has not run since a change");
     assert_eq!(project.tests_at("other.py:5"), ["test_b"]);
     let affected = project.json("affected");
     assert_eq!(affected["tests"].as_array().unwrap().len(), 1);

@@ -9,10 +9,22 @@ const now = process.hrtime.bigint;
 /** @type {Record<string, string>} */
 const ESCAPES = { '\t': '\\t', '\n': '\\n', '\\': '\\\\' };
 
+const TO_ESCAPE = /[\t\n\\]/g;
+
 /** @param {...(string | number | bigint)} fields */
 function line(...fields) {
-  const escaped = fields.map((field) => `${field}`.replace(/[\t\n\\]/g, (it) => ESCAPES[it]));
-  return `${escaped.join('\t')}\n`;
+  let text = '';
+  for (let index = 0; index < fields.length; index += 1) {
+    const field = fields[index];
+    text += typeof field === 'number' ? field : `${field}`.replace(TO_ESCAPE, escaped);
+    text += index + 1 < fields.length ? '\t' : '\n';
+  }
+  return text;
+}
+
+/** @param {string} character */
+function escaped(character) {
+  return ESCAPES[character];
 }
 
 class Channel {

@@ -48,6 +48,8 @@ class Recorder {
   #sentInGroup = new Set();
   /** @type {Set<{starter: Test, isRunning: () => boolean}>} */
   #children = new Set();
+  /** @type {Map<string, string>} */
+  #pathsFromRoot = new Map();
   #isInRealm = false;
   #testsBegun = 0;
   #openSessions = 0;
@@ -275,7 +277,10 @@ class Recorder {
    * @param {string[]} titles
    */
   #idOf(file, titles) {
-    const parts = [file && relative(this.manifest.root, file), titles.join(' > ')];
+    if (file && !this.#pathsFromRoot.has(file)) {
+      this.#pathsFromRoot.set(file, relative(this.manifest.root, file));
+    }
+    const parts = [file && this.#pathsFromRoot.get(file), titles.join(' > ')];
     return parts.filter(Boolean).join('::');
   }
 
