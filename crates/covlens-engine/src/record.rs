@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use covlens_model::{Record, Suite};
-use covlens_runner::{Job, Skipping};
+use covlens_runner::{Job, Purpose, Skipping};
 
 use crate::appending::Addition;
 use crate::cache::Cache;
@@ -123,6 +123,7 @@ impl<'a> Recording<'a> {
             skipping,
             command: &planned.command,
             env: &planned.suite.env,
+            purpose: Purpose::Recording,
         })?;
         let observed = &mut finished.observed;
         let may_be_idle = skipping.is_some() && !observed.runtimes.is_empty();

@@ -9,13 +9,17 @@ mod keepers;
 mod lazy_fields;
 mod lines;
 mod markers;
+mod mutation;
 mod python;
 pub mod splice;
 mod tree;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use covlens_model::{Block, Outline, ProjectPath};
+
+pub use mutation::{Edit, Switched};
 
 /// Changes whenever an instrumenter does.
 pub const VERSION: &str = env!("INSTRUMENTER_VERSION");
@@ -73,6 +77,33 @@ pub trait Language: Sync {
     /// Whether building this source takes in the data file at `relative`, from its folder.
     fn embeds(&self, _source: &[u8], _relative: &str) -> bool {
         false
+    }
+
+    /// The file as the text that positions count in.
+    fn text<'s>(&self, source: &'s [u8]) -> Cow<'s, str> {
+        String::from_utf8_lossy(source)
+    }
+
+    /// The edits that are worth trying, in the order of the text. `EditList` collects them.
+    fn edits(&self, _extension: &str, _source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
+        Ok(Vec::new())
+    }
+
+    /// The file as it would be saved after the edit.
+    fn edited(&self, source: &[u8], edit: &Edit) -> Vec<u8> {
+        let (start, end) = (edit.bytes.start as usize, edit.bytes.end as usize);
+        [
+            &source[..start],
+            edit.replacement.as_bytes(),
+            &source[end..],
+        ]
+        .concat()
+    }
+
+    /// For a warm stage. Each edit comes with the number that switches it on, which no edit of
+    /// another file has. With none on, the code behaves as the source does.
+    fn switched(&self, _extension: &str, _source: &[u8], _edits: &[(u32, &Edit)]) -> Switched {
+        Switched::default()
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod dependence;
 mod hash;
+mod mutant;
 mod outline;
 mod packed;
 mod path;
@@ -14,6 +15,7 @@ mod test;
 
 pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use hash::ContentHash;
+pub use mutant::{Mutant, MutantId, Mutation, Mutator, Shards, TestName, Verdict, mutation_score};
 pub use outline::{
     Arm, Condition, Decision, Function, FunctionForm, Granularity, Keeper, Outline, Position,
     Probe, Sharing, Skip, Span, Statement,

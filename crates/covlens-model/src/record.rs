@@ -6,7 +6,7 @@ use std::sync::Arc;
 use roaring::MultiOps;
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, Group, Input, PackedOutline, ProjectPath, Test};
+use crate::{ContentHash, Group, Input, Mutation, PackedOutline, ProjectPath, Test};
 
 /// A set of slots. A record lays the probes of its files end to end, and a slot is a place in
 /// that row. It means nothing outside its record.
@@ -37,6 +37,8 @@ pub struct Record {
     pub reached: Hits,
     /// How often each slot was reached in all, if that was measured.
     pub counts: Option<BTreeMap<u32, u64>>,
+    /// `None` unless mutants were tried on just these sources and tests.
+    pub mutation: Option<Mutation>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

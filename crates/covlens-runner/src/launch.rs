@@ -8,6 +8,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use covlens_model::ProjectPath;
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
@@ -29,6 +30,17 @@ pub struct Job<'a> {
     pub skipping: Option<&'a Skipping>,
     pub command: &'a [OsString],
     pub env: &'a BTreeMap<String, String>,
+    pub purpose: Purpose<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose<'a> {
+    Recording,
+    /// A cold trial, in which this file has this text. Its code is of that text, while its size and
+    /// checksum are still those of the file on disk. Only the tests' results matter.
+    Edited(Option<(&'a ProjectPath, &'a [u8])>),
+    /// A warm stage. The files' code has mutants, and no probes.
+    Switched,
 }
 
 pub struct Finished {
@@ -50,7 +62,41 @@ pub(crate) struct Launch<'a> {
     temporary_folders: Vec<TempDir>,
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
+    /// Writes the manifest, and lets each toolchain arrange for its runtime to start.
+    pub fn prepare(job: &'a Job<'a>) -> Result<Self> {
+        ensure!(!job.command.is_empty(), "the command is empty");
+        fs::create_dir_all(job.run_folder)
+            .and_then(|()| protocol::write_manifest(job))
+            .with_context(|| format!("cannot write to {}", job.run_folder.display()))?;
+
+        let suite_env = job.env.iter();
+        let suite_env = suite_env.map(|(name, it)| (name.into(), extended(name, it)));
+        let mut launch = Self {
+            job,
+            command: job.command.to_vec(),
+            env: suite_env.collect(),
+            temporary_folders: Vec::new(),
+        };
+        launch.set_var(protocol::RUN_VARIABLE, job.run_folder);
+        launch.set_var(protocol::CONTEXT_VARIABLE, "");
+        for toolchain in toolchains_for(job.files) {
+            toolchain.prepare(&mut launch)?;
+        }
+        Ok(launch)
+    }
+
+    pub fn process(&self) -> Command {
+        let mut process = self.helper(&self.command[0]);
+        process.args(&self.command[1..]);
+        process
+    }
+
+    /// For a command that outlives its launch.
+    pub fn into_temporary_folders(self) -> Vec<TempDir> {
+        self.temporary_folders
+    }
+
     /// The value that the command will see.
     pub fn var(&self, name: &str) -> Option<OsString> {
         let changed = self.env.get(OsStr::new(name)).cloned();
@@ -96,32 +142,9 @@ fn extended(name: &str, value: &str) -> OsString {
 }
 
 pub fn run(job: &Job) -> Result<Finished> {
-    ensure!(!job.command.is_empty(), "the command is empty");
-    fs::create_dir_all(job.run_folder)
-        .and_then(|()| protocol::write_manifest(job))
-        .with_context(|| format!("cannot write to {}", job.run_folder.display()))?;
-
-    let suite_env = job
-        .env
-        .iter()
-        .map(|(name, it)| (name.into(), extended(name, it)));
-    let mut launch = Launch {
-        job,
-        command: job.command.to_vec(),
-        env: suite_env.collect(),
-        temporary_folders: Vec::new(),
-    };
-    launch.set_var(protocol::RUN_VARIABLE, job.run_folder);
-    launch.set_var(protocol::CONTEXT_VARIABLE, "");
-    for toolchain in toolchains_for(job.files) {
-        toolchain.prepare(&mut launch)?;
-    }
-
+    let launch = Launch::prepare(job)?;
     let program = &launch.command[0];
-    let mut command = Command::new(program);
-    command.args(&launch.command[1..]).envs(&launch.env);
-    command.current_dir(job.working_folder);
-    let ending = unix::supervise(command, job.run_folder).map_err(|error| {
+    let ending = unix::supervise(launch.process(), job.run_folder).map_err(|error| {
         let program = program.to_string_lossy();
         match error.kind() {
             ErrorKind::NotFound => anyhow!(

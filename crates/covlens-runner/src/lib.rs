@@ -11,6 +11,7 @@ mod protocol;
 mod python;
 mod runtime_files;
 mod selection;
+pub mod trials;
 mod unix;
 
 use std::path::Path;
@@ -18,18 +19,19 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
-pub use launch::{Finished, Job, run};
+pub use launch::{Finished, Job, Purpose, run};
 pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;
 pub use selection::{NewTest, Skipping, arguments, is_setting_of, new_test_id, parent_ids};
 pub use unix::symlink;
 
 use launch::Launch;
+use trials::{Venue, WarmStage};
 
 static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
 
 /// A source file and its probes. One that has none runs as it is.
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct ProbedFile {
     pub path: ProjectPath,
     pub language: String,
@@ -90,6 +92,20 @@ trait Toolchain: Sync {
     /// should need no quoting. `left_out` are the suite's other tests.
     fn arguments(&self, suite: &Suite, tests: &[&Test], left_out: &[&Test]) -> Vec<String>;
 
+    /// A quicker way to try mutants than running the command for each.
+    fn warm_stage<'a>(
+        &self,
+        _venue: Venue<'a>,
+        _files: &'a [ProbedFile],
+    ) -> Result<Option<Box<dyn WarmStage + 'a>>> {
+        Ok(None)
+    }
+
+    /// The compiler's complaint, if a run failed for that. `output` is what the command printed.
+    fn build_error(&self, _observed: &Observed, _output: &str) -> Option<String> {
+        None
+    }
+
     /// If the binary was started under the name of a shim, runs the real program in its place.
     fn act_as_shim(&self) {}
 }
@@ -126,6 +142,7 @@ fn make_test(root: &Path) -> Option<Suite> {
 
 /// To be called first in `main`. Returns only if the binary was started as itself.
 pub fn act_as_shim() {
+    trials::keeper::act_as_shim();
     for toolchain in TOOLCHAINS {
         toolchain.act_as_shim();
     }

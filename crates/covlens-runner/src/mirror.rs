@@ -38,6 +38,7 @@ impl Mirror<'_> {
 
     fn job(&self) -> Job<'_> {
         Job {
+            purpose: crate::Purpose::Recording,
             root: self.root,
             working_folder: self.folder,
             cache_folder: self.cache_folder,

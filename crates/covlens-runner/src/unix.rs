@@ -1,6 +1,7 @@
 //! Signals, process groups and all else that only Unix has.
 #![allow(unsafe_code)]
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -10,7 +11,7 @@ use std::{io, mem, ptr, thread};
 
 use nix::libc;
 use nix::sys::signal::{Signal, kill, killpg};
-use nix::unistd::{Pid, getpgid, getpgrp, tcgetpgrp};
+use nix::unistd::{Pid, SysconfVar, getpgid, getpgrp, sysconf, tcgetpgrp};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithOrigin;
@@ -167,4 +168,53 @@ impl Family {
         }
         self.signal(Some(Signal::SIGKILL));
     }
+}
+
+/// From now on, a descendant whose parent dies becomes a child of this process.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_child_subreaper(true).ok();
+}
+
+pub struct Process {
+    pub pid: Pid,
+    pub parent: Pid,
+    pub start_ticks: u64,
+    pub resident_bytes: u64,
+}
+
+impl Process {
+    /// proc(5) numbers the fields from 1. The second is a name, which may hold anything.
+    fn read(entry: &fs::DirEntry, page_size: u64) -> Option<Self> {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
+        let status = fs::read(entry.path().join("stat")).ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let fields: Vec<&str> = status.rsplit_once(") ")?.1.split(' ').collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            pid,
+            parent: Pid::from_raw(field(4)? as i32),
+            start_ticks: field(22)?,
+            resident_bytes: field(24)? * page_size,
+        })
+    }
+}
+
+/// Parents come before their children. There are none on a system without /proc.
+pub fn descendants(ancestor: Pid) -> Vec<Process> {
+    let page_size = sysconf(SysconfVar::PAGE_SIZE).ok().flatten().unwrap_or(0) as u64;
+    let mut by_parent: HashMap<Pid, Vec<Process>> = HashMap::new();
+    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        if let Some(process) = Process::read(&entry, page_size) {
+            by_parent.entry(process.parent).or_default().push(process);
+        }
+    }
+    let mut found = by_parent.remove(&ancestor).unwrap_or_default();
+    let mut next = 0;
+    while let Some(process) = found.get(next) {
+        let children = by_parent.remove(&process.pid);
+        found.extend(children.into_iter().flatten());
+        next += 1;
+    }
+    found
 }

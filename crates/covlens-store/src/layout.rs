@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use covlens_model::{
-    ContentHash, Group, Hits, Input, Origin, ProjectPath, Record, Skipped, Suite, Test,
+    ContentHash, Group, Hits, Input, Mutation, Origin, ProjectPath, Record, Skipped, Suite, Test,
 };
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ pub struct Head {
     outside: Hits,
     reached: Hits,
     counts: Option<BTreeMap<u32, u64>>,
+    mutation: Option<Mutation>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +50,7 @@ impl Head {
             outside: record.outside.clone(),
             reached: record.reached.clone(),
             counts: record.counts.clone(),
+            mutation: record.mutation.clone(),
         }
     }
 
@@ -67,6 +69,7 @@ impl Head {
             outside: self.outside,
             reached: self.reached,
             counts: self.counts,
+            mutation: self.mutation,
         }
     }
 }

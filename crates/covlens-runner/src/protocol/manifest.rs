@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use super::VERSION;
-use crate::{Job, Skipping};
+use crate::{Job, Purpose, Skipping};
 
 pub fn write_manifest(job: &Job) -> io::Result<()> {
     let mut text = Vec::new();
@@ -23,6 +23,15 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
     if let Some(skipping) = job.skipping {
         push_line(&mut text, &[b"selective", b"1"]);
         write_skipping(job, skipping)?;
+    }
+    match job.purpose {
+        Purpose::Recording => {}
+        Purpose::Switched => push_line(&mut text, &[b"switched", b"1"]),
+        Purpose::Edited(edit) => {
+            let (path, edited) = edit.map_or(("", &[][..]), |(it, text)| (it.as_str(), text));
+            push_line(&mut text, &[b"edited", path.as_bytes()]);
+            fs::write(job.run_folder.join("edited"), edited)?;
+        }
     }
     for file in job.files.iter().filter(|file| !file.slots.is_empty()) {
         let fields = [
@@ -51,7 +60,7 @@ fn write_skipping(job: &Job, skipping: &Skipping) -> io::Result<()> {
     fs::write(job.run_folder.join("skip"), text)
 }
 
-fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {
+pub fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {
     for (index, field) in fields.iter().enumerate() {
         if index > 0 {
             text.push(b'\t');

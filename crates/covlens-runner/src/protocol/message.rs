@@ -144,7 +144,7 @@ impl<'a> Message<'a> {
     }
 }
 
-fn unescape(field: &str) -> String {
+pub fn unescape(field: &str) -> String {
     let pieces = field.split("\\\\");
     let pieces = pieces.map(|piece| piece.replace("\\t", "\t").replace("\\n", "\n"));
     pieces.collect::<Vec<_>>().join("\\")

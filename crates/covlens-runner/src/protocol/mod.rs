@@ -6,7 +6,8 @@ mod manifest;
 mod message;
 
 pub use gather::{Observed, gather};
-pub use manifest::write_manifest;
+pub use manifest::{push_line, write_manifest};
+pub use message::{Message, unescape};
 
 const VERSION: &str = "1";
 

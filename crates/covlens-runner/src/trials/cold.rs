@@ -1,0 +1,152 @@
+//! Runs a command from its start, with one source served as if it had been edited.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use covlens_model::{Outcome, ProjectPath};
+use tempfile::TempDir;
+
+use super::confined::{Confined, State};
+use super::{Ending, Venue};
+use crate::launch::Launch;
+use crate::protocol::{self, Message};
+use crate::{Job, ProbedFile, Purpose, Skipping, toolchains_for};
+
+const BETWEEN_READS: Duration = Duration::from_millis(5);
+
+pub struct ColdTrial<'a> {
+    /// All sources, sorted. Only an edited one has slots, and its code is of the edited text.
+    pub files: &'a [ProbedFile],
+    /// `None` for a control.
+    pub edit: Option<(&'a ProjectPath, &'a [u8])>,
+    /// `None` runs all tests.
+    pub skipping: Option<&'a Skipping>,
+    /// The ids of tests whose failure says nothing about the mutant.
+    pub excused: &'a HashSet<String>,
+    /// Whether the command's own status says nothing either.
+    pub excuses_status: bool,
+    pub time_limit: Duration,
+}
+
+pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
+    let folder = TempDir::new_in(venue.scratch_folder)?;
+    let purpose = Purpose::Edited(trial.edit);
+    let job = Job {
+        skipping: trial.skipping,
+        ..venue.job(folder.path(), trial.files, purpose)
+    };
+    let launch = Launch::prepare(&job)?;
+    let mut command = Confined::start(&launch.process(), folder.path(), venue.is_stopping)?;
+    command.has_mutant = trial.edit.is_some();
+
+    let deadline = Instant::now() + trial.time_limit;
+    let mut logs = Logs::default();
+    let status = loop {
+        let state = command.state(deadline)?;
+        logs.read_on(folder.path())?;
+        if let Some(failure) = logs.failure(trial.excused) {
+            return Ok(failure);
+        }
+        if let Some(ending) = state.cut_short(logs.running_test()) {
+            return Ok(ending);
+        }
+        match state {
+            State::Exited(status) => break status,
+            _ => thread::sleep(BETWEEN_READS),
+        }
+    };
+
+    let mut observed = protocol::gather(&job)?;
+    let mut toolchains = toolchains_for(job.files);
+    if let Some(error) = toolchains.find_map(|it| it.build_error(&observed, &command.output())) {
+        return Ok(Ending::DidNotCompile(error));
+    }
+    let unobserved = std::mem::take(&mut observed.unobserved).into_iter();
+    let mut unserved = unobserved.filter(|it| trial.edit.is_some_and(|(path, _)| it.path == *path));
+    if let Some(skipped) = unserved.find(|it| it.line == 1) {
+        return Ok(Ending::Unfit(skipped.reason));
+    }
+    let test = logs.running_test();
+    let has_crashed = test.as_ref().is_some_and(|it| !trial.excused.contains(it));
+    let is_explained = trial.excuses_status || logs.has_failures();
+    Ok(match status != 0 && (has_crashed || !is_explained) {
+        true => Ending::Failed {
+            test,
+            message: command.last_words(status),
+        },
+        false => Ending::Passed,
+    })
+}
+
+/// What the runtimes have said so far about tests.
+#[derive(Default)]
+struct Logs {
+    files: HashMap<PathBuf, (File, Vec<u8>)>,
+    /// The context and id of each test without a result, oldest first.
+    running: Vec<(String, String)>,
+    /// The id and message of each test that failed.
+    failed: Vec<(String, String)>,
+}
+
+impl Logs {
+    fn read_on(&mut self, folder: &Path) -> Result<()> {
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|it| it == "log")
+                && !self.files.contains_key(&path)
+                && let Ok(file) = File::open(&path)
+            {
+                self.files.insert(path, (file, Vec::new()));
+            }
+        }
+        let mut lines = Vec::new();
+        for (file, unread) in self.files.values_mut() {
+            file.read_to_end(unread)?;
+            let last_end = unread.iter().rposition(|&byte| byte == b'\n');
+            lines.extend(unread.drain(..last_end.map_or(0, |it| it + 1)));
+        }
+        for line in String::from_utf8_lossy(&lines).split('\n') {
+            self.take(line);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, line: &str) {
+        match Message::parse(line) {
+            Some(Message::Test { context, id, .. }) => self.running.push((context.to_owned(), id)),
+            Some(Message::Result {
+                context,
+                outcome,
+                message,
+                ..
+            }) => {
+                let ended = self.running.extract_if(.., |(it, _)| it == context).last();
+                if let Some((_, id)) = ended.filter(|_| outcome >= Outcome::Interrupted) {
+                    self.failed.push((id, message));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn failure(&self, excused: &HashSet<String>) -> Option<Ending> {
+        let (id, message) = self.failed.iter().find(|(id, _)| !excused.contains(id))?;
+        Some(Ending::Failed {
+            test: Some(id.clone()),
+            message: message.clone(),
+        })
+    }
+
+    fn has_failures(&self) -> bool {
+        !self.failed.is_empty()
+    }
+
+    fn running_test(&self) -> Option<String> {
+        self.running.last().map(|(_, id)| id.clone())
+    }
+}
