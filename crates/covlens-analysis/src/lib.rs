@@ -17,6 +17,7 @@ mod moves;
 mod reach;
 mod renames;
 pub mod select;
+mod verdicts;
 
 pub use append::append;
 pub use carry::{Succession, Successor, carry};
@@ -28,3 +29,4 @@ pub use lost_lines::lost_lines;
 pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};
 pub use renames::pair_renames;
+pub use verdicts::clashing_shards;

@@ -7,8 +7,8 @@ use covlens_model::{
     FileRecord, Input, Origin, Outline, PackedOutline, ProjectPath, Record, Test, tidy_groups,
 };
 
-use crate::coarsen;
 use crate::moves::{Destination, SlotMoves, Translation};
+use crate::{coarsen, verdicts};
 
 /// Two records describe different texts of this file.
 #[derive(Debug, PartialEq, Eq)]
@@ -43,7 +43,9 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
         format!("{:?} {first_test:?}", record.suites)
     });
     let inputs = common_inputs(&records);
+    let mutation = verdicts::merged(&records);
     let mut merged = combine(records);
+    merged.mutation = mutation;
     merged.origin = origin;
     merged.inputs = inputs;
 

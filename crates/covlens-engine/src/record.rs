@@ -26,6 +26,7 @@ pub struct RunOptions {
     pub label: Option<String>,
     pub counts: bool,
     pub keep_parallel: bool,
+    pub prints_to_stderr: bool,
     pub append: bool,
     /// Empty to run the project's suites.
     pub command: Vec<OsString>,
@@ -120,6 +121,7 @@ impl<'a> Recording<'a> {
             files: &self.draft.files,
             counts: self.options.counts,
             keep_parallel: self.options.keep_parallel,
+            prints_to_stderr: self.options.prints_to_stderr,
             skipping,
             command: &planned.command,
             env: &planned.suite.env,

@@ -1,6 +1,6 @@
 //! Makes a record the current one, alone or added to its predecessor.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use covlens_model::Record;
 use covlens_store::{Sources, TestHits};
 
@@ -42,7 +42,12 @@ pub fn save(
 
 fn merged(current: Record, record: Record) -> Result<Record> {
     let label = record.origin.label.clone().or(current.origin.label.clone());
-    let mut merged = covlens_analysis::merge(vec![current, record]).map_err(|conflict| {
+    let both = vec![current, record];
+    ensure!(
+        covlens_analysis::clashing_shards(&both).is_none(),
+        "cannot add to the current record: it has shards of another run of `covlens mutate`"
+    );
+    let mut merged = covlens_analysis::merge(both).map_err(|conflict| {
         anyhow!(
             "cannot add to the current record: it is of another version of {}",
             conflict.path

@@ -40,7 +40,7 @@ pub fn patterns(project: &Project, options: &RunOptions) -> Result<Vec<String>> 
     Ok(settings.sources.clone())
 }
 
-fn from_root(project: &Project, typed: &str) -> Result<String> {
+pub fn from_root(project: &Project, typed: &str) -> Result<String> {
     let root = project.root.display();
     let relative = project.relative(Path::new(typed));
     let relative =

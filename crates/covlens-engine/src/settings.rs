@@ -14,6 +14,8 @@ pub const FILE_NAME: &str = "covlens.toml";
 pub struct Settings {
     pub sources: Vec<String>,
     pub ignore: Vec<String>,
+    /// Tests whose failure is not to be taken for a sign of anything.
+    pub quarantine: Vec<String>,
     #[serde(rename = "suite")]
     pub suites: Vec<SuiteSettings>,
     #[serde(rename = "threshold")]

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use covlens_model::Record;
 use covlens_store::{Sources, TestHits, archive};
 
@@ -51,6 +51,14 @@ pub fn import(
     progress.end();
     outcome?;
 
+    if let Some((first, second)) = covlens_analysis::clashing_shards(&records) {
+        bail!(
+            "cannot merge {} and {}: they are shards of different runs of `covlens mutate`. Give \
+             each shard the same sources, the same arguments and the same N",
+            options.files[first].display(),
+            options.files[second].display(),
+        );
+    }
     let mut merged = covlens_analysis::merge(records).map_err(|conflict| {
         let (first, second) = conflict.records;
         anyhow!(

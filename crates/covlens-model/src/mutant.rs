@@ -83,10 +83,17 @@ pub enum Verdict {
     },
     Skipped {
         reason: String,
+        /// Whether a comment asks for that. If not, something stood in the way.
+        is_wanted: bool,
     },
 }
 
 impl Verdict {
+    pub fn untried(reason: String) -> Self {
+        let is_wanted = false;
+        Self::Skipped { reason, is_wanted }
+    }
+
     /// Whether the tests noticed the mutant. `None` if it does not count.
     pub fn is_detected(&self) -> Option<bool> {
         match self {
@@ -130,6 +137,8 @@ pub struct Shards {
 }
 
 impl Shards {
+    pub const MAX_COUNT: u32 = 10_000;
+
     pub fn missing(&self) -> impl Iterator<Item = u32> {
         (1..=self.count).filter(|number| !self.present.contains(number))
     }

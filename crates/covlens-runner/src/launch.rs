@@ -26,6 +26,8 @@ pub struct Job<'a> {
     pub counts: bool,
     /// Lets tests overlap in one process, and credits all that do.
     pub keep_parallel: bool,
+    /// Keeps our standard output free for an answer.
+    pub prints_to_stderr: bool,
     /// `None` runs all tests.
     pub skipping: Option<&'a Skipping>,
     pub command: &'a [OsString],
@@ -144,7 +146,11 @@ fn extended(name: &str, value: &str) -> OsString {
 pub fn run(job: &Job) -> Result<Finished> {
     let launch = Launch::prepare(job)?;
     let program = &launch.command[0];
-    let ending = unix::supervise(launch.process(), job.run_folder).map_err(|error| {
+    let mut process = launch.process();
+    if job.prints_to_stderr {
+        process.stdout(std::io::stderr());
+    }
+    let ending = unix::supervise(process, job.run_folder).map_err(|error| {
         let program = program.to_string_lossy();
         match error.kind() {
             ErrorKind::NotFound => anyhow!(

@@ -23,7 +23,7 @@ pub use launch::{Finished, Job, Purpose, run};
 pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;
 pub use selection::{NewTest, Skipping, arguments, is_setting_of, new_test_id, parent_ids};
-pub use unix::symlink;
+pub use unix::{stop_flag, symlink};
 
 use launch::Launch;
 use trials::{Venue, WarmStage};

@@ -39,6 +39,7 @@ impl Mirror<'_> {
     fn job(&self) -> Job<'_> {
         Job {
             purpose: crate::Purpose::Recording,
+            prints_to_stderr: false,
             root: self.root,
             working_folder: self.folder,
             cache_folder: self.cache_folder,

@@ -6,6 +6,8 @@ use std::fs::{self, File};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{io, mem, ptr, thread};
 
@@ -34,11 +36,23 @@ pub fn exec(command: &mut Command) -> io::Error {
     command.exec()
 }
 
+fn heeded_stops() -> impl Iterator<Item = i32> {
+    let stops = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+    stops.into_iter().filter(|&signal| !is_ignored(signal))
+}
+
+/// From now on, the signals that tell covlens to stop only set this.
+pub fn stop_flag() -> io::Result<Arc<AtomicBool>> {
+    let flag = Arc::default();
+    for signal in heeded_stops() {
+        signal_hook::flag::register(signal, Arc::clone(&flag))?;
+    }
+    Ok(flag)
+}
+
 /// Runs a command to its end, and passes on the signals that tell covlens to stop.
 pub fn supervise(mut command: Command, run_folder: &Path) -> io::Result<Ending> {
-    let stops = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
-    let heeded = stops.into_iter().filter(|&signal| !is_ignored(signal));
-    let mut signals = SignalsInfo::<WithOrigin>::new(heeded.chain([SIGCHLD]))?;
+    let mut signals = SignalsInfo::<WithOrigin>::new(heeded_stops().chain([SIGCHLD]))?;
 
     // In a terminal the command stays in our group, so prompts and job control work as ever.
     let shares_terminal = is_in_foreground();

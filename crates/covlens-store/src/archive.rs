@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use covlens_model::{ContentHash, Hits, Record, Test};
+use covlens_model::{ContentHash, Hits, Mutant, Record, Shards, Test};
 
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 
@@ -86,6 +86,16 @@ fn check(record: &Record, sources: &Sources) -> Result<()> {
     ensure!(is_sorted, "its files are out of order");
     let has_group = |test: &Test| (test.group as usize) < record.groups.len();
     ensure!(record.tests.iter().all(has_group), "a group is missing");
+
+    if let Some(mutation) = &record.mutation {
+        let has_file = |mutant: &Mutant| record.file(&mutant.path).is_some();
+        ensure!(
+            mutation.mutants.iter().all(has_file),
+            "a mutant has no file"
+        );
+        let shard_count = mutation.shards.as_ref().map_or(0, |it| it.count);
+        ensure!(shard_count <= Shards::MAX_COUNT, "it has too many shards");
+    }
 
     let shared_hits = record.groups.iter().map(|group| &group.hits);
     let all_hits = record.tests.iter().map(|it| &it.hits).chain(shared_hits);

@@ -35,7 +35,7 @@ pub enum TestHits {
     Leave,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct RecordId(i64);
 
 /// What a record is of, which is quicker to read than the record.
@@ -60,12 +60,25 @@ impl Store {
     }
 
     pub fn current(&self, hits: TestHits) -> Result<Option<Record>> {
+        Ok(self.pointed_at("current", hits)?.map(|(_, record)| record))
+    }
+
+    /// The newest record that has verdicts on mutants. It is never pruned.
+    pub fn last_mutated(&self) -> Result<Option<(RecordId, Record)>> {
+        self.pointed_at("mutated", TestHits::Load)
+    }
+
+    fn pointed_at(&self, name: &str, hits: TestHits) -> Result<Option<(RecordId, Record)>> {
         self.read(|snapshot| {
-            let query = "SELECT record FROM pointers WHERE name = 'current'";
-            match snapshot.query_row(query, [], |row| row.get(0)).optional()? {
-                Some(id) => read_record(snapshot, id, hits, &Record::default()),
-                None => Ok(None),
-            }
+            let query = "SELECT record FROM pointers WHERE name = ?";
+            let Some(id) = snapshot
+                .query_row(query, [name], |row| row.get(0))
+                .optional()?
+            else {
+                return Ok(None);
+            };
+            let record = read_record(snapshot, id, hits, &Record::default())?;
+            Ok(record.map(|record| (RecordId(id), record)))
         })
     }
 
@@ -115,7 +128,7 @@ impl Store {
         let point = "INSERT OR REPLACE INTO pointers VALUES (?, ?)";
         transaction.execute(point, params![name, id.0])?;
         let forget_old = "DELETE FROM pointers WHERE rowid IN (
-            SELECT rowid FROM pointers WHERE name != 'current' ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
+            SELECT rowid FROM pointers WHERE name LIKE 'base %' ORDER BY rowid DESC LIMIT -1 OFFSET ?)";
         transaction.execute(forget_old, [RECENT_BASES])?;
         Ok(transaction.commit()?)
     }
@@ -131,14 +144,15 @@ impl Store {
     }
 
     /// Makes `record` the current one. `sources` must hold each text that is not yet stored.
-    pub fn add(&mut self, record: &Record, sources: &Sources) -> Result<()> {
+    pub fn add(&mut self, record: &Record, sources: &Sources) -> Result<RecordId> {
         let mut write = || {
             let behaviour = TransactionBehavior::Immediate;
             let transaction = self.connection.transaction_with_behavior(behaviour)?;
             let files = write_files(&transaction, record, sources)?;
-            write_record(&transaction, record, &files)?;
+            let id = write_record(&transaction, record, &files)?;
             prune(&transaction)?;
-            anyhow::Ok(transaction.commit()?)
+            transaction.commit()?;
+            anyhow::Ok(id)
         };
         write().with_context(|| format!("cannot save the record in {}", self.path.display()))
     }
@@ -276,7 +290,7 @@ fn write_files(connection: &Connection, record: &Record, sources: &Sources) -> R
     })
 }
 
-fn write_record(connection: &Connection, record: &Record, files: &Files) -> Result<()> {
+fn write_record(connection: &Connection, record: &Record, files: &Files) -> Result<RecordId> {
     let tests: Vec<Test> = record.tests.iter().map(without_hits).collect();
     connection.execute(
         "INSERT INTO records (git_commit, branch, label, files, head, tests) VALUES (?, ?, ?, ?, ?, ?)",
@@ -298,11 +312,12 @@ fn write_record(connection: &Connection, record: &Record, files: &Files) -> Resu
         test.hits.serialize_into(&mut hits)?;
         insert.execute(params![id, position, hits])?;
     }
-    connection.execute(
-        "INSERT OR REPLACE INTO pointers VALUES ('current', ?)",
-        [id],
-    )?;
-    Ok(())
+    let mut point = connection.prepare("INSERT OR REPLACE INTO pointers VALUES (?, ?)")?;
+    point.execute(params!["current", id])?;
+    if record.mutation.is_some() {
+        point.execute(params!["mutated", id])?;
+    }
+    Ok(RecordId(id))
 }
 
 /// The first record at the newest one's commit stays too: it is the likeliest to be of that commit.

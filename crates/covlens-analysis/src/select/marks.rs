@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use covlens_model::{Block, Hits, Node, ProjectPath, Test, Uses};
+use roaring::RoaringBitmap;
 
 use super::homes::Homes;
 use super::mentions::{self, Mention, Places};
@@ -282,6 +283,27 @@ impl<'a> Marks<'a> {
 
     /// A subtest depends on what its parents do, and takes them along when it runs or fails.
     fn mark_families(&mut self) {
+        let own = self.tests.clone();
+        for (parent, subtest) in self.families() {
+            if let Some(reason) = &own[parent] {
+                keep_likelier(&mut self.tests[subtest], reason);
+            }
+            if let Some(reason) = own[subtest].as_ref().filter(|it| it.rank != Rank::Gone) {
+                keep_likelier(&mut self.tests[parent], reason);
+            }
+        }
+    }
+
+    /// The parents and the subtests of these tests.
+    pub fn relatives_of(&self, tests: &RoaringBitmap) -> RoaringBitmap {
+        let pairs = self.families().into_iter();
+        let pairs = pairs.flat_map(|(a, b)| [(a as u32, b as u32), (b as u32, a as u32)]);
+        let related = pairs.filter(|(test, _)| tests.contains(*test));
+        related.map(|(_, relative)| relative).collect()
+    }
+
+    /// Each pair of a test and one within it.
+    fn families(&self) -> Vec<(usize, usize)> {
         let record = self.subject.record;
         let mut by_id: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (index, test) in record.tests.iter().enumerate() {
@@ -290,20 +312,14 @@ impl<'a> Marks<'a> {
                 .or_default()
                 .push(index);
         }
-        let own = self.tests.clone();
+        let mut pairs = Vec::new();
         for (index, test) in record.tests.iter().enumerate() {
             let runtime = &record.groups[test.group as usize].runtime;
             let ids = (self.subject.parent_ids)(runtime, &test.id).into_iter();
             let parents = ids.filter_map(|id| by_id.get(&(&*test.suite, id)));
-            for &parent in parents.flatten() {
-                if let Some(reason) = &own[parent] {
-                    keep_likelier(&mut self.tests[index], reason);
-                }
-                if let Some(reason) = own[index].as_ref().filter(|it| it.rank != Rank::Gone) {
-                    keep_likelier(&mut self.tests[parent], reason);
-                }
-            }
+            pairs.extend(parents.flatten().map(|&parent| (parent, index)));
         }
+        pairs
     }
 
     /// A source can break a build where no test reaches it, and a new definition runs on loading.

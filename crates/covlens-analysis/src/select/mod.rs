@@ -3,6 +3,7 @@
 mod borrowers;
 mod callers;
 mod data;
+mod exposure;
 mod homes;
 mod imports;
 mod kept;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use covlens_model::{Block, ContentHash, Hits, ProjectPath, Record, Test};
 
+pub use exposure::{Exposure, Site, exposure};
 use marks::Marks;
 pub use refills::Legacy;
 

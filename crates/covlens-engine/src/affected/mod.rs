@@ -21,6 +21,7 @@ pub struct AffectedOptions {
     pub base: Option<String>,
     pub suite: Option<String>,
     pub keep_parallel: bool,
+    pub prints_to_stderr: bool,
 }
 
 impl AffectedOptions {

@@ -45,6 +45,7 @@ fn run_once(
     let run_options = RunOptions {
         suite: options.suite.clone(),
         keep_parallel: options.keep_parallel,
+        prints_to_stderr: options.prints_to_stderr,
         append: true,
         ..RunOptions::default()
     };

@@ -18,6 +18,8 @@ use crate::protocol::{self, Message};
 use crate::{Job, ProbedFile, Purpose, Skipping, toolchains_for};
 
 const BETWEEN_READS: Duration = Duration::from_millis(5);
+/// An edit may need a build that no control shows the length of. It ends when a runtime speaks.
+const BUILD_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct ColdTrial<'a> {
     /// All sources, sorted. Only an edited one has slots, and its code is of the edited text.
@@ -44,11 +46,14 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     let mut command = Confined::start(&launch.process(), folder.path(), venue.is_stopping)?;
     command.has_mutant = trial.edit.is_some();
 
-    let deadline = Instant::now() + trial.time_limit;
+    let mut deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
     let mut logs = Logs::default();
     let status = loop {
         let state = command.state(deadline)?;
         logs.read_on(folder.path())?;
+        if !logs.files.is_empty() {
+            deadline = deadline.min(Instant::now() + trial.time_limit);
+        }
         if let Some(failure) = logs.failure(trial.excused) {
             return Ok(failure);
         }
@@ -61,12 +66,12 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
         }
     };
 
-    let mut observed = protocol::gather(&job)?;
+    let observed = protocol::gather(&job)?;
     let mut toolchains = toolchains_for(job.files);
     if let Some(error) = toolchains.find_map(|it| it.build_error(&observed, &command.output())) {
         return Ok(Ending::DidNotCompile(error));
     }
-    let unobserved = std::mem::take(&mut observed.unobserved).into_iter();
+    let unobserved = observed.unobserved.into_iter();
     let mut unserved = unobserved.filter(|it| trial.edit.is_some_and(|(path, _)| it.path == *path));
     if let Some(skipped) = unserved.find(|it| it.line == 1) {
         return Ok(Ending::Unfit(skipped.reason));

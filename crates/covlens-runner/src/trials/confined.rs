@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -25,7 +25,7 @@ pub const BETWEEN_POLLS: Duration = Duration::from_millis(1);
 const QUOTED_LINES: usize = 12;
 
 /// The most memory that any command has taken with no mutant on.
-static USUAL_BYTES: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+static USUAL_BYTES: AtomicU64 = AtomicU64::new(0);
 
 /// Dropping it ends every process that the command started.
 pub struct Confined<'a> {

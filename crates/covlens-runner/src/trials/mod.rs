@@ -50,6 +50,7 @@ impl<'a> Venue<'a> {
             files,
             counts: false,
             keep_parallel: false,
+            prints_to_stderr: false,
             skipping: None,
             command: self.command,
             env: self.env,
@@ -106,6 +107,17 @@ pub enum Limit {
     Processes,
 }
 
+impl Limit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Steps => "steps",
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Processes => "processes",
+        }
+    }
+}
+
 /// What tests do with no mutant on.
 #[derive(Default)]
 pub struct Survey {
@@ -124,6 +136,8 @@ pub struct Surveyed {
     pub steps: u64,
     /// The only mutants with which the test could have gone another way. `None` if any could.
     pub infected_by: Option<HashSet<u32>>,
+    /// It writes to a fixed path or listens on a fixed port, so no two trials may run it at once.
+    pub is_solitary: bool,
 }
 
 /// Several threads call a stage at once. It keeps as many workers as they need.

@@ -185,6 +185,7 @@ struct Hearing<'a> {
     deadline: Instant,
     running: Option<&'a PlannedTest>,
     infected_by: Option<HashSet<u32>>,
+    is_solitary: bool,
     survey: Survey,
     /// The first thing that went wrong.
     ending: Option<Ending>,
@@ -200,6 +201,7 @@ impl<'a> Hearing<'a> {
             deadline: Instant::now() + set_up_limit,
             running: None,
             infected_by: None,
+            is_solitary: false,
             survey: Survey::default(),
             ending: None,
             is_done: false,
@@ -227,12 +229,14 @@ impl<'a> Hearing<'a> {
                 self.running = Some(test);
             }
             ["infected", list] => self.infected_by = Some(numbers(list)?),
+            ["solitary"] => self.is_solitary = true,
             ["result", outcome, micros, steps, message] => {
                 let surveyed = Surveyed {
                     outcome: Outcome::from_name(outcome)?,
                     duration: Duration::from_micros(micros.parse().ok()?),
                     steps: steps.parse().ok()?,
                     infected_by: self.infected_by.take(),
+                    is_solitary: std::mem::take(&mut self.is_solitary),
                 };
                 self.note_result(surveyed, unescape(message))?;
             }
@@ -257,6 +261,7 @@ impl<'a> Hearing<'a> {
         if let Some(namesake) = self.survey.tests.remove(id) {
             surveyed.outcome = surveyed.outcome.max(namesake.outcome);
             surveyed.duration += namesake.duration;
+            surveyed.is_solitary |= namesake.is_solitary;
             surveyed.steps += namesake.steps;
             let both = surveyed.infected_by.zip(namesake.infected_by);
             surveyed.infected_by = both.map(|(own, other)| &own | &other);

@@ -61,6 +61,7 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
         base: arguments.base.clone(),
         suite: arguments.suite.clone(),
         keep_parallel: arguments.keep_parallel,
+        prints_to_stderr: false,
     };
     if arguments.run {
         let recorded = covlens_engine::run_affected(project, &options, &ProgressBar::default())?;

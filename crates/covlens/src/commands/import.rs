@@ -29,5 +29,6 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     };
     let record = covlens_engine::import(project, &options, &ProgressBar::default())?;
     summary::announce(&record);
+    summary::announce_mutation(&record);
     Ok(0)
 }

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod export;
 pub mod import;
 pub mod instrument;
+pub mod mutate;
 pub mod report;
 pub mod run;
 pub mod tests;

@@ -44,6 +44,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         label: arguments.label,
         counts: arguments.counts,
         keep_parallel: arguments.keep_parallel,
+        prints_to_stderr: false,
         append: arguments.append,
         command: arguments.command,
     };

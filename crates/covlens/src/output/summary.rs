@@ -2,7 +2,7 @@
 
 use covlens_analysis::TestTally;
 use covlens_engine::Recorded;
-use covlens_model::Record;
+use covlens_model::{Record, Verdict, mutation_score};
 
 use super::{figures, terminal};
 use crate::answer;
@@ -34,4 +34,35 @@ pub fn announce(record: &Record) {
         figures::percent(totals.lines),
         figures::percent(totals.branches),
     ));
+}
+
+pub fn announce_mutation(record: &Record) {
+    let Some(mutation) = &record.mutation else {
+        return;
+    };
+    let mutants = &mutation.mutants;
+    let pending = mutants.iter().filter(|it| it.verdict == Verdict::Pending);
+    let pending = pending.count();
+    if let Some(shards) = &mutation.shards {
+        let missing = Vec::from_iter(shards.missing().map(|it| format!("{it}/{}", shards.count)));
+        if !missing.is_empty() {
+            let noun = if missing.len() == 1 {
+                "shard"
+            } else {
+                "shards"
+            };
+            terminal::warn(&format!("missing {noun} {}", missing.join(", ")));
+        }
+    }
+    if pending > 0 {
+        terminal::warn(&format!(
+            "{pending} of {} mutants have no verdict yet; `covlens mutate` tries them",
+            mutants.len()
+        ));
+    } else {
+        let score = figures::share(Some(mutation_score(mutants)));
+        terminal::inform(&format!(
+            "mutation score {score}. `covlens mutate` has the details"
+        ));
+    }
 }

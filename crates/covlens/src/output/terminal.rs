@@ -1,7 +1,7 @@
 //! Standard output and standard error. `anstream` strips colour where it is not wanted.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
@@ -34,11 +34,22 @@ fn turns_direction(character: char) -> bool {
 }
 
 pub fn print(text: &str) -> Result<()> {
-    let mut output = anstream::stdout().lock();
-    match output
-        .write_all(text.as_bytes())
-        .and_then(|()| output.flush())
-    {
+    write_out(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// For what another program must get byte for byte. Only a terminal gets it made inert.
+pub fn print_verbatim(bytes: &[u8]) -> Result<()> {
+    if !io::stdout().is_terminal() {
+        return write_out(io::stdout().lock(), bytes);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    print(&String::from_iter(
+        text.lines().map(|line| inert(line) + "\n"),
+    ))
+}
+
+fn write_out(mut output: impl Write, bytes: &[u8]) -> Result<()> {
+    match output.write_all(bytes).and_then(|()| output.flush()) {
         // The reader, such as `head`, has seen enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

@@ -17,6 +17,7 @@ mod loading;
 mod measuring;
 mod messages;
 mod mirror;
+mod mutate;
 mod polyglot;
 mod pytest;
 mod report;

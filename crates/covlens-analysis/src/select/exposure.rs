@@ -1,0 +1,140 @@
+//! The tests that could notice a fault at one place in a source.
+
+use std::collections::BTreeSet;
+
+use covlens_model::{FileRecord, Hits, Outline, Probe, Record, Span};
+use roaring::RoaringBitmap;
+
+use super::marks::Marks;
+use super::{Rank, Reason, Subject, kept};
+
+/// A place, in terms of what shows that it ran.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    file: usize,
+    /// None at all for code that has no probe, such as a constant's declaration.
+    slots: Vec<u32>,
+    /// What runs when a file is loaded stays for all who use the file.
+    is_top_level: bool,
+}
+
+impl Site {
+    /// See `covlens_lang::Edit` for `runs_at_definition`.
+    pub fn at(record: &Record, file: usize, span: Span, runs_at_definition: bool) -> Self {
+        let FileRecord {
+            outline,
+            first_slot,
+            ..
+        } = &record.files[file];
+        let (probes, is_top_level) = probes_at(outline, span, runs_at_definition);
+        Self {
+            file,
+            slots: probes.into_iter().map(|it| first_slot + it).collect(),
+            is_top_level,
+        }
+    }
+
+    fn is_in(&self, hits: &Hits) -> bool {
+        self.slots.iter().any(|&slot| hits.contains(slot))
+    }
+
+    /// Whether it runs at a time that no single test answers for.
+    pub fn is_shared(&self, record: &Record) -> bool {
+        self.is_top_level || self.is_in(&record.outside)
+    }
+
+    /// Indexes of the tests that ran it themselves.
+    pub fn reaching_tests(&self, record: &Record) -> RoaringBitmap {
+        let tests = (0..).zip(&record.tests);
+        let reaching = tests.filter(|(_, test)| self.is_in(&test.hits));
+        reaching.map(|(index, _)| index).collect()
+    }
+}
+
+fn probes_at(outline: &Outline, span: Span, runs_at_definition: bool) -> (Vec<Probe>, bool) {
+    let statement = outline.statement_at(span.start);
+    let function = outline.function_at(span.start);
+    let function = function.filter(|it| !runs_at_definition && it.span.end >= span.end);
+    let function = function.filter(|it| it.span != span);
+    if let Some(function) = function
+        && statement.is_none_or(|it| it.span.start <= function.span.start)
+    {
+        return (vec![function.probe], false);
+    }
+    let Some(statement) = statement else {
+        return (Vec::new(), true);
+    };
+
+    let is_top_level = statement.function.is_none();
+    let conditions = outline.conditions.iter().filter(|it| {
+        (statement.span.start..=span.start).contains(&it.span.start) && span.end <= it.span.end
+    });
+    if let Some(condition) = conditions.max_by_key(|it| it.span.start) {
+        return (vec![condition.probe], is_top_level);
+    }
+    // A test that resumes a generator may take a loop's decision without having reached the loop.
+    let decisions = outline.decisions.iter();
+    let decisions = decisions.filter(|it| statement.span.contains(it.span.start));
+    let arms = decisions.flat_map(|it| &it.arms).map(|arm| arm.probe);
+    (arms.chain([statement.probe]).collect(), is_top_level)
+}
+
+/// Tests and groups are named by their indexes in the record.
+#[derive(Default)]
+pub struct Exposure {
+    pub reaching: RoaringBitmap,
+    /// These may depend on what ran there before them, or around them.
+    pub dependent: RoaringBitmap,
+    /// See `Site::is_shared`.
+    pub is_shared: bool,
+    /// The groups that run it and have no tests, so only their command's status can tell.
+    pub programs: BTreeSet<usize>,
+}
+
+/// `shares_names_in_folder` is as in `Code`.
+pub fn exposure(subject: &Subject, site: &Site, shares_names_in_folder: bool) -> Exposure {
+    let record = subject.record;
+    if !site.slots.is_empty() && !site.is_in(&record.reached) {
+        return Exposure::default();
+    }
+    let mut marks = Marks::new(subject);
+    let reason = Reason::new(Rank::Shares, "");
+    let loaded_with_it = match site.is_top_level {
+        true => files_loaded_with(record, site.file, shares_names_in_folder),
+        false => RoaringBitmap::new(),
+    };
+    for file in &loaded_with_it {
+        marks.loaded(file as usize, &reason);
+    }
+    let mut programs = BTreeSet::new();
+    for (index, group) in record.groups.iter().enumerate() {
+        if site.is_in(&group.hits) || !group.uses.loaded.is_disjoint(&loaded_with_it) {
+            marks.group(index, &reason);
+            programs.extend(group.is_suite_wide.then_some(index));
+        }
+    }
+    marks.edited_slots.extend(&site.slots);
+    marks.settle();
+    kept::mark(&mut marks);
+
+    let reaching = site.reaching_tests(record);
+    let mut dependent = marks.relatives_of(&reaching);
+    let reasons = (0..).zip(marks.finish(Vec::new()).reasons);
+    dependent.extend(reasons.filter_map(|(index, reason)| reason.map(|_| index)));
+    Exposure {
+        reaching,
+        dependent,
+        is_shared: site.is_shared(record),
+        programs,
+    }
+}
+
+fn files_loaded_with(record: &Record, index: usize, is_with_folder: bool) -> RoaringBitmap {
+    let path = &record.files[index].path;
+    let files = (0..).zip(&record.files).filter(|(_, other)| {
+        let is_beside =
+            other.path.folder() == path.folder() && other.path.extension() == path.extension();
+        other.path == *path || (is_with_folder && is_beside)
+    });
+    files.map(|(index, _)| index).collect()
+}

@@ -1,0 +1,219 @@
+//! One recorded command, and the ways to run its tests: warm, cold, or all of them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, RwLock};
+use std::time::Duration;
+
+use anyhow::Result;
+use covlens_model::ContentHash;
+use covlens_runner::trials::{ColdTrial, Ending, PlannedTest, Trial, Venue, WarmStage, run_cold};
+use covlens_runner::{ProbedFile, Skipping};
+
+use crate::roster::{Member, Roster, Seat};
+use crate::{CODE_PREFIX, Candidate, Setting};
+
+/// A test may take so many times its usual duration, and the slack.
+const TIME_FACTOR: u32 = 4;
+const STEP_FACTOR: u64 = 100;
+const SPARE_STEPS: u64 = 200_000;
+/// For a run with no mutant on, whose duration is not known yet.
+pub const PATIENCE: Duration = Duration::from_secs(60 * 60);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Warm,
+    Cold,
+}
+
+/// A candidate with the number that switches it on.
+pub type Numbered<'a> = (u32, &'a Candidate<'a>);
+
+pub struct Command<'a> {
+    pub index: usize,
+    pub name: &'a str,
+    pub runtime: &'a str,
+    pub venue: Venue<'a>,
+    pub setting: &'a Setting<'a>,
+    pub roster: &'a Roster<'a>,
+    /// Trials of all commands hold it, and those with a solitary test hold it alone.
+    pub floor: &'a RwLock<()>,
+    pub warm: Option<Box<dyn WarmStage + 'a>>,
+    /// The numbers of the mutants that `warm` can switch.
+    pub switchable: RwLock<HashSet<u32>>,
+    pub hides_build_errors: AtomicBool,
+    /// The most time that a run with no mutant has spent outside of tests.
+    pub warm_overhead: Mutex<Duration>,
+    pub cold_overhead: Mutex<Duration>,
+    /// Set once all its tests have run with no mutant on: whether its status was 0.
+    pub passes_whole: OnceLock<bool>,
+    /// The lists of tests that have passed together. Held while the whole command is checked.
+    pub checking: Mutex<HashSet<Vec<Seat>>>,
+}
+
+pub fn raise(overhead: &Mutex<Duration>, seen: Duration) {
+    let mut known = overhead.lock().expect("no panic under this lock");
+    *known = seen.max(*known);
+}
+
+impl Command<'_> {
+    pub fn can_switch(&self, number: u32) -> bool {
+        let switchable = self.switchable.read().expect("no panic under this lock");
+        switchable.contains(&number)
+    }
+
+    pub fn stage_for(&self, seat: Seat) -> Stage {
+        match self.roster.members[seat].surveyed.get() {
+            Some(_) => Stage::Warm,
+            None => Stage::Cold,
+        }
+    }
+
+    fn limit_for(&self, usual: Duration) -> Duration {
+        usual * TIME_FACTOR + self.setting.slack
+    }
+
+    fn overhead(&self, stage: Stage) -> Duration {
+        let overhead = match stage {
+            Stage::Warm => &self.warm_overhead,
+            Stage::Cold => &self.cold_overhead,
+        };
+        *overhead.lock().expect("no panic under this lock")
+    }
+
+    /// `None` stands for all tests.
+    pub fn cold_limit(&self, seats: Option<&[Seat]>) -> Duration {
+        self.limit_for(self.duration(seats) + self.overhead(Stage::Cold))
+    }
+
+    pub fn duration(&self, seats: Option<&[Seat]>) -> Duration {
+        let all = || self.members().map(Member::duration).sum();
+        seats.map_or_else(all, |seats| self.roster.duration(seats))
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Member<'_>> {
+        self.roster.of_command(self.index)
+    }
+
+    pub fn planned(&self, seats: &[Seat]) -> Vec<PlannedTest> {
+        let members = seats.iter().map(|&seat| &self.roster.members[seat]);
+        let planned = members.map(|member| PlannedTest {
+            id: member.local_id.to_owned(),
+            home: member.home.cloned(),
+            time_limit: self.limit_for(member.duration()),
+            step_limit: member
+                .surveyed
+                .get()
+                .map_or(u64::from(u32::MAX) << 16, |it| {
+                    it.steps.saturating_mul(STEP_FACTOR) + SPARE_STEPS
+                }),
+        });
+        planned.collect()
+    }
+
+    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, work: impl FnOnce() -> T) -> T {
+        let is_solitary = match seats {
+            Some(seats) => (seats.iter()).any(|&it| self.roster.members[it].is_solitary()),
+            // Nothing is known of what a command does besides running tests.
+            None => self.members().next().is_none() || self.members().any(Member::is_solitary),
+        };
+        let _alone = is_solitary.then(|| self.floor.write());
+        let _among_others = (!is_solitary).then(|| self.floor.read());
+        work()
+    }
+
+    /// Without a mutant, it is a control.
+    pub fn run(&self, stage: Stage, mutant: Option<Numbered>, seats: &[Seat]) -> Result<Ending> {
+        match self.warm.as_ref().filter(|_| stage == Stage::Warm) {
+            Some(warm) => self.on_floor(Some(seats), || {
+                warm.run(&Trial {
+                    mutant: mutant.map(|(number, _)| number),
+                    tests: &self.planned(seats),
+                    set_up_limit: self.limit_for(self.overhead(Stage::Warm)),
+                })
+            }),
+            None => self.run_cold(mutant.map(|(_, candidate)| candidate), Some(seats)),
+        }
+    }
+
+    /// `None` runs all tests.
+    pub fn run_cold(&self, mutant: Option<&Candidate>, seats: Option<&[Seat]>) -> Result<Ending> {
+        let mut files = unprobed(self.setting.files);
+        let edited = mutant.map(|it| it.source.language.edited(it.source.text, it.edit));
+        if let Some((candidate, text)) = mutant.zip(edited.as_ref()) {
+            let file = &mut files[candidate.source.index];
+            let language = candidate.source.language;
+            let instrumented = match language.instrument(file.path.extension(), text) {
+                Ok(instrumented) => instrumented,
+                Err(unreadable) => return Ok(Ending::DidNotCompile(unreadable.reason)),
+            };
+            store_code(self.setting, file, text, &instrumented.code)?;
+            file.slots = 0..instrumented.outline.probe_count.max(1);
+        }
+        let skipping = seats.map(|seats| self.skipping_all_but(seats));
+        let path = mutant.map(|it| &it.mutant.path);
+        let trial = ColdTrial {
+            files: &files,
+            edit: path.zip(edited.as_deref()),
+            skipping: skipping.as_ref(),
+            excused: &self.excused_ids(seats.is_none()),
+            excuses_status: self.passes_whole.get() == Some(&false),
+            time_limit: mutant.map_or(PATIENCE, |_| self.cold_limit(seats)),
+        };
+        self.on_floor(seats, || run_cold(self.venue, &trial))
+    }
+
+    fn with_parents<'m>(&self, id: &'m str) -> impl Iterator<Item = &'m str> + use<'m> {
+        covlens_runner::parent_ids(self.runtime, id).chain([id])
+    }
+
+    /// Where such a test is not left out, it may take its parents down with it.
+    fn excused_ids(&self, with_parents: bool) -> HashSet<String> {
+        let excused = self.members().filter(|it| it.standing().kills_nothing());
+        let ids = excused.map(|member| member.local_id);
+        match with_parents {
+            true => (ids.flat_map(|id| self.with_parents(id)).map(str::to_owned)).collect(),
+            false => ids.map(str::to_owned).collect(),
+        }
+    }
+
+    fn skipping_all_but(&self, seats: &[Seat]) -> Skipping {
+        let wanted = || seats.iter().map(|&seat| &self.roster.members[seat]);
+        let ids = wanted().flat_map(|member| self.with_parents(member.local_id));
+        let ids: HashSet<&str> = ids.collect();
+        let homes: BTreeSet<_> = wanted().filter_map(|member| member.home).collect();
+        let others = || self.members().filter(|it| !ids.contains(it.local_id));
+        let other_homes = others().filter_map(|member| member.home);
+        Skipping {
+            tests: others().map(|it| it.local_id.to_owned()).collect(),
+            files: (other_homes.filter(|it| !homes.contains(it)).cloned()).collect(),
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.venue.is_stopping.load(Ordering::Relaxed)
+    }
+}
+
+/// The same files, each to run as it is.
+pub fn unprobed(files: &[ProbedFile]) -> Vec<ProbedFile> {
+    let mut files = files.to_vec();
+    for file in &mut files {
+        file.slots = 0..0;
+    }
+    files
+}
+
+/// Gives the file this code, which goes with this text. Runtimes cache by its name what they make
+/// of the two.
+pub fn store_code(
+    setting: &Setting,
+    file: &mut ProbedFile,
+    text: &[u8],
+    code: &[u8],
+) -> Result<()> {
+    let hash = ContentHash::of_parts([file.code.as_bytes(), text, code]);
+    file.code = format!("{CODE_PREFIX}{hash}.code");
+    Ok(fs::write(setting.code_folder.join(&file.code), code)?)
+}

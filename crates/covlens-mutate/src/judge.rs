@@ -1,0 +1,261 @@
+//! Finds the verdict that editing the file and running the whole suite would give, in far less time.
+//!
+//! A quick trial decides only where nothing but the mutant can explain how it ended. In any doubt,
+//! the whole command runs on the edited file.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
+
+use anyhow::Result;
+use covlens_model::Verdict;
+use covlens_runner::trials::{Ending, Limit};
+
+use crate::Candidate;
+use crate::command::{Command, Stage};
+use crate::ordering::Experience;
+use crate::roster::{Seat, Standing};
+
+/// What some of a command's tests have shown.
+enum Finding {
+    Decided(Verdict),
+    Unnoticed,
+    /// Only the whole suite can tell.
+    Unclear,
+}
+
+/// One mutant before one command.
+pub struct Case<'a> {
+    pub number: u32,
+    pub candidate: &'a Candidate<'a>,
+    pub command: &'a Command<'a>,
+    pub experience: &'a Experience,
+    /// Whether the command runs the mutant in a process that has no tests.
+    pub runs_in_program: bool,
+}
+
+impl Case<'_> {
+    /// `Pending` if the user has told covlens to stop.
+    pub fn verdict(&self) -> Result<Verdict> {
+        let roster = self.command.roster;
+        let exposure = &self.candidate.exposure;
+        let is_ours = |seat: &Seat| roster.members[*seat].command == self.command.index;
+        let mut reaching = roster.seats(&exposure.reaching);
+        let mut dependent = roster.seats(&exposure.dependent);
+        reaching.retain(is_ours);
+        dependent.retain(is_ours);
+        if reaching.is_empty() && dependent.is_empty() && !self.runs_in_program {
+            return Ok(Verdict::NotCovered);
+        }
+
+        let seats = self.worth_running(reaching, dependent)?;
+        let is_switchable = self.command.can_switch(self.number);
+        let needs_suite = |seat: &Seat| roster.members[*seat].standing() == Standing::NeedsSuite;
+        let mut is_unclear = self.runs_in_program || seats.iter().any(needs_suite);
+        let (warm, cold): (Vec<Seat>, _) = (seats.iter().filter(|it| !needs_suite(it)))
+            .partition(|&&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
+        let needs_build =
+            cold.is_empty() && self.command.hides_build_errors.load(Ordering::Relaxed);
+        let rounds = [
+            (Stage::Warm, warm),
+            (Stage::Cold, self.likely_killer(&cold)),
+            (Stage::Cold, if is_unclear { Vec::new() } else { cold }),
+            (
+                Stage::Cold,
+                self.build_check().filter(|_| needs_build).collect(),
+            ),
+        ];
+        for (stage, seats) in rounds {
+            match self.try_on(stage, seats)? {
+                Finding::Decided(verdict) => return Ok(verdict),
+                Finding::Unclear => is_unclear = true,
+                Finding::Unnoticed => {}
+            }
+        }
+        match is_unclear {
+            true => self.try_on_whole(),
+            false => Ok(Verdict::Survived),
+        }
+    }
+
+    /// The likeliest killer first, and last those that only depend on what others do.
+    fn worth_running(
+        &self,
+        reaching: BTreeSet<Seat>,
+        dependent: BTreeSet<Seat>,
+    ) -> Result<Vec<Seat>> {
+        let roster = self.command.roster;
+        let may_differ = |seat: &Seat| {
+            let surveyed = roster.members[*seat].surveyed.get();
+            let infected_by = surveyed.and_then(|it| it.infected_by.as_ref());
+            infected_by.is_none_or(|numbers| numbers.contains(&self.number))
+        };
+        let is_shared = self.candidate.exposure.is_shared;
+        let is_surveyed = self.command.can_switch(self.number) && !is_shared;
+        let mut seats: Vec<Seat> = match is_surveyed {
+            true => reaching.iter().copied().filter(may_differ).collect(),
+            false if is_shared => reaching.union(&dependent).copied().collect(),
+            false => reaching.iter().copied().collect(),
+        };
+        if seats.is_empty() && !reaching.is_empty() {
+            return Ok(seats);
+        }
+        let mut last = dependent;
+        for seat in &seats {
+            last.remove(seat);
+        }
+        (self.experience).sort(self.candidate, roster, &mut seats);
+        seats.extend(last);
+
+        for &seat in &seats {
+            if roster.members[seat].standing() == Standing::Doubtful {
+                self.command.checked_standing(seat)?;
+            }
+        }
+        seats.retain(|&seat| !roster.members[seat].standing().kills_nothing());
+        Ok(seats)
+    }
+
+    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own.
+    fn likely_killer(&self, seats: &[Seat]) -> Vec<Seat> {
+        let first = seats.first().filter(|&&seat| {
+            seats.len() > 1 && self.experience.has_killed_near(self.candidate.mutant, seat)
+        });
+        first.into_iter().copied().collect()
+    }
+
+    /// Any test that loads the edited file shows whether that builds.
+    fn build_check(&self) -> impl Iterator<Item = Seat> {
+        let (roster, exposure) = (self.command.roster, &self.candidate.exposure);
+        let seats = roster.seats(&exposure.reaching | &exposure.dependent);
+        let ours =
+            (seats.into_iter()).filter(|&it| roster.members[it].command == self.command.index);
+        ours.take(1)
+    }
+
+    fn run(&self, stage: Stage, seats: &[Seat]) -> Result<Ending> {
+        match stage {
+            Stage::Warm => (self.command).run(stage, Some((self.number, self.candidate)), seats),
+            Stage::Cold => self.run_cold(Some(seats)),
+        }
+    }
+
+    /// The time that a command needs besides its tests is measured only once a trial seems slow.
+    fn run_cold(&self, seats: Option<&[Seat]>) -> Result<Ending> {
+        let command = self.command;
+        let limit = command.cold_limit(seats);
+        let ending = command.run_cold(Some(self.candidate), seats)?;
+        if !matches!(
+            ending,
+            Ending::Exceeded {
+                limit: Limit::Time,
+                ..
+            }
+        ) {
+            return Ok(ending);
+        }
+        match seats {
+            Some(seats) => command.pass_together(Stage::Cold, seats)?,
+            None => command.check_whole()?,
+        };
+        match command.cold_limit(seats) > limit.mul_f32(1.5) {
+            true => command.run_cold(Some(self.candidate), seats),
+            false => Ok(ending),
+        }
+    }
+
+    fn try_on(&self, mut stage: Stage, mut seats: Vec<Seat>) -> Result<Finding> {
+        let command = self.command;
+        let mut finding = Finding::Unnoticed;
+        while !seats.is_empty() {
+            if stage == Stage::Cold {
+                seats.sort_unstable();
+            }
+            let ending = self.run(stage, &seats)?;
+            match ending {
+                Ending::Passed => break,
+                Ending::Unfit(_) if stage == Stage::Warm => {
+                    stage = Stage::Cold;
+                    continue;
+                }
+                Ending::Failed { .. } | Ending::Exceeded { .. } => {}
+                _ => return Ok(Finding::Decided(self.verdict_from(ending))),
+            }
+            let culprit = command.culprit(&ending);
+            let Some(position) = seats.iter().position(|&it| Some(it) == culprit) else {
+                return Ok(match command.pass_together(stage, &seats)? {
+                    true => Finding::Decided(self.verdict_from(ending)),
+                    false => Finding::Unclear,
+                });
+            };
+            let seat = seats[position];
+            match command.checked_standing(seat)? {
+                Standing::Sound => {
+                    // Tests that it never follows in the suite may be what made it fail.
+                    let alone = (position > 0).then(|| self.run(stage, &[seat]));
+                    if command.culprit(alone.transpose()?.as_ref().unwrap_or(&ending)) != culprit {
+                        return Ok(Finding::Unclear);
+                    }
+                    (self.experience).note_kill(self.candidate.mutant, &seats[..position], seat);
+                    return Ok(Finding::Decided(self.verdict_from(ending)));
+                }
+                Standing::Flaky | Standing::Excused => {}
+                _ => finding = Finding::Unclear,
+            }
+            seats.remove(position);
+        }
+        Ok(finding)
+    }
+
+    fn try_on_whole(&self) -> Result<Verdict> {
+        let command = self.command;
+        let has_tests = command.members().next().is_some();
+        if !has_tests && !command.check_whole()? {
+            return Ok(self.untried("fails with no mutant on"));
+        }
+        let mut is_checked = !has_tests;
+        loop {
+            let ending = self.run_cold(None)?;
+            if !matches!(ending, Ending::Failed { .. } | Ending::Exceeded { .. }) {
+                return Ok(self.verdict_from(ending));
+            }
+            let standing = command
+                .culprit(&ending)
+                .map(|it| command.checked_standing(it));
+            let is_due_to_mutant = match standing.transpose()? {
+                Some(standing) => !standing.kills_nothing(),
+                None => command.check_whole()?,
+            };
+            if is_due_to_mutant {
+                return Ok(self.verdict_from(ending));
+            }
+            // What failed is excused by now, unless it is nothing that can be.
+            if command.culprit(&ending).is_none() && std::mem::replace(&mut is_checked, true) {
+                return Ok(self.untried("does not end well with no mutant on"));
+            }
+        }
+    }
+
+    fn untried(&self, trouble: &str) -> Verdict {
+        let reason = format!("the command of the suite `{}` {trouble}", self.command.name);
+        Verdict::untried(reason)
+    }
+
+    fn verdict_from(&self, ending: Ending) -> Verdict {
+        let culprit = self.command.culprit(&ending);
+        let name = culprit.map(|seat| self.command.roster.members[seat].name.clone());
+        match ending {
+            Ending::Passed => Verdict::Survived,
+            Ending::Failed { message, .. } => Verdict::Killed {
+                killer: name,
+                message,
+            },
+            Ending::Exceeded { limit, .. } => Verdict::TimedOut {
+                test: name,
+                limit: limit.name().to_owned(),
+            },
+            Ending::DidNotCompile(message) => Verdict::DidNotCompile { message },
+            Ending::Unfit(reason) => Verdict::untried(format!("it could not be put in: {reason}")),
+            Ending::Interrupted => Verdict::Pending,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Schedules the trials of mutants, and judges them. docs/mutate.md has the rules.
+//!
+//! Internal to covlens, with no stable API.
+
+mod catalogue;
+mod command;
+mod judge;
+mod ordering;
+mod roster;
+mod schedule;
+mod survey;
+mod trust;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use covlens_analysis::select::Exposure;
+use covlens_lang::{Edit, Language};
+use covlens_model::{Mutant, Record, TestName};
+use covlens_runner::ProbedFile;
+use covlens_runner::trials::Venue;
+
+pub use catalogue::catalogue;
+pub use schedule::{Summary, try_all};
+
+/// Starts the name of each file that holds code with mutants.
+pub const CODE_PREFIX: &str = "mutant-";
+
+/// A source of the record.
+pub struct SourceFile<'a> {
+    /// Its place among the record's files.
+    pub index: usize,
+    pub language: &'static dyn Language,
+    pub text: &'a [u8],
+}
+
+/// A mutant that has to be tried.
+pub struct Candidate<'a> {
+    pub source: &'a SourceFile<'a>,
+    pub edit: &'a Edit,
+    pub mutant: &'a Mutant,
+    /// From an earlier run, whose verdict no longer holds.
+    pub last_killer: Option<&'a TestName>,
+    pub exposure: Arc<Exposure>,
+}
+
+/// What trials need besides the mutants.
+pub struct Setting<'a> {
+    pub record: &'a Record,
+    /// The record's files. Their `code` only has to tell their texts apart.
+    pub files: &'a [ProbedFile],
+    /// One for each of the record's groups.
+    pub venues: &'a [Venue<'a>],
+    /// Each test's id as its runner gives it on this machine.
+    pub local_ids: &'a [String],
+    /// For each test, whether its failure says nothing about a mutant.
+    pub excused: &'a [bool],
+    /// For each test, whether it seems to use a file that it writes.
+    pub writers: &'a [bool],
+    /// Where code with mutants goes. Nothing in it is used again.
+    pub code_folder: &'a Path,
+    pub jobs: usize,
+    /// How much longer than a few times its usual duration a test may take.
+    pub slack: Duration,
+}

@@ -1,0 +1,109 @@
+//! Runs tests with no mutant on, since only a test that would have passed can kill.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use covlens_runner::trials::Ending;
+
+use crate::command::{Command, Stage, raise};
+use crate::roster::{Seat, Standing};
+
+const FEWEST_CONTROLS: u32 = 2;
+const MOST_CONTROLS: u32 = 4;
+/// Controls beyond the fewest are run only within this time.
+const CONTROL_BUDGET: Duration = Duration::from_millis(60);
+
+impl Command<'_> {
+    /// Never `Unchecked` or `Doubtful`, unless the user has told covlens to stop.
+    pub fn checked_standing(&self, seat: Seat) -> Result<Standing> {
+        let member = &self.roster.members[seat];
+        let _only_once = member.checking.lock();
+        let before = member.standing();
+        if !matches!(before, Standing::Unchecked | Standing::Doubtful) {
+            return Ok(before);
+        }
+        let mut alone = self.controls_alone(seat)?;
+        let has_failed = alone != Some(true) || before == Standing::Doubtful;
+        if has_failed && self.setting.jobs > 1 && member.make_solitary() {
+            alone = self.controls_alone(seat)?;
+        }
+        if alone == Some(false) {
+            self.check_whole()?;
+        }
+        if !self.is_stopping() && !member.standing().kills_nothing() {
+            member.set_standing(match alone {
+                Some(true) => Standing::Sound,
+                Some(false) => Standing::NeedsSuite,
+                None => Standing::Flaky,
+            });
+        }
+        Ok(member.standing())
+    }
+
+    /// Whether the test passes by itself. `None` if it does so only at times.
+    fn controls_alone(&self, seat: Seat) -> Result<Option<bool>> {
+        let passes = || Ok(self.run(self.stage_for(seat), None, &[seat])? == Ending::Passed);
+        let start = Instant::now();
+        let first: Result<bool> = passes();
+        let first = first?;
+        for done in 1..MOST_CONTROLS {
+            if done >= FEWEST_CONTROLS && start.elapsed() > CONTROL_BUDGET {
+                break;
+            }
+            if passes()? != first {
+                return Ok(None);
+            }
+        }
+        Ok(Some(first))
+    }
+
+    /// Runs the whole command, and excuses the tests that fail. Returns whether its status can be
+    /// trusted, and with it a failure that names no known test.
+    pub fn check_whole(&self) -> Result<bool> {
+        let _only_once = self.checking.lock();
+        loop {
+            if let Some(&passes) = self.passes_whole.get() {
+                return Ok(passes);
+            }
+            let ending = self.timed_control(None)?;
+            let culprit = self.culprit(&ending).map(|it| &self.roster.members[it]);
+            match culprit.filter(|it| !it.standing().kills_nothing()) {
+                Some(member) => member.set_standing(Standing::Flaky),
+                None if ending == Ending::Interrupted => return Ok(false),
+                None => drop(self.passes_whole.set(ending == Ending::Passed)),
+            }
+        }
+    }
+
+    /// Whether these tests pass together.
+    pub fn pass_together(&self, stage: Stage, seats: &[Seat]) -> Result<bool> {
+        if stage == Stage::Warm {
+            return Ok(self.run(stage, None, seats)? == Ending::Passed);
+        }
+        let known = || self.checking.lock().expect("no panic under this lock");
+        if known().contains(seats) {
+            return Ok(true);
+        }
+        let passes = self.timed_control(Some(seats))? == Ending::Passed;
+        known().extend(passes.then(|| seats.to_vec()));
+        Ok(passes)
+    }
+
+    fn timed_control(&self, seats: Option<&[Seat]>) -> Result<Ending> {
+        let start = Instant::now();
+        let ending = self.run_cold(None, seats)?;
+        let overhead = start.elapsed().saturating_sub(self.duration(seats));
+        raise(&self.cold_overhead, overhead);
+        Ok(ending)
+    }
+
+    /// The known test that a trial ended in.
+    pub fn culprit(&self, ending: &Ending) -> Option<Seat> {
+        match ending {
+            Ending::Failed { test, .. } | Ending::Exceeded { test, .. } => {
+                self.roster.find(self.index, test.as_ref()?)
+            }
+            _ => None,
+        }
+    }
+}

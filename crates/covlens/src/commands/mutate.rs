@@ -1,0 +1,129 @@
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use covlens_engine::{MutateOptions, Mutated, Project, Shard};
+
+use crate::EXIT_GATE;
+use crate::answer::{self, Standing};
+use crate::gates::parse_percentage;
+use crate::output::mutants::Tally;
+use crate::output::progress::ProgressBar;
+use crate::output::{figures, mutants, mutants_json, mutants_view, terminal};
+
+/// What a shell reports for a program that Ctrl-C has ended.
+const EXIT_INTERRUPTED: u8 = 130;
+const MAX_JOBS: usize = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Mutate only these files, folders or globs [default: all sources]
+    #[arg(value_name = "PATH")]
+    paths: Vec<String>,
+
+    /// Mutate only the lines that have changed since the main branch
+    #[arg(long)]
+    changed: bool,
+
+    /// Mutate only the lines that have changed since the merge base of REV
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+
+    /// How many mutants to try at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    /// Try only the Kth of N even parts, counted from 1; `import` merges their exports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+
+    /// Print the patch that makes this mutant, and run nothing
+    #[arg(long, value_name = "ID", conflicts_with_all = ["shard", "fail_under", "afresh"])]
+    show: Option<String>,
+
+    /// Exit with status 1 if the tests notice less than N percent of the mutants
+    #[arg(long, value_name = "N", value_parser = parse_percentage)]
+    fail_under: Option<f64>,
+
+    /// How much longer than four times its usual duration a test may take
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = parse_seconds)]
+    timeout: Duration,
+
+    /// Try every mutant again, even if its last verdict still holds
+    #[arg(long)]
+    afresh: bool,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Each survivor as a small diff
+    Text,
+    /// In the schema of Stryker's reports
+    Json,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.parse::<f64>() {
+        Ok(seconds) if (0.0..=86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("give a number of seconds from 0 to 86400"),
+    }
+}
+
+pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
+    if let Some(id) = &arguments.show {
+        terminal::print_verbatim(&covlens_engine::patch(project, id)?)?;
+        return Ok(0);
+    }
+    let jobs = arguments
+        .jobs
+        .map_or_else(thread::available_parallelism, Ok)?;
+    ensure!(jobs.get() <= MAX_JOBS, "--jobs takes at most {MAX_JOBS}");
+    let options = MutateOptions {
+        paths: arguments.paths,
+        only_changed: arguments.changed || arguments.base.is_some(),
+        base: arguments.base,
+        shard: arguments.shard,
+        jobs: jobs.get(),
+        slack: arguments.timeout,
+        afresh: arguments.afresh,
+    };
+    let mutated = covlens_engine::mutate(project, &options, &ProgressBar::default())?;
+    for warning in mutants::warnings(&mutated) {
+        terminal::warn(&terminal::inert(&warning));
+    }
+    answer::warn_of_skipped(&mutated.unreadable);
+    terminal::print(&match arguments.format {
+        Format::Text => mutants_view::render(&mutated),
+        Format::Json => {
+            let standing = Standing::known(&mutated.record, Default::default());
+            standing.json(mutants_json::fields(&mutated))
+        }
+    })?;
+    if mutated.was_interrupted {
+        terminal::warn("interrupted; the same command goes on from here");
+        return Ok(EXIT_INTERRUPTED);
+    }
+    arguments.fail_under.map_or(Ok(0), |it| gate(&mutated, it))
+}
+
+fn gate(mutated: &Mutated, required: f64) -> Result<u8> {
+    if let Some(file) = mutated.unreadable.first() {
+        bail!("a gate cannot judge while a file cannot be mutated: {file}");
+    }
+    if let Some(reason) = mutants::obstacles(mutated).keys().next() {
+        bail!("a gate cannot judge while mutants cannot be tried: {reason}");
+    }
+    let score = Tally::of(mutated).score;
+    if score.percent().is_none_or(|it| it >= required) {
+        return Ok(0);
+    }
+    terminal::error(&format!(
+        "the tests notice {} of the mutants, less than the {required}% required",
+        figures::percent(Some(score))
+    ));
+    Ok(EXIT_GATE)
+}

@@ -1,0 +1,120 @@
+//! Mutation results for the terminal: each survivor as a small diff, then the figures.
+
+use covlens_engine::{Mutated, Tried};
+use covlens_model::{Record, Verdict};
+
+use super::figures;
+use super::mutants::{self, Lines, Tally};
+use super::terminal::{BAD, FAINT, GOOD, STRONG, inert, styled};
+
+const TESTS_SHOWN: usize = 3;
+const LINES_SHOWN: usize = 6;
+const CHARACTERS_SHOWN: usize = 200;
+
+pub fn render(mutated: &Mutated) -> String {
+    let mut rows = Vec::new();
+    for file in mutated.files.values() {
+        let lines = Lines::of(&file.text);
+        for tried in (file.mutants.iter()).filter(|it| it.mutant.verdict == Verdict::Survived) {
+            rows.extend(survivor(tried, &lines, &mutated.record));
+            rows.push(String::new());
+        }
+    }
+    let uncovered = uncovered(mutated);
+    if !uncovered.is_empty() {
+        rows.push(styled(
+            STRONG,
+            "No passing test reaches the mutants on these lines:",
+        ));
+        rows.extend(uncovered);
+        rows.push(String::new());
+    }
+    rows.extend(summary(mutated));
+    rows.join("\n") + "\n"
+}
+
+fn survivor(tried: &Tried, lines: &Lines, record: &Record) -> Vec<String> {
+    let mutant = &tried.mutant;
+    let (start, end) = (mutant.span.start, mutant.span.end);
+    let old: Vec<&str> = (start.line..=end.line).map(|it| lines.get(it)).collect();
+    let new = [
+        lines.around(start).0,
+        &mutant.replacement,
+        lines.around(end).1,
+    ]
+    .concat();
+    let new: Vec<&str> = new.lines().collect();
+    let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+
+    let place = styled(STRONG, inert(&format!("{}:{}", mutant.path, start.line)));
+    let id = styled(FAINT, mutant.id);
+    let mut rows = vec![format!(
+        "{place}  survived: {}  {id}",
+        mutant.mutator.name()
+    )];
+    for (sign, style, side) in [('-', BAD, &old[same..]), ('+', GOOD, &new[same..])] {
+        for line in side.iter().take(LINES_SHOWN) {
+            rows.push(styled(style, format!("  {sign} {}", shortened(line))));
+        }
+        if side.len() > LINES_SHOWN {
+            rows.push(styled(style, format!("  {sign} …")));
+        }
+    }
+    rows.push(format!("  reached by: {}", reached_by(tried, record)));
+    rows.push(format!("  hint: {}", mutants::hint(mutant.mutator)));
+    rows
+}
+
+fn shortened(line: &str) -> String {
+    match line.char_indices().nth(CHARACTERS_SHOWN) {
+        Some((end, _)) => inert(&line[..end]) + "…",
+        None => inert(line),
+    }
+}
+
+/// Those that reach the least else come first, since the assertion most likely belongs there.
+fn reached_by(tried: &Tried, record: &Record) -> String {
+    let mut tests = Vec::from_iter(tried.reaching.iter().map(|&it| &record.tests[it as usize]));
+    tests.sort_by_key(|test| test.hits.len());
+    let mut names = Vec::from_iter(tests.iter().take(TESTS_SHOWN).map(|it| shortened(&it.id)));
+    if tests.len() > TESTS_SHOWN {
+        names.push(format!("and {} more", tests.len() - TESTS_SHOWN));
+    }
+    if tried.is_static {
+        names.push("code outside of tests, such as an import".to_owned());
+    }
+    names.join(", ")
+}
+
+fn uncovered(mutated: &Mutated) -> Vec<String> {
+    let rows = mutated.files.iter().filter_map(|(path, file)| {
+        let missed = (file.mutants.iter()).filter(|it| it.mutant.verdict == Verdict::NotCovered);
+        let lines: Vec<u32> = missed.map(|it| it.mutant.span.start.line).collect();
+        let runs = lines.chunk_by(|a, b| b - a <= 1);
+        let runs = Vec::from_iter(runs.map(|run| figures::range(run[0], run[run.len() - 1])));
+        (!runs.is_empty()).then(|| format!("  {}: {}", inert(path.as_str()), runs.join(", ")))
+    });
+    rows.collect()
+}
+
+fn summary(mutated: &Mutated) -> Vec<String> {
+    let Tally { counts, score } = Tally::of(mutated);
+    let total: usize = counts.iter().map(|(_, count)| count).sum();
+    if total == 0 {
+        return vec!["There is nothing to mutate.".to_owned()];
+    }
+    let parts = counts.iter().filter(|(_, count)| *count > 0);
+    let parts = Vec::from_iter(parts.map(|(name, count)| format!("{count} {name}")));
+    let reused = match mutated.reused {
+        0 => String::new(),
+        count => format!(" ({count} reused from an earlier run)"),
+    };
+    let noun = if total == 1 { "mutant" } else { "mutants" };
+    vec![
+        format!("{total} {noun}: {}{reused}", parts.join(", ")),
+        styled(
+            STRONG,
+            format!("Mutation score: {}", figures::share(Some(score))),
+        ),
+    ]
+}
