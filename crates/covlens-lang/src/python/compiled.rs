@@ -41,6 +41,10 @@ impl<'a> Translated<'a> {
         found
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.compilers.is_empty() && !self.decompiles_expressions
+    }
+
     pub fn is_compiler(&self, expression: &Expr) -> bool {
         match expression {
             Expr::Call(call) => self.is_compiler(&call.func),

@@ -13,7 +13,7 @@ const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 /// The text, and the WHATWG name of its encoding unless that is UTF-8.
 pub fn decode(source: &[u8]) -> Result<(Cow<'_, str>, Option<String>), Unreadable> {
     let source = source.strip_prefix(UTF8_BOM).unwrap_or(source);
-    let Some(declared) = declared_encoding(source).filter(|name| !is_utf8(name)) else {
+    let Some(declared) = other_than_utf8(source) else {
         let text = std::str::from_utf8(source).map_err(|error| Unreadable {
             line: LineIndex::new(source).line(error.valid_up_to() as u32),
             reason: "not UTF-8, and no `coding:` comment names its encoding".to_owned(),
@@ -27,14 +27,36 @@ pub fn decode(source: &[u8]) -> Result<(Cow<'_, str>, Option<String>), Unreadabl
     };
     let encoding =
         whatwg_encoding(&declared).ok_or_else(|| unreadable("which is not supported"))?;
-    // WHATWG reads Latin-1 as Windows-1252, which gives some bytes wider characters.
-    let text = if encoding == encoding_rs::WINDOWS_1252 && !declared.contains("1252") {
+    let text = if is_latin1(&declared) {
         encoding_rs::mem::decode_latin1(source)
     } else {
         let decoded = encoding.decode_without_bom_handling_and_without_replacement(source);
         decoded.ok_or_else(|| unreadable("but is not written in it"))?
     };
     Ok((text, Some(encoding.name().to_owned())))
+}
+
+/// `text` in the encoding of `source`, which holds all of its characters that are not ASCII.
+pub fn encode_like(source: &[u8], text: &str) -> Vec<u8> {
+    let declared = other_than_utf8(source).unwrap_or_default();
+    let bytes = match whatwg_encoding(&declared) {
+        Some(_) if is_latin1(&declared) => encoding_rs::mem::encode_latin1_lossy(text),
+        Some(encoding) => encoding.encode(text).0,
+        None => text.as_bytes().into(),
+    };
+    let has_mark = source.starts_with(UTF8_BOM);
+    [if has_mark { UTF8_BOM } else { &[] }, &bytes].concat()
+}
+
+/// Python's name for the file's encoding, unless that is UTF-8.
+pub fn other_than_utf8(source: &[u8]) -> Option<String> {
+    let source = source.strip_prefix(UTF8_BOM).unwrap_or(source);
+    declared_encoding(source).filter(|name| !is_utf8(name))
+}
+
+/// WHATWG reads Latin-1 as Windows-1252, which gives some bytes wider characters.
+fn is_latin1(name: &str) -> bool {
+    whatwg_encoding(name) == Some(encoding_rs::WINDOWS_1252) && !name.contains("1252")
 }
 
 fn is_utf8(name: &str) -> bool {

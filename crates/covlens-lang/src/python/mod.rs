@@ -12,6 +12,7 @@ mod expressions;
 mod fstrings;
 mod keeping;
 mod layout;
+mod mutation;
 mod nesting;
 mod plan;
 mod statements;
@@ -19,6 +20,7 @@ mod syntax;
 mod tree;
 mod walker;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use covlens_model::{Block, ProjectPath};
@@ -26,7 +28,7 @@ use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::Parsed;
 
 use crate::lines::LineIndex;
-use crate::{Instrumented, Language, Unreadable};
+use crate::{Edit, Instrumented, Language, Switched, Unreadable};
 
 pub(crate) struct Python;
 
@@ -74,6 +76,25 @@ impl Language for Python {
         instrumented.outline.encoding = encoding;
         keeping::find(parsed.suite()).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)
+    }
+
+    fn text<'s>(&self, source: &'s [u8]) -> Cow<'s, str> {
+        encoding::decode(source).map_or_else(|_| String::from_utf8_lossy(source), |it| it.0)
+    }
+
+    fn edits(&self, _extension: &str, source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
+        mutation::edits(source)
+    }
+
+    fn edited(&self, source: &[u8], edit: &Edit) -> Vec<u8> {
+        let mut text = self.text(source).into_owned();
+        let bytes = edit.bytes.start as usize..edit.bytes.end as usize;
+        text.replace_range(bytes, &edit.replacement);
+        encoding::encode_like(source, &text)
+    }
+
+    fn switched(&self, _extension: &str, source: &[u8], edits: &[(u32, &Edit)]) -> Switched {
+        mutation::switched(source, edits).unwrap_or_default()
     }
 }
 

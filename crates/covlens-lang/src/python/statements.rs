@@ -67,7 +67,7 @@ impl Walker<'_> {
         self.place(end, |probe| Step::Otherwise(start, probe))
     }
 
-    fn header(&self, statement: &Stmt) -> TextRange {
+    pub(super) fn header(&self, statement: &Stmt) -> TextRange {
         match syntax::first_block_start(statement) {
             Some(block) => TextRange::new(statement.start(), self.colon_before(block)),
             None => statement.range(),
@@ -145,7 +145,7 @@ impl Walker<'_> {
         }
     }
 
-    fn is_clause_ignored(&self, keyword: TokenKind, body: &[Stmt]) -> bool {
+    pub(super) fn is_clause_ignored(&self, keyword: TokenKind, body: &[Stmt]) -> bool {
         let first = body.first();
         first.is_some_and(|first| self.is_ignored(self.clause_header(keyword, first)))
     }

@@ -12,7 +12,9 @@ use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
-use crate::{Mirror, NewTest, Survey, Toolchain, suite_name};
+use crate::trials::resident::ResidentStage;
+use crate::trials::{Venue, WarmStage};
+use crate::{Mirror, NewTest, Observed, ProbedFile, Purpose, Survey, Toolchain, suite_name};
 
 macro_rules! runtime_file {
     ($path:literal) => {
@@ -41,9 +43,29 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/templates.py"),
     runtime_file!("_covlens/survivors.py"),
     runtime_file!("_covlens/threads.py"),
+    runtime_file!("_covlens/trials/__init__.py"),
+    runtime_file!("_covlens/trials/cold.py"),
+    runtime_file!("_covlens/trials/exchange.py"),
+    runtime_file!("_covlens/trials/functions.py"),
+    runtime_file!("_covlens/trials/inheritance.py"),
+    runtime_file!("_covlens/trials/ordering.py"),
+    runtime_file!("_covlens/trials/plan.py"),
+    runtime_file!("_covlens/trials/pytest_host.py"),
+    runtime_file!("_covlens/trials/pytest_settings.py"),
+    runtime_file!("_covlens/trials/reporter.py"),
+    runtime_file!("_covlens/trials/server.py"),
+    runtime_file!("_covlens/trials/splicer.py"),
+    runtime_file!("_covlens/trials/survey.py"),
+    runtime_file!("_covlens/trials/switchboard.py"),
+    runtime_file!("_covlens/trials/unittest_host.py"),
+    runtime_file!("_covlens/trials/warm.py"),
+    runtime_file!("_covlens/trials/watches.py"),
     runtime_file!("_covlens/unittest_hooks.py"),
     runtime_file!("_covlens/unittest_skipping.py"),
 ];
+
+/// Where pytest makes its temporary folders.
+const PYTEST_TEMPORARY_ROOT: &str = "PYTEST_DEBUG_TEMPROOT";
 
 pub(crate) struct Python;
 
@@ -75,7 +97,26 @@ impl Toolchain for Python {
             "PYTHONPATH",
             shims::with_runtime(&home, launch.var("PYTHONPATH")),
         );
+        if launch.job.purpose != Purpose::Recording {
+            // A trial is killed before pytest can tidy up.
+            let folder = launch.temporary_folder()?;
+            launch.set_var(PYTEST_TEMPORARY_ROOT, folder);
+        }
         shims::install(launch, &home)
+    }
+
+    fn warm_stage<'a>(
+        &self,
+        venue: Venue<'a>,
+        files: &'a [ProbedFile],
+    ) -> Result<Option<Box<dyn WarmStage + 'a>>> {
+        Ok(Some(Box::new(ResidentStage::new(venue, files))))
+    }
+
+    fn build_error(&self, observed: &Observed, _output: &str) -> Option<String> {
+        let mut reasons = observed.unobserved.iter().map(|it| &it.reason);
+        let is_rejection = |it: &&String| it.starts_with("Python ") && it.contains(" rejects it: ");
+        reasons.find(is_rejection).cloned()
     }
 
     fn is_setting(&self, path: &ProjectPath) -> bool {

@@ -222,7 +222,7 @@ impl<'a> Hearing<'a> {
             words.map(|it| it.parse().ok()).collect()
         };
         match *fields {
-            ["ready"] => self.deadline = Instant::now() + self.set_up_limit,
+            ["ready" | "set-up"] => self.deadline = Instant::now() + self.set_up_limit,
             ["begin", index] => {
                 let test = self.tests.get(index.parse::<usize>().ok()?)?;
                 self.deadline = Instant::now() + test.time_limit;

@@ -19,12 +19,14 @@ def _start(run_folder, home):
     sys.path = [home] + [entry for entry in user_path if entry.startswith(standard_library)]
     try:
         import _covlens
+
+        start = _covlens.prepare(run_folder, home)
     finally:
         sys.path = user_path
         sys.dont_write_bytecode = user_wants_no_bytecode
         for name in set(sys.modules) - loaded_before - set(sys.builtin_module_names):
             del sys.modules[name]
-    _covlens.start(run_folder, home)
+    start()
 
 
 def _decline(run_folder):

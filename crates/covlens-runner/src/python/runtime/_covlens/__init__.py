@@ -16,12 +16,35 @@ from .imports import ImportHooks
 from .manifest import Manifest
 from .recorder import Recorder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def start(run_folder: str, home: str) -> None:
+
+def prepare(run_folder: str, home: str) -> Callable[[], object]:
+    """Imports what this kind of run needs, and returns the function that starts it."""
     environment = Environment(home)
     manifest = Manifest(run_folder)
+    if manifest.is_switched:
+        from .trials import warm
+
+        return lambda: warm.start(environment, manifest, _attach)
+
     recorder = Recorder(manifest, environment.inherited_context)
-    compiler = Compiler(manifest, recorder)
+    if manifest.is_edited:
+        from .trials import cold
+
+        return lambda: cold.start(environment, manifest, recorder, _attach)
+
+    def record() -> None:
+        _attach(environment, recorder, Compiler(manifest, recorder))
+        reads.watch(recorder, manifest, home)
+
+    return record
+
+
+def _attach(environment: Environment, recorder: Recorder, compiler: Compiler) -> ImportHooks:
+    manifest = compiler.manifest
     register_at_fork(after_in_child=recorder.after_fork)
     atexit.register(recorder.at_exit)
     atexit.register(compiler.note_unobserved_modules)
@@ -32,5 +55,5 @@ def start(run_folder: str, home: str) -> None:
     unittest_hooks.install(recorder, hooks)
     if manifest.is_selective:
         unittest_skipping.install(recorder, manifest, hooks)
-    reads.watch(recorder, manifest, home)
     main_script.install(compiler)
+    return hooks

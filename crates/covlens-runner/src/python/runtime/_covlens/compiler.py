@@ -16,15 +16,16 @@ from .probes import PLACEHOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from types import CodeType
     from typing import Any
 
     from .manifest import Manifest, Source
-    from .probes import Probe
     from .recorder import Recorder
 
-    # The code, whether compiling it warned, and the lines of asserts left without probes.
+    # Changes a module's tree, and returns what it left out, such as the lines of asserts.
+    Splice = Callable[[Any], list[int]]
+    # The code, whether compiling it warned, and what splicing left out.
     Compiled = tuple[CodeType, bool, list[int]]
 
 _CODE = type((lambda: None).__code__)
@@ -39,6 +40,39 @@ class AssertRewriter:
     def __init__(self, name: str, rewrite: Callable[[Any, bytes], None]) -> None:
         self.name = name
         self.rewrite = rewrite
+
+
+class Loading:
+    """A source that is being loaded, and how."""
+
+    def __init__(
+        self, source: Source, filename: str, text: bytes, rewriter: AssertRewriter | None
+    ) -> None:
+        self.source = source
+        self.filename = filename
+        self.text = text
+        self.rewriter = rewriter
+
+    def compile(self, text: bytes, splice: Splice) -> Compiled:
+        with MuffledWarnings() as muffled:
+            tree: Any = compile(text, self.filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+            left_out = splice(tree)
+            if self.rewriter:
+                self.rewriter.rewrite(tree, text)
+            code = compile(tree, self.filename, "exec", dont_inherit=True)
+            if sys.hexversion < 0x030A0000:
+                plain = compile(text, self.filename, "exec", dont_inherit=True)
+                code = python39.thread_jumps_like(plain, code)
+        return code, muffled.heard_any, left_out
+
+    def compile_instead(self, text: bytes) -> CodeType:
+        """As if the file held `text`, warnings and all."""
+        if self.rewriter is None:
+            return compile(text, self.filename, "exec", dont_inherit=True)
+        tree: Any = compile(text, self.filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+        self.rewriter.rewrite(tree, text)
+        code: CodeType = compile(tree, self.filename, "exec", dont_inherit=True)
+        return code
 
 
 class Compiler:
@@ -66,10 +100,7 @@ class Compiler:
             if (len(text), crc32(text)) != (source.size, source.checksum):
                 self._explain_difference(source, filename)
                 return None
-            code, warns, spared = self._cached(source, filename, text, rewriter)
-            if warns:
-                compile_plainly()
-            linked = _link(code, filename, self._recorder.probes_of(source))
+            return self._code_of(Loading(source, filename, text, rewriter), compile_plainly)
         except SyntaxError as error:
             version = sys.version.split()[0]
             self.explain(source, f"Python {version} rejects it: {error.msg}", error.lineno or 1)
@@ -77,6 +108,18 @@ class Compiler:
         except Exception as error:
             self.explain(source, f"ran as it is, since adding probes failed: {error!r}")
             return None
+
+    def _code_of(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType | None:
+        source, counts = loading.source, self.manifest.counts
+
+        def add_probes(tree: Any) -> list[int]:
+            plan = protocol.read_file(self.manifest.cache + source.plan)
+            return splicer.splice(tree, plan, counts, loading.rewriter is not None)
+
+        code, warns, spared = self._cached(loading, counts, add_probes)
+        if warns:
+            compile_plainly()
+        linked = link(code, loading.filename, self._recorder.probes_of(source))
         for line in spared:
             self.explain(source, "pytest rewrites this assert, so its parts are not measured", line)
         return linked
@@ -99,17 +142,16 @@ class Compiler:
             if source and source not in self._recorder.loaded and source not in self._explained:
                 self.explain(source, "was loaded by an import hook of its own, and ran as it is")
 
-    def _cached(
-        self, source: Source, filename: str, text: bytes, rewriter: AssertRewriter | None
-    ) -> Compiled:
-        plan_path = self.manifest.cache + source.plan
+    def _cached(self, loading: Loading, kind: object, splice: Splice) -> Compiled:
+        """`kind` tells apart the ways of splicing one plan."""
+        plan_path = self.manifest.cache + loading.source.plan
         variant = (
             _RUNTIME_VERSION,
             MAGIC_NUMBER,
             sys.hexversion,
             sys.flags.optimize,
-            self.manifest.counts,
-            rewriter and rewriter.name,
+            kind,
+            loading.rewriter and loading.rewriter.name,
         )
         cache_path = f"{plan_path}.{crc32(repr(variant).encode()):08x}"
         try:
@@ -118,17 +160,7 @@ class Compiler:
         except (OSError, EOFError, ValueError):
             pass
 
-        with _MuffledWarnings() as muffled:
-            tree: Any = compile(text, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
-            plan = protocol.read_file(plan_path)
-            spared = splicer.splice(tree, plan, self.manifest.counts, rewriter is not None)
-            if rewriter:
-                rewriter.rewrite(tree, text)
-            code = compile(tree, filename, "exec", dont_inherit=True)
-            if sys.hexversion < 0x030A0000:
-                plain = compile(text, filename, "exec", dont_inherit=True)
-                code = python39.thread_jumps_like(plain, code)
-        compiled = (code, muffled.heard_any, spared)
+        compiled = loading.compile(loading.text, splice)
         draft_path = f"{cache_path}.{getpid()}-{get_ident()}"
         try:
             protocol.write_file(draft_path, "w", dumps(compiled))
@@ -139,7 +171,7 @@ class Compiler:
         return compiled
 
 
-class _MuffledWarnings:
+class MuffledWarnings:
     """Ignores this thread's warnings, and notes whether there were any.
 
     `warnings.catch_warnings` would affect other threads, and make shown warnings show again.
@@ -156,7 +188,7 @@ class _MuffledWarnings:
         self.heard_any |= is_ours
         return is_ours
 
-    def __enter__(self) -> _MuffledWarnings:
+    def __enter__(self) -> MuffledWarnings:
         self._filters.insert(0, self._filter)
         return self
 
@@ -164,11 +196,11 @@ class _MuffledWarnings:
         self._filters.remove(self._filter)
 
 
-def _link(code: CodeType, filename: str, probes: list[Probe]) -> CodeType:
+def link(code: CodeType, filename: str, probes: Sequence[object]) -> CodeType:
     constants = list(code.co_consts)
     for index, constant in enumerate(constants):
         if type(constant) is bytes and constant.startswith(PLACEHOLDER):
             constants[index] = probes[int(constant[len(PLACEHOLDER) :])]
         elif type(constant) is _CODE:
-            constants[index] = _link(constant, filename, probes)
+            constants[index] = link(constant, filename, probes)
     return code.replace(co_consts=tuple(constants), co_filename=filename)

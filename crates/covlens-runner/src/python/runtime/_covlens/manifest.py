@@ -44,6 +44,8 @@ class Manifest:
         self.cache = settings["cache"] + "/"
         self.counts = settings["counts"] == "1"
         self.is_selective = "selective" in settings
+        self.is_edited = "edited" in settings
+        self.is_switched = "switched" in settings
         self.probe_count = sum([source.probe_count for source in self.by_path.values()])
 
     def skipped(self, kind: str) -> set[str]:

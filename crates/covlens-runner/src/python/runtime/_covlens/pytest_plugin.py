@@ -28,6 +28,17 @@ _EXIT_REASONS = {
 
 
 def install(recorder: Recorder, compiler: Compiler, hooks: ImportHooks) -> None:
+    register(lambda: Plugin(recorder), "covlens", recorder, hooks)
+    if compiler.manifest.is_selective:
+        register(lambda: Skipper(compiler.manifest), "covlens-skipper", recorder, hooks)
+    hooks.after_import("_pytest.assertion.rewrite", lambda it: _serve_rewritten(it, compiler))
+
+
+def register(
+    make_plugin: Callable[[], object], name: str, recorder: Recorder, hooks: ImportHooks
+) -> None:
+    """Adds a plugin to each session that does not run inside a test."""
+
     def register_with_each_session(config: Any) -> None:
         manager_class = config.PytestPluginManager
         initialise = manager_class.__init__
@@ -35,14 +46,11 @@ def install(recorder: Recorder, compiler: Compiler, hooks: ImportHooks) -> None:
         def initialise_and_register(manager: Any) -> None:
             initialise(manager)
             if recorder.may_report_tests():
-                manager.register(Plugin(recorder), "covlens")
-                if compiler.manifest.is_selective:
-                    manager.register(Skipper(compiler.manifest), "covlens-skipper")
+                manager.register(make_plugin(), name)
 
         manager_class.__init__ = initialise_and_register
 
     hooks.after_import("_pytest.config", register_with_each_session)
-    hooks.after_import("_pytest.assertion.rewrite", lambda it: _serve_rewritten(it, compiler))
 
 
 def _serve_rewritten(rewrite: Any, compiler: Compiler) -> None:
@@ -70,7 +78,7 @@ def _serve_rewritten(rewrite: Any, compiler: Compiler) -> None:
     rewrite._read_pyc = read_ours_or_cache
 
 
-def _outermost_wrapper(hook: Hook) -> Hook:
+def outermost_wrapper(hook: Hook) -> Hook:
     """What `pytest.hookimpl` would do, which cannot be imported this early."""
     hook.pytest_impl = {"hookwrapper": True, "tryfirst": True}  # type: ignore[attr-defined]
     return hook
@@ -85,7 +93,7 @@ class Plugin:
         self._stopped_early = ""
         self._an_attempt_failed = False
 
-    @_outermost_wrapper
+    @outermost_wrapper
     def pytest_load_initial_conftests(self) -> Wrapper:
         """The first hook that runs the project's code, which may end pytest before any session."""
         self._recorder.send("session")
@@ -103,7 +111,7 @@ class Plugin:
         if stopped and self._finished_tests < session.testscollected:
             self._stopped_early = f"pytest did not run all tests: {stopped}"
 
-    @_outermost_wrapper
+    @outermost_wrapper
     def pytest_cmdline_main(self) -> Wrapper:
         result = yield
         status = _INTERNAL_ERROR if result.excinfo else result.get_result()
@@ -117,7 +125,7 @@ class Plugin:
             home = f"{self._root_folder}/{report.fspath}"
             self._recorder.report_unrun_test(report.nodeid or ".", home, outcome, _message(report))
 
-    @_outermost_wrapper
+    @outermost_wrapper
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         if not self._recorder.may_report_tests():
             yield
@@ -131,7 +139,7 @@ class Plugin:
             test.outcome = "flaky"
         self._recorder.end_test()
 
-    @_outermost_wrapper
+    @outermost_wrapper
     def pytest_runtest_makereport(self, call: Any) -> Wrapper:
         """Sees also the failed attempts that a rerun plugin goes on to hide."""
         result = yield
@@ -162,7 +170,7 @@ class Plugin:
         self._an_attempt_failed = True
         test.message = test.message or _message(report)
 
-    @_outermost_wrapper
+    @outermost_wrapper
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
         """A fixture wider than one test belongs to none of them, not to whichever comes first."""
         if fixturedef.scope == "function":

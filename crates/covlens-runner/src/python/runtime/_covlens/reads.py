@@ -36,7 +36,12 @@ _LOADERS = (
 
 
 def watch(recorder: Recorder, manifest: Manifest, home: str) -> None:
-    handler_for = _Reads(recorder, manifest, home).handlers.get
+    listen(_Reads(recorder, manifest, home).handlers)
+
+
+def listen(handlers: dict[str, Callable[..., None]]) -> None:
+    """Hands the arguments of each audit event to the handler of its name."""
+    handler_for = handlers.get
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         handler = handler_for(event)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from .manifest import Manifest, Source
 
-_MAX_MESSAGE_LENGTH = 4000
+MAX_MESSAGE_LENGTH = 4000
 _MAX_FRAMES = 100
 
 
@@ -168,7 +168,7 @@ class Recorder:
         if test is None:
             return
         microseconds = (monotonic_ns() - test.started) // 1000
-        message = test.message[:_MAX_MESSAGE_LENGTH]
+        message = test.message[:MAX_MESSAGE_LENGTH]
         result = line("result", test.context, test.outcome, microseconds, message)
         frames = [line("frame", test.context, *frame) for frame in test.frames[-_MAX_FRAMES:]]
         if self._survivors.has_any_of(test.context):

@@ -19,7 +19,7 @@ class Survivors:
         self._seen: set[str] = set()
 
     def has_any_of(self, context: str) -> bool:
-        if not _may_have_children():
+        if not may_have_children():
             return False
         try:
             new_names = set(listdir(self._run_folder)) - self._seen
@@ -39,7 +39,7 @@ class Survivors:
             return False
 
 
-def _may_have_children() -> bool:
+def may_have_children() -> bool:
     try:
         # This leaves a child that has ended for its owner to wait for.
         if _waitid is not None:

@@ -1,0 +1,193 @@
+"""Serves the sources of a warm stage, and switches the code of their functions.
+
+A source has three kinds of code. *Watched* code notes which mutants would make a difference. It
+runs until the first fork, and in a survey. *Counted* code only counts the passes of loops, and
+runs in trials. *Mutated* code is compiled from the edited text.
+"""
+
+from __future__ import annotations
+
+from gc import get_objects, unfreeze
+
+from ..compiler import Compiler, link
+from . import functions, splicer
+from .functions import LiveFunctions, codes_within, key_of
+from .plan import read_mutants
+from .watches import Infections, Steps, Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+    from typing import Any
+
+    from ..compiler import Loading, Splice
+    from ..manifest import Manifest, Source
+    from ..recorder import Recorder
+    from .exchange import Exchange
+    from .functions import Change
+    from .plan import FunctionKey, Mutant
+
+_FUNCTION = type(lambda: None)
+_DEFAULTS = ("__defaults__", "__kwdefaults__")
+
+
+class ChildCompiler(Compiler):
+    """For a process that a trial has started. It has no use for watches or counters."""
+
+    def __init__(self, manifest: Manifest, recorder: Recorder, path: str, number: int) -> None:
+        super().__init__(manifest, recorder)
+        self._path, self._number = path, number
+
+    def _code_of(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType | None:
+        self._explained.add(loading.source)
+        if loading.source.path != self._path:
+            return None
+        mutants = read_mutants(self.manifest, loading.source)
+        (mutant,) = [it for it in mutants if it.number == self._number]
+        return loading.compile_instead(mutant.whole_text(loading.text))
+
+
+class Switchboard(Compiler):
+    def __init__(
+        self,
+        manifest: Manifest,
+        recorder: Recorder,
+        exchange: Exchange,
+        steps: Steps,
+        infections: Infections,
+    ) -> None:
+        super().__init__(manifest, recorder)
+        self._exchange = exchange
+        self._steps = steps
+        self._infections = infections
+        self._mutants: dict[Source, list[Mutant]] = {}
+        self._loaded: list[tuple[Loading, CodeType]] = []
+        self._live: list[tuple[Loading, LiveFunctions]] = []
+        self._default_watches: dict[tuple[str, FunctionKey], list[Watch]] = {}
+        self._is_watching = True
+        self._mutant: Mutant | None = None
+        # The numbers of the mutants that cannot be switched in this process.
+        self.fixed: set[int] = set()
+
+    def mutants_of(self, source: Source) -> list[Mutant]:
+        if source not in self._mutants:
+            self._mutants[source] = read_mutants(self.manifest, source)
+        return self._mutants[source]
+
+    def _code_of(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
+        self._explained.add(loading.source)
+        if self._mutant and self._mutant.source is loading.source:
+            return self._mutated(loading, self._mutant.whole_text(loading.text), {})
+        if not self._is_watching:
+            return self._counted(loading, compile_plainly)
+        self._exchange.note_loading(loading.source)
+        code = self._watched(loading, compile_plainly)
+        self._loaded.append((loading, code))
+        return code
+
+    def _spliced(
+        self, loading: Loading, kind: str, splice: Splice, compile_plainly: Callable[[], object]
+    ) -> CodeType:
+        # Two texts may have the same plan.
+        code, warns, unplaced = self._cached(loading, (kind, loading.source.checksum), splice)
+        if warns:
+            compile_plainly()
+        self.fixed.update(unplaced)
+        return code
+
+    def _watched(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
+        mutants = self.mutants_of(loading.source)
+        watches = [Watch(mutant, self._infections) for mutant in mutants]
+        for watch in watches:
+            if watch.mutant.site_kind == "default":
+                place = (loading.filename, watch.mutant.functions[-1])
+                self._default_watches.setdefault(place, []).append(watch)
+        code = self._spliced(
+            loading, "watched", lambda tree: splicer.watch(tree, mutants), compile_plainly
+        )
+        return link(code, loading.filename, [self._steps, *watches])
+
+    def _counted(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
+        code = self._spliced(loading, "counted", splicer.count_loops, compile_plainly)
+        return link(code, loading.filename, [self._steps])
+
+    def _mutated(
+        self, loading: Loading, text: bytes, closures: dict[FunctionKey, tuple[str, ...]]
+    ) -> CodeType:
+        code, _, _ = loading.compile(text, lambda tree: splicer.prepare_mutated(tree, closures))
+        return link(code, loading.filename, [self._steps])
+
+    def hear_of_read(self, owner: Any, name: str) -> None:
+        """Code that looks at a function's defaults may keep them, as `inspect.signature` does."""
+        if name in _DEFAULTS:
+            self.hear_of_write(owner, name)
+
+    def hear_of_write(self, owner: Any, _name: str, *_: object) -> None:
+        if self._is_watching and type(owner) is _FUNCTION:
+            code = owner.__code__
+            for watch in self._default_watches.get((code.co_filename, key_of(code)), ()):
+                watch.infect()
+
+    def settle(self) -> None:
+        """Before the first fork: finds the live functions, and gives them their counted code."""
+        self._is_watching = False
+        self.fixed |= self._infections.take()
+        self.note_unobserved_modules()
+        owners: dict[int, LiveFunctions] = {}
+        for loading, watched in self._loaded:
+            live = LiveFunctions(watched, self._counted(loading, int))
+            self._live.append((loading, live))
+            owners.update({id(code): live for code in codes_within(watched)})
+
+        sources = {loading.filename: loading.source for loading, _ in self._loaded}
+        unfreeze()
+        for function in [it for it in get_objects() if type(it) is _FUNCTION]:
+            code = function.__code__
+            if code.co_filename not in sources:
+                continue
+            if id(code) in owners:
+                owners[id(code)].add(function)
+            else:
+                self._fix_remade(sources[code.co_filename], code.co_name)
+        for _, live in self._live:
+            functions.apply(live.to_counted())
+
+    def _fix_remade(self, source: Source, name: str) -> None:
+        """A decorator has made code of its own for this function, perhaps from its text."""
+        for mutant in self.mutants_of(source):
+            if any([name == its_name for _, its_name in mutant.functions]):
+                self.fixed.add(mutant.number)
+
+    def changes_for(self, mutant: Mutant) -> list[Change]:
+        changes = []
+        for loading, live in self._live:
+            if loading.source is not mutant.source or not live.closures_around(mutant):
+                continue
+            if mutant.site_kind == "default":
+                changes += live.to_other_default(mutant)
+            else:
+                code = self._definition_with(mutant, loading, live.closures_around(mutant))
+                changes += live.to_mutated(mutant, code)
+        return changes
+
+    def _definition_with(
+        self, mutant: Mutant, loading: Loading, closures: dict[FunctionKey, tuple[str, ...]]
+    ) -> CodeType:
+        # How pytest rewrites asserts depends on the whole module.
+        if loading.rewriter is None:
+            try:
+                return self._mutated(loading, mutant.excerpt(loading.text), closures)
+            except SyntaxError:
+                # The definition shares a line with other code.
+                pass
+        return self._mutated(loading, mutant.whole_text(loading.text), closures)
+
+    def begin_survey(self) -> None:
+        for _, live in self._live:
+            functions.apply(live.to_watched())
+        self._is_watching = True
+
+    def begin_trial(self, mutant: Mutant, changes: list[Change]) -> None:
+        functions.apply(changes)
+        self._mutant = mutant

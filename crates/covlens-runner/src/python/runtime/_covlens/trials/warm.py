@@ -1,0 +1,50 @@
+"""A warm stage: the tests are loaded once, and each order is carried out in a fork."""
+
+from __future__ import annotations
+
+from .. import pytest_plugin
+from ..protocol import NO_TEST, SHARED
+from ..reads import listen
+from . import unittest_host
+from .exchange import Exchange
+from .inheritance import Inheritance
+from .pytest_host import Host
+from .pytest_settings import Isolation
+from .reporter import Reporter
+from .server import Server
+from .switchboard import ChildCompiler, Switchboard
+from .watches import Infections, Steps
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..environment import Environment
+    from ..manifest import Manifest
+    from . import Attach
+
+
+def start(environment: Environment, manifest: Manifest, attach: Attach) -> None:
+    exchange = Exchange(manifest.run_folder)
+    steps, infections = Steps(), Infections()
+    current = exchange.current_mutant()
+    reporter = Reporter(manifest, SHARED if current else NO_TEST, exchange, steps, infections)
+    if current:
+        attach(environment, reporter, ChildCompiler(manifest, reporter, *current))
+        return
+
+    board = Switchboard(manifest, reporter, exchange, steps, infections)
+    inheritance = Inheritance(manifest)
+    server = Server(exchange, board, reporter, inheritance, steps, infections)
+    hooks = attach(environment, reporter, board)
+    pytest_plugin.register(Isolation, "covlens-isolation", reporter, hooks)
+    pytest_plugin.register(lambda: Host(server), "covlens-host", reporter, hooks)
+    hooks.after_import("unittest", lambda unittest: unittest_host.attach(unittest, server))
+    listen(
+        {
+            "object.__getattr__": board.hear_of_read,
+            "object.__setattr__": board.hear_of_write,
+            "open": inheritance.hear_of_open,
+            "os.mkdir": inheritance.hear_of_folder,
+            "sqlite3.connect": inheritance.hear_of_file,
+            "tempfile.mkstemp": inheritance.hear_of_file,
+        }
+    )
