@@ -18,6 +18,8 @@ use crate::{CODE_PREFIX, Candidate, Setting};
 const TIME_FACTOR: u32 = 4;
 const STEP_FACTOR: u64 = 100;
 const SPARE_STEPS: u64 = 200_000;
+/// Any runtime can count this far.
+const NO_STEP_LIMIT: u64 = 1 << 48;
 /// For a run with no mutant on, whose duration is not known yet.
 pub const PATIENCE: Duration = Duration::from_secs(60 * 60);
 
@@ -42,7 +44,10 @@ pub struct Command<'a> {
     pub warm: Option<Box<dyn WarmStage + 'a>>,
     /// The numbers of the mutants that `warm` can switch.
     pub switchable: RwLock<HashSet<u32>>,
+    /// These three are as in the survey.
     pub hides_build_errors: AtomicBool,
+    pub sees_shared_work: AtomicBool,
+    pub spare_steps: OnceLock<u64>,
     /// The most time that a run with no mutant has spent outside of tests.
     pub warm_overhead: Mutex<Duration>,
     pub cold_overhead: Mutex<Duration>,
@@ -98,16 +103,14 @@ impl Command<'_> {
 
     pub fn planned(&self, seats: &[Seat]) -> Vec<PlannedTest> {
         let members = seats.iter().map(|&seat| &self.roster.members[seat]);
+        let spare_steps = self.spare_steps.get().unwrap_or(&SPARE_STEPS);
         let planned = members.map(|member| PlannedTest {
             id: member.local_id.to_owned(),
             home: member.home.cloned(),
             time_limit: self.limit_for(member.duration()),
-            step_limit: member
-                .surveyed
-                .get()
-                .map_or(u64::from(u32::MAX) << 16, |it| {
-                    it.steps.saturating_mul(STEP_FACTOR) + SPARE_STEPS
-                }),
+            step_limit: member.surveyed.get().map_or(NO_STEP_LIMIT, |it| {
+                it.steps.saturating_mul(STEP_FACTOR) + spare_steps
+            }),
         });
         planned.collect()
     }

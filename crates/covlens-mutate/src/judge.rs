@@ -90,13 +90,16 @@ impl Case<'_> {
             infected_by.is_none_or(|numbers| numbers.contains(&self.number))
         };
         let is_shared = self.candidate.exposure.is_shared;
-        let is_surveyed = self.command.can_switch(self.number) && !is_shared;
-        let mut seats: Vec<Seat> = match is_surveyed {
-            true => reaching.iter().copied().filter(may_differ).collect(),
-            false if is_shared => reaching.union(&dependent).copied().collect(),
-            false => reaching.iter().copied().collect(),
+        let is_surveyed = self.command.can_switch(self.number)
+            && (!is_shared || self.command.sees_shared_work.load(Ordering::Relaxed));
+        let exposed = if is_shared {
+            &reaching | &dependent
+        } else {
+            reaching
         };
-        if seats.is_empty() && !reaching.is_empty() {
+        let is_infected = |seat: &Seat| !is_surveyed || may_differ(seat);
+        let mut seats: Vec<Seat> = exposed.iter().copied().filter(is_infected).collect();
+        if seats.is_empty() && !exposed.is_empty() {
             return Ok(seats);
         }
         let mut last = dependent;

@@ -60,6 +60,8 @@ pub fn try_all(
             },
             switchable: RwLock::new(switchable),
             hides_build_errors: AtomicBool::new(false),
+            sees_shared_work: AtomicBool::new(false),
+            spare_steps: Default::default(),
             warm_overhead: Mutex::default(),
             cold_overhead: Mutex::new(ASSUMED_COLD_OVERHEAD),
             passes_whole: Default::default(),

@@ -48,6 +48,10 @@ impl Command<'_> {
         let in_tests = survey.tests.values().map(|it| it.duration).sum();
         raise(&self.warm_overhead, elapsed.saturating_sub(in_tests));
         (self.hides_build_errors).fetch_or(survey.hides_build_errors, Ordering::Relaxed);
+        (self.sees_shared_work).fetch_or(survey.sees_shared_work, Ordering::Relaxed);
+        if let Some(steps) = survey.spare_steps {
+            self.spare_steps.get_or_init(|| steps);
+        }
         let mut switchable = self.switchable.write().expect("no panic under this lock");
         switchable.retain(|number| !survey.fixed.contains(number));
         drop(switchable);

@@ -15,7 +15,7 @@ use super::confined::{Confined, State};
 use super::{Ending, Venue};
 use crate::launch::Launch;
 use crate::protocol::{self, Message};
-use crate::{Job, ProbedFile, Purpose, Skipping, toolchains_for};
+use crate::{Job, Observed, ProbedFile, Purpose, Skipping, toolchains_for};
 
 const BETWEEN_READS: Duration = Duration::from_millis(5);
 /// An edit may need a build that no control shows the length of. It ends when a runtime speaks.
@@ -55,7 +55,7 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
             deadline = deadline.min(Instant::now() + trial.time_limit);
         }
         if let Some(failure) = logs.failure(trial.excused) {
-            return Ok(failure);
+            return Ok(failure.into_ending(trial.files));
         }
         if let Some(ending) = state.cut_short(logs.running_test()) {
             return Ok(ending);
@@ -94,8 +94,28 @@ struct Logs {
     files: HashMap<PathBuf, (File, Vec<u8>)>,
     /// The context and id of each test without a result, oldest first.
     running: Vec<(String, String)>,
-    /// The id and message of each test that failed.
-    failed: Vec<(String, String)>,
+    failed: Vec<Failure>,
+}
+
+#[derive(Clone)]
+struct Failure {
+    id: String,
+    outcome: Outcome,
+    message: String,
+}
+
+impl Failure {
+    /// A runner may report a compiler's complaint as the error of a file of tests.
+    fn into_ending(self, files: &[ProbedFile]) -> Ending {
+        let mut toolchains = toolchains_for(files).filter(|_| self.outcome == Outcome::Error);
+        match toolchains.find_map(|it| it.build_error(&Observed::default(), &self.message)) {
+            Some(error) => Ending::DidNotCompile(error),
+            None => Ending::Failed {
+                test: Some(self.id),
+                message: self.message,
+            },
+        }
+    }
 }
 
 impl Logs {
@@ -132,19 +152,22 @@ impl Logs {
             }) => {
                 let ended = self.running.extract_if(.., |(it, _)| it == context).last();
                 if let Some((_, id)) = ended.filter(|_| outcome >= Outcome::Interrupted) {
-                    self.failed.push((id, message));
+                    self.failed.push(Failure {
+                        id,
+                        outcome,
+                        message,
+                    });
                 }
             }
             _ => {}
         }
     }
 
-    fn failure(&self, excused: &HashSet<String>) -> Option<Ending> {
-        let (id, message) = self.failed.iter().find(|(id, _)| !excused.contains(id))?;
-        Some(Ending::Failed {
-            test: Some(id.clone()),
-            message: message.clone(),
-        })
+    fn failure(&self, excused: &HashSet<String>) -> Option<Failure> {
+        self.failed
+            .iter()
+            .find(|it| !excused.contains(&it.id))
+            .cloned()
     }
 
     fn has_failures(&self) -> bool {

@@ -127,6 +127,10 @@ pub struct Survey {
     pub fixed: HashSet<u32>,
     /// Whether the build may reject an edit that passes here, as a type checker does.
     pub hides_build_errors: bool,
+    /// Whether a mutant that makes a difference in shared work, such as an import, infects the tests.
+    pub sees_shared_work: bool,
+    /// How many steps any test may take beyond a multiple of its own, if not the usual number.
+    pub spare_steps: Option<u64>,
 }
 
 pub struct Surveyed {

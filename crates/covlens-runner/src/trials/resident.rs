@@ -242,6 +242,8 @@ impl<'a> Hearing<'a> {
             }
             ["fixed", list] => self.survey.fixed.extend(numbers(list)?),
             ["hides-build-errors"] => self.survey.hides_build_errors = true,
+            ["sees-shared-work"] => self.survey.sees_shared_work = true,
+            ["spare-steps", count] => self.survey.spare_steps = Some(count.parse().ok()?),
             ["endless"] => self.note_excess(Limit::Steps),
             ["crashed", message] => self.note_crash(unescape(message)),
             ["unfit", reason] => self.end_with(Ending::Unfit(unescape(reason))),

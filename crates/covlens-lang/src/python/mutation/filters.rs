@@ -39,7 +39,10 @@ pub fn only_logs(text: &str, expression: &Expr) -> bool {
 pub fn only_decides_what_to_log(text: &str, chain: &StmtIf) -> bool {
     let clauses = chain.elif_else_clauses.iter();
     let mut statements = chain.body.iter().chain(clauses.flat_map(|it| &it.body));
-    statements.all(|it| it.as_expr_stmt().is_some_and(|it| only_logs(text, &it.value)))
+    statements.all(|it| {
+        it.as_expr_stmt()
+            .is_some_and(|it| only_logs(text, &it.value))
+    })
 }
 
 pub fn only_describes_a_type(expression: &Expr) -> bool {

@@ -102,7 +102,12 @@ impl<'a> Finder<'a> {
             true if right.starts_with(in_word) => " ",
             _ => "",
         };
-        [gap(before, replacement), replacement, gap(replacement, after)].concat()
+        [
+            gap(before, replacement),
+            replacement,
+            gap(replacement, after),
+        ]
+        .concat()
     }
 
     pub fn place_of(&self, edit: &Edit) -> Option<&Place<'a>> {
@@ -112,7 +117,9 @@ impl<'a> Finder<'a> {
 
     /// The range of the operator between two operands, and its words with single spaces.
     pub fn operator_between(&self, left: &impl Ranged, right: &impl Ranged) -> (TextRange, String) {
-        let between = self.tokens.in_range(TextRange::new(left.end(), right.start()));
+        let between = self
+            .tokens
+            .in_range(TextRange::new(left.end(), right.start()));
         let is_part = |kind: TokenKind| {
             !kind.is_trivia() && !matches!(kind, TokenKind::Lpar | TokenKind::Rpar)
         };

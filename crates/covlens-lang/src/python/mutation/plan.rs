@@ -130,10 +130,15 @@ impl<'a> Plan<'a> {
             }
         }
         let stretches = stretches.into_iter();
-        stretches.map(|(first, last)| format!("{first}:{last}")).collect()
+        stretches
+            .map(|(first, last)| format!("{first}:{last}"))
+            .collect()
     }
 }
 
 fn numbers_of(Span { start, end }: Span) -> String {
-    format!("{} {} {} {}", start.line, start.column, end.line, end.column)
+    format!(
+        "{} {} {} {}",
+        start.line, start.column, end.line, end.column
+    )
 }

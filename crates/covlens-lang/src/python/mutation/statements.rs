@@ -162,7 +162,12 @@ impl<'a> Finder<'a> {
         }
         let (range, operator) = self.operator_between(&*assignment.target, value);
         for (mutator, substitute) in substitutes(&operator) {
-            self.add(mutator, range, substitute, Site::Statement(assignment.range));
+            self.add(
+                mutator,
+                range,
+                substitute,
+                Site::Statement(assignment.range),
+            );
         }
     }
 

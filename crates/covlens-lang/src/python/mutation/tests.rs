@@ -23,7 +23,13 @@ fn edits_in_function(body: &str) -> Vec<String> {
 fn operators_are_swapped_in_place() {
     assert_eq!(
         edits_of("x = (a) < (b) or a not  in b\ny = a // b\n"),
-        ["< -> <=", "< -> >=", "or -> and", "not  in -> in", "// -> *"]
+        [
+            "< -> <=",
+            "< -> >=",
+            "or -> and",
+            "not  in -> in",
+            "// -> *"
+        ]
     );
 }
 
@@ -139,7 +145,10 @@ fn only_decorators_and_defaults_run_at_the_definition() {
 #[test]
 fn an_edited_file_keeps_its_encoding_and_its_line_ends() {
     let cases: [(&[u8], &[u8]); 3] = [
-        (b"\xEF\xBB\xBF\xC3\xA9 = 1\r\n", b"\xEF\xBB\xBF\xC3\xA9 = 2\r\n"),
+        (
+            b"\xEF\xBB\xBF\xC3\xA9 = 1\r\n",
+            b"\xEF\xBB\xBF\xC3\xA9 = 2\r\n",
+        ),
         (
             b"# coding: latin-1\n\xE9 = 1 # \x85\n",
             b"# coding: latin-1\n\xE9 = 2 # \x85\n",
