@@ -51,14 +51,7 @@ pub fn import(
     progress.end();
     outcome?;
 
-    if let Some((first, second)) = covlens_analysis::clashing_shards(&records) {
-        bail!(
-            "cannot merge {} and {}: they are shards of different runs of `covlens mutate`. Give \
-             each shard the same sources, the same arguments and the same N",
-            options.files[first].display(),
-            options.files[second].display(),
-        );
-    }
+    let clash = covlens_analysis::clashing_shards(&records);
     let mut merged = covlens_analysis::merge(records).map_err(|conflict| {
         let (first, second) = conflict.records;
         anyhow!(
@@ -68,6 +61,14 @@ pub fn import(
             conflict.path
         )
     })?;
+    if let Some((first, second)) = clash {
+        bail!(
+            "cannot merge {} and {}: they are shards of different runs of `covlens mutate`. Give \
+             each shard the same sources, the same arguments and the same N",
+            options.files[first].display(),
+            options.files[second].display(),
+        );
+    }
     merged.origin.label = options.label.clone().or(merged.origin.label);
     let saving = if options.append {
         Saving::Merge

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock, RwLock};
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, OnceLock, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use covlens_runner::trials::{ColdTrial, Ending, PlannedTest, Trial, Venue, WarmS
 use covlens_runner::{ProbedFile, Skipping};
 
 use crate::roster::{Member, Roster, Seat};
+use crate::survey::Abilities;
 use crate::{CODE_PREFIX, Candidate, Setting};
 
 /// A test may take so many times its usual duration, and the slack.
@@ -42,14 +43,8 @@ pub struct Command<'a> {
     /// Trials of all commands hold it, and those with a solitary test hold it alone.
     pub floor: &'a RwLock<()>,
     pub warm: Option<Box<dyn WarmStage + 'a>>,
-    /// The numbers of the mutants that `warm` can switch.
-    pub switchable: RwLock<HashSet<u32>>,
-    /// These three are as in the survey.
-    pub hides_build_errors: AtomicBool,
-    pub sees_shared_work: AtomicBool,
-    pub spare_steps: OnceLock<u64>,
+    pub abilities: RwLock<Abilities>,
     /// The most time that a run with no mutant has spent outside of tests.
-    pub warm_overhead: Mutex<Duration>,
     pub cold_overhead: Mutex<Duration>,
     /// Set once all its tests have run with no mutant on: whether its status was 0.
     pub passes_whole: OnceLock<bool>,
@@ -57,15 +52,9 @@ pub struct Command<'a> {
     pub checking: Mutex<HashSet<Vec<Seat>>>,
 }
 
-pub fn raise(overhead: &Mutex<Duration>, seen: Duration) {
-    let mut known = overhead.lock().expect("no panic under this lock");
-    *known = seen.max(*known);
-}
-
 impl Command<'_> {
-    pub fn can_switch(&self, number: u32) -> bool {
-        let switchable = self.switchable.read().expect("no panic under this lock");
-        switchable.contains(&number)
+    pub fn abilities(&self) -> RwLockReadGuard<'_, Abilities> {
+        self.abilities.read().expect("no panic under this lock")
     }
 
     pub fn stage_for(&self, seat: Seat) -> Stage {
@@ -79,17 +68,13 @@ impl Command<'_> {
         usual * TIME_FACTOR + self.setting.slack
     }
 
-    fn overhead(&self, stage: Stage) -> Duration {
-        let overhead = match stage {
-            Stage::Warm => &self.warm_overhead,
-            Stage::Cold => &self.cold_overhead,
-        };
-        *overhead.lock().expect("no panic under this lock")
+    pub fn cold_overhead(&self) -> Duration {
+        *self.cold_overhead.lock().expect("no panic under this lock")
     }
 
     /// `None` stands for all tests.
     pub fn cold_limit(&self, seats: Option<&[Seat]>) -> Duration {
-        self.limit_for(self.duration(seats) + self.overhead(Stage::Cold))
+        self.limit_for(self.duration(seats) + self.cold_overhead())
     }
 
     pub fn duration(&self, seats: Option<&[Seat]>) -> Duration {
@@ -103,7 +88,7 @@ impl Command<'_> {
 
     pub fn planned(&self, seats: &[Seat]) -> Vec<PlannedTest> {
         let members = seats.iter().map(|&seat| &self.roster.members[seat]);
-        let spare_steps = self.spare_steps.get().unwrap_or(&SPARE_STEPS);
+        let spare_steps = self.abilities().spare_steps.unwrap_or(SPARE_STEPS);
         let planned = members.map(|member| PlannedTest {
             id: member.local_id.to_owned(),
             home: member.home.cloned(),
@@ -130,10 +115,11 @@ impl Command<'_> {
     pub fn run(&self, stage: Stage, mutant: Option<Numbered>, seats: &[Seat]) -> Result<Ending> {
         match self.warm.as_ref().filter(|_| stage == Stage::Warm) {
             Some(warm) => self.on_floor(Some(seats), || {
+                let overhead = self.abilities().overhead;
                 warm.run(&Trial {
                     mutant: mutant.map(|(number, _)| number),
                     tests: &self.planned(seats),
-                    set_up_limit: self.limit_for(self.overhead(Stage::Warm)),
+                    set_up_limit: self.limit_for(overhead),
                 })
             }),
             None => self.run_cold(mutant.map(|(_, candidate)| candidate), Some(seats)),

@@ -4,7 +4,6 @@
 //! the whole command runs on the edited file.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use covlens_model::Verdict;
@@ -36,6 +35,9 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// `Pending` if the user has told covlens to stop.
     pub fn verdict(&self) -> Result<Verdict> {
+        if let Some(message) = self.command.abilities().rejected.get(&self.number).cloned() {
+            return Ok(Verdict::DidNotCompile { message });
+        }
         let roster = self.command.roster;
         let exposure = &self.candidate.exposure;
         let is_ours = |seat: &Seat| roster.members[*seat].command == self.command.index;
@@ -48,13 +50,12 @@ impl Case<'_> {
         }
 
         let seats = self.worth_running(reaching, dependent)?;
-        let is_switchable = self.command.can_switch(self.number);
+        let is_switchable = self.is_switchable();
         let needs_suite = |seat: &Seat| roster.members[*seat].standing() == Standing::NeedsSuite;
         let mut is_unclear = self.runs_in_program || seats.iter().any(needs_suite);
         let (warm, cold): (Vec<Seat>, _) = (seats.iter().filter(|it| !needs_suite(it)))
             .partition(|&&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
-        let needs_build =
-            cold.is_empty() && self.command.hides_build_errors.load(Ordering::Relaxed);
+        let needs_build = cold.is_empty() && self.command.abilities().hides_build_errors;
         let rounds = [
             (Stage::Warm, warm),
             (Stage::Cold, self.likely_killer(&cold)),
@@ -77,6 +78,10 @@ impl Case<'_> {
         }
     }
 
+    fn is_switchable(&self) -> bool {
+        self.command.abilities().switchable.contains(&self.number)
+    }
+
     /// The likeliest killer first, and last those that only depend on what others do.
     fn worth_running(
         &self,
@@ -90,8 +95,8 @@ impl Case<'_> {
             infected_by.is_none_or(|numbers| numbers.contains(&self.number))
         };
         let is_shared = self.candidate.exposure.is_shared;
-        let is_surveyed = self.command.can_switch(self.number)
-            && (!is_shared || self.command.sees_shared_work.load(Ordering::Relaxed));
+        let is_surveyed =
+            self.is_switchable() && (!is_shared || self.command.abilities().sees_shared_work);
         let exposed = if is_shared {
             &reaching | &dependent
         } else {
@@ -118,7 +123,8 @@ impl Case<'_> {
         Ok(seats)
     }
 
-    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own.
+    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own,
+    /// unless starting the command costs more than the other tests do.
     fn likely_killer(&self, seats: &[Seat]) -> Vec<Seat> {
         let first = seats.first().filter(|&&seat| {
             seats.len() > 1 && self.experience.has_killed_near(self.candidate.mutant, seat)
@@ -193,9 +199,7 @@ impl Case<'_> {
             let seat = seats[position];
             match command.checked_standing(seat)? {
                 Standing::Sound => {
-                    // Tests that it never follows in the suite may be what made it fail.
-                    let alone = (position > 0).then(|| self.run(stage, &[seat]));
-                    if command.culprit(alone.transpose()?.as_ref().unwrap_or(&ending)) != culprit {
+                    if !self.is_confirmed(stage, &ending, position, seat)? {
                         return Ok(Finding::Unclear);
                     }
                     (self.experience).note_kill(self.candidate.mutant, &seats[..position], seat);
@@ -207,6 +211,26 @@ impl Case<'_> {
             seats.remove(position);
         }
         Ok(finding)
+    }
+
+    /// The tests before it may be what made it fail, since it never follows them so in the suite.
+    /// And a test's first kill may be a failure that it has only now and then.
+    fn is_confirmed(
+        &self,
+        stage: Stage,
+        ending: &Ending,
+        position: usize,
+        seat: Seat,
+    ) -> Result<bool> {
+        let is_failure = matches!(ending, Ending::Failed { .. });
+        if position == 0 && (!is_failure || self.experience.has_killed(seat)) {
+            return Ok(true);
+        }
+        let fails_again = self.command.culprit(&self.run(stage, &[seat])?) == Some(seat);
+        if !fails_again && position == 0 {
+            self.command.suspect(seat)?;
+        }
+        Ok(fails_again)
     }
 
     fn try_on_whole(&self) -> Result<Verdict> {

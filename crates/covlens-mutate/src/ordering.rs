@@ -42,6 +42,11 @@ impl Experience {
         by_function.entry(key).or_default().kills += 1;
     }
 
+    pub fn has_killed(&self, seat: Seat) -> bool {
+        let tallies = self.0.lock().expect("no panic under this lock");
+        tallies.killers.contains(&seat)
+    }
+
     pub fn has_killed_near(&self, mutant: &Mutant, seat: Seat) -> bool {
         let tallies = self.0.lock().expect("no panic under this lock");
         let tally = tallies.by_function.get(&(mutant.surroundings, seat));

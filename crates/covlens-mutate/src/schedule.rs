@@ -1,7 +1,7 @@
 //! Prepares each command's stages, and keeps all workers busy until every mutant has a verdict.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 use std::{panic, thread};
@@ -14,7 +14,8 @@ use crate::command::{Command, store_code, unprobed};
 use crate::judge::Case;
 use crate::ordering::Experience;
 use crate::roster::{Roster, Seat, Standing};
-use crate::{Candidate, Setting, survey};
+use crate::survey::{self, Abilities};
+use crate::{Candidate, Setting};
 
 /// Until it has been measured.
 const ASSUMED_COLD_OVERHEAD: Duration = Duration::from_millis(500);
@@ -58,11 +59,10 @@ pub fn try_all(
                 true => None,
                 false => covlens_runner::trials::warm_stage(runtime, venue, &files)?,
             },
-            switchable: RwLock::new(switchable),
-            hides_build_errors: AtomicBool::new(false),
-            sees_shared_work: AtomicBool::new(false),
-            spare_steps: Default::default(),
-            warm_overhead: Mutex::default(),
+            abilities: RwLock::new(Abilities {
+                switchable,
+                ..Abilities::default()
+            }),
             cold_overhead: Mutex::new(ASSUMED_COLD_OVERHEAD),
             passes_whole: Default::default(),
             checking: Mutex::default(),

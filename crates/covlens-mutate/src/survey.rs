@@ -1,13 +1,40 @@
 //! Runs the tests once on the warm stage with no mutant on, to learn what each can notice.
 
-use std::sync::atomic::Ordering;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use covlens_runner::trials::PlannedTest;
+use covlens_runner::trials::{PlannedTest, Survey};
 
-use crate::command::{Command, PATIENCE, raise};
+use crate::command::{Command, PATIENCE};
 use crate::roster::{Seat, Standing};
+
+/// What the surveys have shown of a warm stage. Most fields are as in `Survey`.
+#[derive(Default)]
+pub struct Abilities {
+    /// The numbers of the mutants that it can switch.
+    pub switchable: HashSet<u32>,
+    pub rejected: HashMap<u32, String>,
+    pub hides_build_errors: bool,
+    pub sees_shared_work: bool,
+    pub keeps_order: bool,
+    pub spare_steps: Option<u64>,
+    /// The most time that a survey has spent outside of tests.
+    pub overhead: Duration,
+}
+
+impl Abilities {
+    fn learn_from(&mut self, survey: &Survey, elapsed: Duration) {
+        self.switchable.retain(|it| !survey.fixed.contains(it));
+        self.rejected.extend(survey.rejected.clone());
+        self.hides_build_errors |= survey.hides_build_errors;
+        self.sees_shared_work |= survey.sees_shared_work;
+        self.keeps_order |= survey.keeps_order;
+        self.spare_steps = self.spare_steps.max(survey.spare_steps);
+        let in_tests = survey.tests.values().map(|it| it.duration).sum();
+        self.overhead = self.overhead.max(elapsed.saturating_sub(in_tests));
+    }
+}
 
 /// Tests of a chunk run in their own order, and those of one file stay together.
 pub fn chunks(command: &Command, seats: &[Seat], count: usize) -> Vec<Vec<Seat>> {
@@ -45,16 +72,9 @@ impl Command<'_> {
         });
         let survey = survey?;
 
-        let in_tests = survey.tests.values().map(|it| it.duration).sum();
-        raise(&self.warm_overhead, elapsed.saturating_sub(in_tests));
-        (self.hides_build_errors).fetch_or(survey.hides_build_errors, Ordering::Relaxed);
-        (self.sees_shared_work).fetch_or(survey.sees_shared_work, Ordering::Relaxed);
-        if let Some(steps) = survey.spare_steps {
-            self.spare_steps.get_or_init(|| steps);
-        }
-        let mut switchable = self.switchable.write().expect("no panic under this lock");
-        switchable.retain(|number| !survey.fixed.contains(number));
-        drop(switchable);
+        let mut abilities = self.abilities.write().expect("no panic under this lock");
+        abilities.learn_from(&survey, elapsed);
+        drop(abilities);
 
         for (id, mut surveyed) in survey.tests {
             let Some(seat) = self.roster.find(self.index, &id) else {

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use covlens_runner::trials::Ending;
 
-use crate::command::{Command, Stage, raise};
+use crate::command::{Command, Stage};
 use crate::roster::{Seat, Standing};
 
-const FEWEST_CONTROLS: u32 = 2;
-const MOST_CONTROLS: u32 = 4;
-/// Controls beyond the fewest are run only within this time.
-const CONTROL_BUDGET: Duration = Duration::from_millis(60);
+const CONTROLS: u32 = 3;
+/// For a test that has given two results for one mutant.
+const CONTROLS_OF_SUSPECT: u32 = 8;
+/// A test that takes longer than this gets the fewest controls that can show two results.
+const SLOW: Duration = Duration::from_millis(250);
 
 impl Command<'_> {
     /// Never `Unchecked` or `Doubtful`, unless the user has told covlens to stop.
@@ -22,10 +23,14 @@ impl Command<'_> {
         if !matches!(before, Standing::Unchecked | Standing::Doubtful) {
             return Ok(before);
         }
-        let mut alone = self.controls_alone(seat)?;
+        // Where a test runs just as it did in the survey, that was a control already.
+        let is_surveyed_alike = before == Standing::Unchecked
+            && self.stage_for(seat) == Stage::Warm
+            && self.abilities().keeps_order;
+        let mut alone = self.controls_alone(seat, if is_surveyed_alike { 1 } else { CONTROLS })?;
         let has_failed = alone != Some(true) || before == Standing::Doubtful;
         if has_failed && self.setting.jobs > 1 && member.make_solitary() {
-            alone = self.controls_alone(seat)?;
+            alone = self.controls_alone(seat, CONTROLS)?;
         }
         if alone == Some(false) {
             self.check_whole()?;
@@ -40,16 +45,23 @@ impl Command<'_> {
         Ok(member.standing())
     }
 
+    /// For a sound test that failed in a trial, and then passed with the same mutant.
+    pub fn suspect(&self, seat: Seat) -> Result<()> {
+        let member = &self.roster.members[seat];
+        member.make_solitary();
+        if self.controls_alone(seat, CONTROLS_OF_SUSPECT)? != Some(true) && !self.is_stopping() {
+            member.set_standing(Standing::Flaky);
+        }
+        Ok(())
+    }
+
     /// Whether the test passes by itself. `None` if it does so only at times.
-    fn controls_alone(&self, seat: Seat) -> Result<Option<bool>> {
-        let passes = || Ok(self.run(self.stage_for(seat), None, &[seat])? == Ending::Passed);
-        let start = Instant::now();
-        let first: Result<bool> = passes();
-        let first = first?;
-        for done in 1..MOST_CONTROLS {
-            if done >= FEWEST_CONTROLS && start.elapsed() > CONTROL_BUDGET {
-                break;
-            }
+    fn controls_alone(&self, seat: Seat, count: u32) -> Result<Option<bool>> {
+        let passes =
+            || anyhow::Ok(self.run(self.stage_for(seat), None, &[seat])? == Ending::Passed);
+        let is_slow = self.roster.members[seat].duration() > SLOW;
+        let first = passes()?;
+        for _ in 1..if is_slow { count.min(2) } else { count } {
             if passes()? != first {
                 return Ok(None);
             }
@@ -93,7 +105,8 @@ impl Command<'_> {
         let start = Instant::now();
         let ending = self.run_cold(None, seats)?;
         let overhead = start.elapsed().saturating_sub(self.duration(seats));
-        raise(&self.cold_overhead, overhead);
+        let mut known = self.cold_overhead.lock().expect("no panic under this lock");
+        *known = overhead.max(*known);
         Ok(ending)
     }
 

@@ -129,6 +129,10 @@ pub struct Survey {
     pub hides_build_errors: bool,
     /// Whether a mutant that makes a difference in shared work, such as an import, infects the tests.
     pub sees_shared_work: bool,
+    /// Whether a test always runs after the same tests as in its suite, so far as they matter.
+    pub keeps_order: bool,
+    /// The mutants whose edits the build refuses, each with the complaint.
+    pub rejected: HashMap<u32, String>,
     /// How many steps any test may take beyond a multiple of its own, if not the usual number.
     pub spare_steps: Option<u64>,
 }

@@ -243,6 +243,7 @@ impl<'a> Hearing<'a> {
             ["fixed", list] => self.survey.fixed.extend(numbers(list)?),
             ["hides-build-errors"] => self.survey.hides_build_errors = true,
             ["sees-shared-work"] => self.survey.sees_shared_work = true,
+            ["keeps-order"] => self.survey.keeps_order = true,
             ["spare-steps", count] => self.survey.spare_steps = Some(count.parse().ok()?),
             ["endless"] => self.note_excess(Limit::Steps),
             ["crashed", message] => self.note_crash(unescape(message)),

@@ -27,7 +27,7 @@ fn library() -> Project {
     repository(&[("lib.py", ABCD), ("test_lib.py", TESTS)])
 }
 
-fn on_topic(project: Project) -> Project {
+pub fn on_topic(project: Project) -> Project {
     let project = initialised(project);
     commit(&project);
     git(&project, "checkout -qb topic");

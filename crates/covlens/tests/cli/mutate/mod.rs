@@ -1,10 +1,28 @@
 //! `covlens mutate`. What is the same in all languages is tested on Python.
 
+mod baseline;
+mod containment;
+mod report;
+mod reuse;
+
 use std::fs;
 
 use serde_json::Value;
 
 use crate::support::Project;
+
+/// Line 2 is tested, but not at its boundary. Line 4 is not tested.
+const ADULT: &str = "\
+def is_adult(age):
+    return age >= 18
+def with_fee(price):
+    return price + 2
+";
+const ADULT_TEST: &str = "import lib\ndef test_adult():\n    assert lib.is_adult(30)\n";
+
+fn adult() -> Project {
+    Project::with(&[("lib.py", ADULT), ("test_lib.py", ADULT_TEST)])
+}
 
 /// The JSON answer of one run.
 pub struct Report(pub Value);

@@ -1,0 +1,114 @@
+//! Only a test that would have passed can kill.
+
+use super::{ADULT, mutate};
+use crate::support::Project;
+
+fn with_tests(tests: &str) -> Project {
+    let tests = format!("import lib, os, pathlib, time\n{tests}");
+    Project::with(&[("lib.py", ADULT), ("test_lib.py", &tests)])
+}
+
+#[test]
+fn failing_and_quarantined_tests_are_named_and_kill_nothing() {
+    let project = with_tests(
+        "import pytest
+def test_weak(): lib.is_adult(30)
+def test_broken(): assert lib.is_adult(3)
+@pytest.mark.parametrize('age', [30])
+def test_shaky(age): assert lib.is_adult(age)
+",
+    );
+    project.write(
+        "covlens.toml",
+        "quarantine = ['test_lib.py::test_shaky', 'test_gone']\n",
+    );
+    (project.covlens("mutate").exits(0))
+        .says("test_lib.py::test_broken is failing, and kills nothing")
+        .says("test_lib.py::test_shaky[30] is quarantined")
+        .says("`test_gone` under `quarantine` matches no test");
+    assert_eq!(mutate(&project, "").with_status("Killed"), [""; 0]);
+}
+
+#[test]
+fn a_test_that_fails_now_and_then_is_found_out() {
+    for period in [2, 3] {
+        let project = with_tests(&format!(
+            "def test_flaky():
+    runs = pathlib.Path('../runs')
+    runs.write_text(runs.read_text() + 'x' if runs.exists() else 'x')
+    lib.is_adult(30)
+    assert len(runs.read_text()) % {period}
+def test_weak():
+    time.sleep(0.05)
+    lib.is_adult(30)
+"
+        ));
+        let report = mutate(&project, "--jobs 1");
+        assert_eq!(report.with_status("Killed"), [""; 0]);
+        assert_eq!(report.0["excused_tests"][0]["reason"], "flaky");
+    }
+}
+
+#[test]
+fn a_test_that_needs_an_earlier_one_kills_only_what_it_would_in_the_suite() {
+    let project = with_tests(
+        "ages = []
+def test_first(): ages.append(30)
+def test_second(): assert lib.is_adult(ages[0])
+",
+    );
+    let report = mutate(&project, "");
+    assert_eq!(report.giving("age > 18").status(), "Survived");
+    assert_eq!(
+        report.giving("age < 18").killer(),
+        "test_lib.py::test_second"
+    );
+}
+
+#[test]
+fn a_test_that_another_would_upset_out_of_order_does_not_kill_for_that() {
+    let project = with_tests(
+        "mess = []
+def test_tidy():
+    time.sleep(0.05)
+    lib.is_adult(30)
+    assert not mess
+def test_messy():
+    lib.is_adult(30)
+    mess.append(1)
+",
+    );
+    assert_eq!(mutate(&project, "").with_status("Killed"), [""; 0]);
+}
+
+#[test]
+fn tests_that_share_a_file_give_the_same_verdicts_with_several_jobs() {
+    let project = with_tests(
+        "def test_through_a_file():
+    with open('result.txt', 'x') as file:
+        file.write(str(lib.is_adult(30)))
+    time.sleep(0.05)
+    text = pathlib.Path('result.txt').read_text()
+    os.remove('result.txt')
+    assert text == 'True'
+",
+    );
+    let report = mutate(&project, "--jobs 4");
+    assert_eq!(report.0["excused_tests"], serde_json::json!([]));
+    report.agrees_with_real_edits(&project, "python3 -B -m pytest -q");
+}
+
+#[test]
+fn a_program_without_tests_kills_by_its_status() {
+    let project = Project::with(&[
+        ("lib.py", ADULT),
+        ("check.py", "import lib\nassert lib.is_adult(30)\n"),
+    ]);
+    project.covlens("run -- python3 check.py").exits(0);
+    let report = mutate(&project, "lib.py");
+    assert_eq!(report.giving("age < 18").status(), "Killed");
+    report.agrees_with_real_edits(&project, "python3 -B check.py");
+
+    project.write("check.py", "import lib\nassert lib.is_adult(3)\n");
+    (project.covlens("mutate lib.py --fail-under 1").exits(2)).says("fails with no mutant on");
+}
