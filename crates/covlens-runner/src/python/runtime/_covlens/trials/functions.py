@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from . import UnfitError
-from .watches import value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,10 +82,9 @@ class LiveFunctions:
             changes += [(function, "__code__", codes[key]) for function in self._functions[key]]
         return changes
 
-    def to_other_default(self, mutant: Mutant) -> list[Change]:
-        name, _, mutated = mutant.site_details
+    def to_default(self, mutant: Mutant, value: object) -> list[Change]:
         functions = self._functions.get(mutant.functions[-1], [])
-        return [_with_default(function, name, value_of(mutated)) for function in functions]
+        return [_with_default(function, mutant.site_details[0], value) for function in functions]
 
 
 def _shape(code: CodeType) -> object:

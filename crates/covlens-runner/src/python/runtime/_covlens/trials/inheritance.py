@@ -3,30 +3,15 @@
 from __future__ import annotations
 
 from _stat import S_ISDIR, S_ISFIFO, S_ISREG, S_ISSOCK
-from os import (
-    F_OK,
-    O_APPEND,
-    O_RDWR,
-    O_WRONLY,
-    SEEK_CUR,
-    SEEK_SET,
-    access,
-    fsdecode,
-    fstat,
-    getcwd,
-    listdir,
-    lseek,
-    lstat,
-)
+from os import F_OK, SEEK_CUR, SEEK_SET, access, fstat, listdir, lseek, lstat
 from sys import _current_frames, modules
 
 from .. import protocol
 from ..survivors import may_have_children
+from .footprints import absolute, rewrites_a_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from ..manifest import Manifest
 
 
@@ -41,24 +26,18 @@ class Inheritance:
         self._random_state: object = None
 
     def hear_of_open(self, path: object, _mode: object, flags: int) -> None:
-        is_written = flags & (O_WRONLY | O_RDWR) and not flags & O_APPEND
-        # A temporary file without a name is opened by way of its folder.
-        if is_written and not self._is_settled and not access(self._absolute(path) + "/", F_OK):
+        if not self._is_settled and rewrites_a_file(path, flags):
             self.hear_of_file(path)
 
     def hear_of_folder(self, path: object, *_: object) -> None:
-        if not self._is_settled and not access(self._absolute(path), F_OK):
+        if not self._is_settled and not access(absolute(path), F_OK):
             self.hear_of_file(path)
 
     def hear_of_file(self, given: object) -> None:
-        path = "" if self._is_settled else self._absolute(given)
+        path = "" if self._is_settled else absolute(given)
         is_idle = "__pycache__" in path or path.endswith(".log") or path.startswith(self._ours)
         if path and not is_idle:
             self._made_paths.add(path)
-
-    def _absolute(self, given: Any) -> str:
-        path = "" if isinstance(given, int) else fsdecode(given)
-        return path if not path or path.startswith("/") else f"{getcwd()}/{path}"
 
     def settle(self) -> str:
         """Before the first fork. Returns the reason why forks cannot be trusted, if any."""

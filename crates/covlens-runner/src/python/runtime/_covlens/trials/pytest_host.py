@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..pytest_plugin import Wrapper
+    from .exchange import Order
     from .server import Server
 
 _PROGRESS_HOOKS = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
@@ -40,10 +41,16 @@ class Host:
         _stop_reporting(config)
         _reuse_one_temporary_folder(config)
 
-        order = self._server.fork_for_each_order(_other_loop(config))
+        def items_of(order: Order) -> list[Any]:
+            return [item for test_id in order.test_ids for item in items.get(test_id, ())]
+
+        def locate(order: Order) -> object:
+            """An item works out its location once, which each fork would otherwise repeat."""
+            return [item.location for item in items_of(order)]
+
+        order = self._server.fork_for_each_order(_other_loop(config), locate)
         try:
-            chosen = [item for test_id in order.test_ids for item in items.get(test_id, ())]
-            chosen = grouped(chosen, _group_of)
+            chosen = grouped(items_of(order), _group_of)
             for item, next_item in zip(chosen, [*chosen[1:], None]):
                 config.hook.pytest_runtest_protocol(item=item, nextitem=next_item)
                 if self._server.reporter.is_decided:

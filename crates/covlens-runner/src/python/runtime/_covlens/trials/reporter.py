@@ -49,7 +49,7 @@ class Reporter(Recorder):
         self._indexes = {test_id: index for index, test_id in enumerate(order.test_ids)}
         self._process = getpid()
         if order.is_survey:
-            self._survey = Survey(self._infections)
+            self._survey = Survey(self._manifest, self._infections)
 
     def send(self, *fields: object) -> None:
         if fields[0] == "unobserved":
@@ -84,7 +84,7 @@ class Reporter(Recorder):
     def _resume(self) -> None:
         assert self._order is not None
         if self._survey:
-            self._survey.end_shared_work()
+            self._survey.begin_own_work()
         self._exchange.answer("begin", self._index)
         self._steps.allow(maxsize if self._survey else self._order.step_limits[self._index])
         self._resumed = monotonic_ns()
@@ -94,7 +94,7 @@ class Reporter(Recorder):
         self._steps_taken += self._steps.taken()
         self._steps.allow(maxsize)
         if self._survey:
-            self._survey.end_own_work()
+            self._survey.begin_shared_work()
 
     def end_test(self) -> None:
         test, self.test = self.test, None
@@ -104,9 +104,8 @@ class Reporter(Recorder):
         self._pause()
         if test.outcome == "interrupted":
             self._exchange.answer("unfit", "a test ended the session")
-        infected = self._survey and self._survey.take_infected()
-        if infected is not None:
-            self._exchange.answer_numbers("infected", infected)
+        if self._survey:
+            self._survey.answer_for_test(self._exchange)
         message = test.message[:MAX_MESSAGE_LENGTH] if test.outcome in _FAILURES else ""
         microseconds = self._nanoseconds // 1000
         self._exchange.answer("result", test.outcome, microseconds, self._steps_taken, message)

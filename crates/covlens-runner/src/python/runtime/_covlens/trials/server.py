@@ -8,9 +8,11 @@ from os import _exit, fork, getpid, waitpid, waitstatus_to_exitcode
 from sys import modules
 
 from . import UnfitError
+from .patterns import PatternCache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import NoReturn
 
     from .exchange import Exchange, Order
@@ -44,8 +46,11 @@ class Server:
         self._changes: dict[int, list[Change]] = {}
         steps.on_excess = self._end_as_endless
 
-    def fork_for_each_order(self, obstacle: str = "") -> Order:
-        """Returns in each fork, which must run the order's tests and then call `finish`."""
+    def fork_for_each_order(self, obstacle: str, prepare: Callable[[Order], object]) -> Order:
+        """Returns in each fork, which must run the order's tests and then call `finish`.
+
+        `obstacle` says why the runner cannot serve, if so. `prepare` is called before each fork.
+        """
         if not self._exchange.claim():
             _exit(1)
         try:
@@ -58,6 +63,7 @@ class Server:
             try:
                 if obstacle:
                     raise UnfitError(obstacle)
+                prepare(order)
                 if self._fork_for(order):
                     return order
             except Exception as error:
@@ -72,6 +78,7 @@ class Server:
         self._fix_unswitched()
         # The fork sets this byte once it has said all.
         self._is_finished = mmap(-1, 1)
+        self._patterns = PatternCache()
         # Otherwise the collector would touch, and so copy, most of each fork's memory.
         freeze()
         return obstacle
@@ -83,6 +90,7 @@ class Server:
         if mutant and mutant.number not in self._changes:
             self._changes = {mutant.number: self._board.changes_for(mutant)}
         self._exchange.announce(mutant)
+        self._patterns.take_over()
         self._is_finished[0] = 0
         process = fork()
         if process == 0:
@@ -131,6 +139,7 @@ class Server:
         elif "threading" in modules and not self.reporter.is_decided:
             # Python waits for threads at its exit, and a mutant may keep one from ending.
             modules["threading"]._shutdown()
+        self._patterns.hand_up()
         self._end()
 
     def _give_up(self, error: BaseException) -> None:

@@ -108,10 +108,11 @@ class _Splicer:
         key = ((function.decorator_list or [function])[0].lineno, function.name)
         first = function.body[0]
         syntax = _Syntax(first)
-        entry = [syntax.step()]
+        statements = [syntax.statement(syntax.step())]
         for index, mutant in self._take("default", key):
-            entry.append(syntax.gate(index, syntax.name(mutant.site_details[0])))
-        statements = [syntax.statement(expression) for expression in entry]
+            name = mutant.site_details[0]
+            statements.append(syntax.statement(syntax.gate(index, syntax.name(name))))
+            statements.append(syntax.unmarking(index, name))
         has_docstring = isinstance(first, _ast.Expr) and isinstance(first.value, _ast.Constant)
         function.body[has_docstring:has_docstring] = statements
         if self._closures.get(key):
@@ -152,6 +153,13 @@ class _Syntax:
             operands = self._call(_ast.BoolOp(_ast.Or(), choices, **self.at), operands)
         apply = self._attribute(indexes[0], "apply")
         return self._call(apply, _ast.Starred(operands, _LOAD, **self.at))
+
+    def unmarking(self, index: int, name: str) -> _ast.stmt:
+        """`if name is W.marker: name = W.default`"""
+        marker, default = self._attribute(index, "marker"), self._attribute(index, "default")
+        is_marker = _ast.Compare(self.name(name), [_ast.Is()], [marker], **self.at)
+        assignment = _ast.Assign([_ast.Name(name, _ast.Store(), **self.at)], default, **self.at)
+        return _ast.If(is_marker, [assignment], [], **self.at)
 
     def mention(self, names: Sequence[str], value: _ast.expr) -> _ast.expr:
         """`value if True else (names)`"""

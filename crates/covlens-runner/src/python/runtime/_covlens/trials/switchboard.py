@@ -11,15 +11,15 @@ from gc import get_objects, unfreeze
 
 from ..compiler import Compiler, link
 from . import functions, splicer
-from .functions import LiveFunctions, codes_within, key_of
+from .defaults import Defaults
+from .functions import LiveFunctions, codes_within
 from .plan import read_mutants
-from .watches import Infections, Steps, Watch
+from .watches import Infections, Steps, Watch, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType
-    from typing import Any
 
     from ..compiler import Loading, Splice
     from ..manifest import Manifest, Source
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from .plan import FunctionKey, Mutant
 
 _FUNCTION = type(lambda: None)
-_DEFAULTS = ("__defaults__", "__kwdefaults__")
 
 
 class ChildCompiler(Compiler):
@@ -64,7 +63,8 @@ class Switchboard(Compiler):
         self._mutants: dict[Source, list[Mutant]] = {}
         self._loaded: list[tuple[Loading, CodeType]] = []
         self._live: list[tuple[Loading, LiveFunctions]] = []
-        self._default_watches: dict[tuple[str, FunctionKey], list[Watch]] = {}
+        self._default_watches: dict[Loading, list[Watch]] = {}
+        self.defaults = Defaults()
         self._is_watching = True
         self._mutant: Mutant | None = None
         # The numbers of the mutants that cannot be switched in this process.
@@ -99,10 +99,9 @@ class Switchboard(Compiler):
     def _watched(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         mutants = self.mutants_of(loading.source)
         watches = [Watch(mutant, self._infections) for mutant in mutants]
-        for watch in watches:
-            if watch.mutant.site_kind == "default":
-                place = (loading.filename, watch.mutant.functions[-1])
-                self._default_watches.setdefault(place, []).append(watch)
+        self._default_watches[loading] = [it for it in watches if it.mutant.site_kind == "default"]
+        for watch in self._default_watches[loading]:
+            self.defaults.add(loading.filename, watch)
         code = self._spliced(
             loading, "watched", lambda tree: splicer.watch(tree, mutants), compile_plainly
         )
@@ -118,20 +117,9 @@ class Switchboard(Compiler):
         code, _, _ = loading.compile(text, lambda tree: splicer.prepare_mutated(tree, closures))
         return link(code, loading.filename, [self._steps])
 
-    def hear_of_read(self, owner: Any, name: str) -> None:
-        """Code that looks at a function's defaults may keep them, as `inspect.signature` does."""
-        if name in _DEFAULTS:
-            self.hear_of_write(owner, name)
-
-    def hear_of_write(self, owner: Any, _name: str, *_: object) -> None:
-        if self._is_watching and type(owner) is _FUNCTION:
-            code = owner.__code__
-            for watch in self._default_watches.get((code.co_filename, key_of(code)), ()):
-                watch.infect()
-
     def settle(self) -> None:
         """Before the first fork: finds the live functions, and gives them their counted code."""
-        self._is_watching = False
+        self._is_watching = self.defaults.is_listening = False
         self.fixed |= self._infections.take()
         self.note_unobserved_modules()
         owners: dict[int, LiveFunctions] = {}
@@ -165,7 +153,7 @@ class Switchboard(Compiler):
             if loading.source is not mutant.source or not live.closures_around(mutant):
                 continue
             if mutant.site_kind == "default":
-                changes += live.to_other_default(mutant)
+                changes += live.to_default(mutant, value_of(mutant.site_details[2]))
             else:
                 code = self._definition_with(mutant, loading, live.closures_around(mutant))
                 changes += live.to_mutated(mutant, code)
@@ -184,9 +172,10 @@ class Switchboard(Compiler):
         return self._mutated(loading, mutant.whole_text(loading.text), closures)
 
     def begin_survey(self) -> None:
-        for _, live in self._live:
+        for loading, live in self._live:
             functions.apply(live.to_watched())
-        self._is_watching = True
+            self.defaults.mark(live, self._default_watches[loading])
+        self._is_watching = self.defaults.is_listening = True
 
     def begin_trial(self, mutant: Mutant, changes: list[Change]) -> None:
         functions.apply(changes)

@@ -40,8 +40,8 @@ def start(environment: Environment, manifest: Manifest, attach: Attach) -> None:
     hooks.after_import("unittest", lambda unittest: unittest_host.attach(unittest, server))
     listen(
         {
-            "object.__getattr__": board.hear_of_read,
-            "object.__setattr__": board.hear_of_write,
+            "object.__getattr__": board.defaults.hear_of_read,
+            "object.__setattr__": board.defaults.hear_of_write,
             "open": inheritance.hear_of_open,
             "os.mkdir": inheritance.hear_of_folder,
             "sqlite3.connect": inheritance.hear_of_file,

@@ -8,6 +8,7 @@ from __future__ import annotations
 from _operator import add, eq, ge, gt, le, length_hint, lt, ne, sub
 from itertools import chain, repeat
 from sys import maxsize
+from time import process_time
 
 from ..compiler import MuffledWarnings
 
@@ -31,6 +32,10 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 # Operators on these run none of the program's code.
 _PLAIN_TYPES = (int, bool, float, str, type(None))
 
+# Past its step limit, a test has this long to end. The clock is read once in so many steps.
+_GRACE_SECONDS = 0.1
+_STEPS_BETWEEN_LOOKS = 16
+
 
 class _Constant(bytearray):
     __slots__ = ("hex",)
@@ -43,7 +48,7 @@ class _Constant(bytearray):
 class Steps(_Constant):
     """Each call of `hex` is a step. It runs no Python code until the limit is passed."""
 
-    __slots__ = ("_left", "_limit", "on_excess")
+    __slots__ = ("_deadline", "_left", "_limit", "on_excess")
 
     def __init__(self) -> None:
         self.on_excess: Callable[[], object] = int
@@ -52,7 +57,16 @@ class Steps(_Constant):
     def allow(self, limit: int) -> None:
         self._limit = min(limit, maxsize)
         self._left: Iterator[object] = repeat(None, self._limit)
-        self.hex = chain(self._left, iter(self.on_excess, self)).__next__
+        self._deadline = 0.0
+        self.hex = chain(self._left, iter(self._overstep, self)).__next__
+
+    def _overstep(self) -> None:
+        now = process_time()
+        self._deadline = self._deadline or now + _GRACE_SECONDS
+        if now > self._deadline:
+            self.on_excess()
+        more = repeat(None, _STEPS_BETWEEN_LOOKS)
+        self.hex = chain(more, iter(self._overstep, self)).__next__
 
     def taken(self) -> int:
         return self._limit - length_hint(self._left)
@@ -88,7 +102,7 @@ class Watch(_Constant):
     From then on it is `tuple`, which is true, and hands on a pair of operands as it is.
     """
 
-    __slots__ = ("_infections", "apply", "mutant", "see")
+    __slots__ = ("_infections", "apply", "default", "marker", "mutant", "see", "sees_equals")
 
     def __init__(self, mutant: Mutant, infections: Infections) -> None:
         self.hex = None
@@ -100,7 +114,11 @@ class Watch(_Constant):
             self.apply = _OPERATORS[mutant.site_details[0]]
             self.see = self._operands_watcher(*mutant.site_details[1:])
         elif mutant.site_kind == "default":
-            self.see = self._argument_watcher(value_of(mutant.site_details[1]))
+            self.default = value_of(mutant.site_details[1])
+            self.see = self._see_argument
+        # In a survey it stands in for a default, so that an equal argument is not taken for that.
+        self.marker = object()
+        self.sees_equals = True
 
     def infect(self) -> bool:
         self.hex = tuple
@@ -132,13 +150,15 @@ class Watch(_Constant):
 
         return see
 
-    def _argument_watcher(self, default: object) -> Callable[..., object]:
-        return lambda value: type(value) is type(default) and value == default and self.infect()
+    def _see_argument(self, value: object) -> None:
+        is_equal = self.sees_equals and type(value) is type(self.default) and value == self.default
+        if is_equal or value is self.marker:
+            self.infect()
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         """The copy is not watched, so it may do anything."""
         self.infect()
-        return type, ("Watch", (), {"hex": tuple, "apply": self.apply})
+        return type, ("Watch", (), {"hex": tuple, "apply": self.apply, "marker": self.marker})
 
 
 def _is_plain(value: object) -> bool:
