@@ -12,6 +12,8 @@ from .footprints import absolute, rewrites_a_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..manifest import Manifest
 
 
@@ -24,16 +26,23 @@ class Inheritance:
         self._state_on_disk: set[object] = set()
         self._offsets: dict[int, int] = {}
         self._random_state: object = None
+        # For audit events.
+        self.handlers: dict[str, Callable[..., None]] = {
+            "open": self._hear_of_open,
+            "os.mkdir": self._hear_of_folder,
+            "sqlite3.connect": self._hear_of_file,
+            "tempfile.mkstemp": self._hear_of_file,
+        }
 
-    def hear_of_open(self, path: object, _mode: object, flags: int) -> None:
+    def _hear_of_open(self, path: object, _mode: object, flags: int) -> None:
         if not self._is_settled and rewrites_a_file(path, flags):
-            self.hear_of_file(path)
+            self._hear_of_file(path)
 
-    def hear_of_folder(self, path: object, *_: object) -> None:
+    def _hear_of_folder(self, path: object, *_: object) -> None:
         if not self._is_settled and not access(absolute(path), F_OK):
-            self.hear_of_file(path)
+            self._hear_of_file(path)
 
-    def hear_of_file(self, given: object) -> None:
+    def _hear_of_file(self, given: object) -> None:
         path = "" if self._is_settled else absolute(given)
         is_idle = "__pycache__" in path or path.endswith(".log") or path.startswith(self._ours)
         if path and not is_idle:

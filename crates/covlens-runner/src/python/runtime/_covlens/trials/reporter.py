@@ -49,7 +49,7 @@ class Reporter(Recorder):
         self._indexes = {test_id: index for index, test_id in enumerate(order.test_ids)}
         self._process = getpid()
         if order.is_survey:
-            self._survey = Survey(self._manifest, self._infections)
+            self._survey = Survey(self._manifest, self._exchange, self._infections)
 
     def send(self, *fields: object) -> None:
         if fields[0] == "unobserved":
@@ -105,7 +105,7 @@ class Reporter(Recorder):
         if test.outcome == "interrupted":
             self._exchange.answer("unfit", "a test ended the session")
         if self._survey:
-            self._survey.answer_for_test(self._exchange)
+            self._survey.answer_for_test()
         message = test.message[:MAX_MESSAGE_LENGTH] if test.outcome in _FAILURES else ""
         microseconds = self._nanoseconds // 1000
         self._exchange.answer("result", test.outcome, microseconds, self._steps_taken, message)

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from .switchboard import Switchboard
     from .watches import Infections, Steps
 
+# Few, since a step may be slow. `Steps` grants some time beyond them.
+_SPARE_STEPS = 1000
+
 
 class Server:
     def __init__(
@@ -89,7 +92,7 @@ class Server:
         self._refuse_if_fixed(mutant)
         if mutant and mutant.number not in self._changes:
             self._changes = {mutant.number: self._board.changes_for(mutant)}
-        self._exchange.announce(mutant)
+        self._exchange.announce(order, mutant)
         self._patterns.take_over()
         self._is_finished[0] = 0
         process = fork()
@@ -103,6 +106,8 @@ class Server:
         self._fix_unswitched()
         if order.is_survey:
             self._exchange.answer_numbers("fixed", self._board.fixed)
+            self._exchange.answer("sees-shared-work")
+            self._exchange.answer("spare-steps", _SPARE_STEPS)
         self._refuse_if_fixed(mutant)
         if not self._is_finished[0]:
             if status == 0:
@@ -135,7 +140,6 @@ class Server:
             self._give_up(error)
         if self._order and self._order.is_survey:
             self._board.note_unobserved_modules()
-            self._exchange.answer_numbers("fixed", self._board.fixed)
         elif "threading" in modules and not self.reporter.is_decided:
             # Python waits for threads at its exit, and a mutant may keep one from ending.
             modules["threading"]._shutdown()

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from _frozen_importlib import _ModuleLockManager  # type: ignore[attr-defined]
-from resource import RUSAGE_CHILDREN, getrusage
+from os import register_at_fork
 
-from ..survivors import may_have_children
 from .footprints import Footprints
 
 TYPE_CHECKING = False
@@ -18,20 +17,24 @@ if TYPE_CHECKING:
 class _Findings:
     def __init__(self) -> None:
         self.infected: set[int] = set()
-        self.used_children = False
         self.is_solitary = False
 
 
 class Survey:
-    """What imports and wider fixtures do counts for all later tests too."""
+    """What imports, wider fixtures and child processes do counts for all later tests too."""
 
-    def __init__(self, manifest: Manifest, infections: Infections) -> None:
+    def __init__(self, manifest: Manifest, exchange: Exchange, infections: Infections) -> None:
         self._infections = infections
         self._own, self._lasting = _Findings(), _Findings()
         self._current = self._lasting
-        self._childrens_usage = getrusage(RUSAGE_CHILDREN)
+        self._exchange = exchange
+        register_at_fork(after_in_child=self._report_as_child)
         self._follow_imports()
         Footprints(manifest, self._note_solitary)
+
+    def _report_as_child(self) -> None:
+        self._infections.take()
+        self._infections.listen = self._exchange.note_infection_in_child
 
     def _note_solitary(self) -> None:
         self._current.is_solitary = True
@@ -62,19 +65,12 @@ class Survey:
         self._turn_to(self._lasting)
 
     def _turn_to(self, findings: _Findings) -> None:
-        # This sees a child however it was started.
-        usage = getrusage(RUSAGE_CHILDREN)
-        has_waited, self._childrens_usage = usage != self._childrens_usage, usage
-        self._current.used_children |= has_waited
-        # One that lives on, such as a server, may serve the test that ends or begins here.
-        self._own.used_children |= may_have_children()
         self._current.infected |= self._infections.take()
         self._current = findings
 
-    def answer_for_test(self, exchange: Exchange) -> None:
+    def answer_for_test(self) -> None:
         own, self._own = self._own, _Findings()
-        # A child process is not watched, so any mutant may make a difference there.
-        if not own.used_children and not self._lasting.used_children:
-            exchange.answer_numbers("infected", own.infected | self._lasting.infected)
+        lasting = self._lasting.infected | self._exchange.infections_in_children()
+        self._exchange.answer_numbers("infected", own.infected | lasting)
         if own.is_solitary or self._lasting.is_solitary:
-            exchange.answer("solitary")
+            self._exchange.answer("solitary")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType
 
-    from ..compiler import Loading, Splice
+    from ..compiler import Loading
     from ..manifest import Manifest, Source
     from ..recorder import Recorder
     from .exchange import Exchange
@@ -32,18 +32,18 @@ _FUNCTION = type(lambda: None)
 
 
 class ChildCompiler(Compiler):
-    """For a process that a trial has started. It has no use for watches or counters."""
+    """For a process that a trial has started. `mutant` is a number and a path, or empty."""
 
-    def __init__(self, manifest: Manifest, recorder: Recorder, path: str, number: int) -> None:
+    def __init__(self, manifest: Manifest, recorder: Recorder, mutant: list[str]) -> None:
         super().__init__(manifest, recorder)
-        self._path, self._number = path, number
+        self._number, self._path = mutant or ("", "")
 
     def _code_of(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType | None:
         self._explained.add(loading.source)
         if loading.source.path != self._path:
             return None
         mutants = read_mutants(self.manifest, loading.source)
-        (mutant,) = [it for it in mutants if it.number == self._number]
+        (mutant,) = [it for it in mutants if it.number == int(self._number)]
         return loading.compile_instead(mutant.whole_text(loading.text))
 
 
@@ -86,29 +86,27 @@ class Switchboard(Compiler):
         self._loaded.append((loading, code))
         return code
 
-    def _spliced(
-        self, loading: Loading, kind: str, splice: Splice, compile_plainly: Callable[[], object]
-    ) -> CodeType:
-        # Two texts may have the same plan.
-        code, warns, unplaced = self._cached(loading, (kind, loading.source.checksum), splice)
-        if warns:
-            compile_plainly()
-        self.fixed.update(unplaced)
-        return code
-
     def _watched(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         mutants = self.mutants_of(loading.source)
         watches = [Watch(mutant, self._infections) for mutant in mutants]
         self._default_watches[loading] = [it for it in watches if it.mutant.site_kind == "default"]
         for watch in self._default_watches[loading]:
             self.defaults.add(loading.filename, watch)
-        code = self._spliced(
-            loading, "watched", lambda tree: splicer.watch(tree, mutants), compile_plainly
+        code, warns, unplaced = self._cached(
+            loading, "watched", lambda tree: splicer.watch(tree, mutants)
         )
+        if warns:
+            compile_plainly()
+        for watch in watches:
+            # With no eye on its site, it may make a difference from the start.
+            if watch.mutant.number in unplaced:
+                watch.infect()
         return link(code, loading.filename, [self._steps, *watches])
 
     def _counted(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
-        code = self._spliced(loading, "counted", splicer.count_loops, compile_plainly)
+        code, warns, _ = self._cached(loading, "counted", splicer.count_loops)
+        if warns:
+            compile_plainly()
         return link(code, loading.filename, [self._steps])
 
     def _mutated(

@@ -17,6 +17,8 @@ from .watches import Infections, Steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..environment import Environment
     from ..manifest import Manifest
     from . import Attach
@@ -25,26 +27,26 @@ if TYPE_CHECKING:
 def start(environment: Environment, manifest: Manifest, attach: Attach) -> None:
     exchange = Exchange(manifest.run_folder)
     steps, infections = Steps(), Infections()
-    current = exchange.current_mutant()
-    reporter = Reporter(manifest, SHARED if current else NO_TEST, exchange, steps, infections)
-    if current:
-        attach(environment, reporter, ChildCompiler(manifest, reporter, *current))
+    order = exchange.current_order()
+    reporter = Reporter(manifest, SHARED if order else NO_TEST, exchange, steps, infections)
+    if order and order != ["survey"]:
+        attach(environment, reporter, ChildCompiler(manifest, reporter, order[1:]))
         return
 
     board = Switchboard(manifest, reporter, exchange, steps, infections)
-    inheritance = Inheritance(manifest)
-    server = Server(exchange, board, reporter, inheritance, steps, infections)
     hooks = attach(environment, reporter, board)
+    handlers: dict[str, Callable[..., None]] = {
+        "object.__getattr__": board.defaults.hear_of_read,
+        "object.__setattr__": board.defaults.hear_of_write,
+    }
+    if order:
+        infections.listen = exchange.note_infection_in_child
+        listen(handlers)
+        return
+
+    inheritance = Inheritance(manifest)
+    listen({**handlers, **inheritance.handlers})
+    server = Server(exchange, board, reporter, inheritance, steps, infections)
     pytest_plugin.register(Isolation, "covlens-isolation", reporter, hooks)
     pytest_plugin.register(lambda: Host(server), "covlens-host", reporter, hooks)
     hooks.after_import("unittest", lambda unittest: unittest_host.attach(unittest, server))
-    listen(
-        {
-            "object.__getattr__": board.defaults.hear_of_read,
-            "object.__setattr__": board.defaults.hear_of_write,
-            "open": inheritance.hear_of_open,
-            "os.mkdir": inheritance.hear_of_folder,
-            "sqlite3.connect": inheritance.hear_of_file,
-            "tempfile.mkstemp": inheritance.hear_of_file,
-        }
-    )
