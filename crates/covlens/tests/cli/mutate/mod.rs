@@ -4,6 +4,7 @@ mod baseline;
 mod containment;
 mod report;
 mod reuse;
+mod python;
 
 use std::fs;
 
