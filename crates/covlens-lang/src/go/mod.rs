@@ -13,6 +13,7 @@ mod expressions;
 mod imports;
 mod keeping;
 mod layout;
+mod mutation;
 mod statements;
 mod syntax;
 #[cfg(test)]
@@ -26,7 +27,7 @@ use covlens_model::{Block, ProjectPath};
 use tree_sitter::{Parser, Tree};
 
 use crate::lines::LineIndex;
-use crate::{Instrumented, Language, MAX_NESTING, Unreadable};
+use crate::{Edit, Instrumented, Language, MAX_NESTING, Switched, Unreadable};
 
 pub(crate) struct Go;
 
@@ -79,6 +80,14 @@ impl Language for Go {
         let mut instrumented = walker::Walker::new(source, &lines, root)?.file(root)?;
         keeping::find(source, root).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)
+    }
+
+    fn edits(&self, _extension: &str, source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
+        mutation::edits(source)
+    }
+
+    fn switched(&self, _extension: &str, source: &[u8], edits: &[(u32, &Edit)]) -> Switched {
+        mutation::switched(source, edits)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::markers::IgnoredLines;
 use crate::splice::Edits;
 use crate::{Instrumented, Unreadable};
 
-const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
+pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
 pub struct Walker<'a> {
     source: &'a [u8],

@@ -11,6 +11,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use super::installation::{Installation, go_command, is_go};
+use super::mutation::programs;
 use super::plan::Plan;
 use super::{log, overlay, tools};
 use crate::launch::{Launch, with_first};
@@ -29,7 +30,9 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
     };
     let plan = Plan::write(job, launch.temporary_folder()?)?;
     let binary = env::current_exe().context("cannot find the covlens binary")?;
-    unix::symlink(&binary, plan.folder.join(tools::SHIM_NAME))?;
+    for name in [tools::SHIM_NAME, programs::SHIM_NAME] {
+        unix::symlink(&binary, plan.folder.join(name))?;
+    }
 
     let setup = overlay::set_up(&plan, &go, job.working_folder)?;
     for (name, value) in setup.variables {

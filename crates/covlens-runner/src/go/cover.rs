@@ -6,12 +6,38 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::process::Output;
 
 use anyhow::{Context, Result};
 
 use super::plan::Plan;
 use super::runtime::HOST_PACKAGE;
 use super::sources::{Piece, Probes};
+use super::tools::ToolCall;
+
+/// Has the cover tool read a mutant's edited text, which keeps its file's name in the program.
+pub fn run_on_edit(call: &ToolCall, plan: &Plan) -> Result<Output> {
+    let mut arguments = call.arguments.clone();
+    for argument in &mut arguments {
+        if let Some((copy, _)) = plan.source_behind(Path::new(argument)) {
+            *argument = copy.into();
+        }
+    }
+    let output = call.command(&arguments).output()?;
+    let list = arguments.iter().skip_while(|&it| it != "-outfilelist").nth(1);
+    let Some(list) = list.filter(|_| output.status.success()) else {
+        return Ok(output);
+    };
+    let list = fs::read_to_string(list)?;
+    let inputs = call.arguments.iter().zip(&arguments).rev();
+    for ((original, input), covered) in inputs.zip(list.lines().rev()) {
+        if original != input {
+            let [from, to] = [input, original].map(|it| format!("//line {}", it.display()));
+            fs::write(covered, fs::read_to_string(covered)?.replacen(&from, &to, 1))?;
+        }
+    }
+    Ok(output)
+}
 
 pub fn add_probes(plan: &Plan, arguments: &[OsString]) -> Result<()> {
     let value_of = |flag| arguments.iter().skip_while(|&it| it != flag).nth(1);

@@ -30,6 +30,11 @@ pub fn quoted(word: &str) -> Result<String> {
     Ok(format!("{quote}{word}{quote}"))
 }
 
+/// Whether the word is this flag, with or without a value.
+pub fn is_named(word: &str, name: &str) -> bool {
+    word.starts_with('-') && word.trim_start_matches('-').split('=').next() == Some(name)
+}
+
 /// Removes every `-name=value`, and returns the value that would have held.
 pub fn take(flags: &mut Vec<String>, name: &str) -> Option<String> {
     let prefix = format!("{name}=");

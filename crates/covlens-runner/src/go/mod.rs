@@ -10,6 +10,7 @@ mod installation;
 mod log;
 mod mirror;
 mod modules;
+mod mutation;
 mod overlay;
 mod plan;
 mod runtime;
@@ -21,7 +22,8 @@ use anyhow::{Context, Result};
 use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
-use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
+use crate::trials::{Venue, WarmStage};
+use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
 
 const NAME: &str = "go";
 
@@ -75,7 +77,20 @@ impl Toolchain for Go {
         }
     }
 
+    fn warm_stage<'a>(
+        &self,
+        venue: Venue<'a>,
+        files: &'a [ProbedFile],
+    ) -> Result<Option<Box<dyn WarmStage + 'a>>> {
+        Ok(mutation::Stage::new(venue, files)?.map(|it| Box::new(it) as _))
+    }
+
+    fn build_error(&self, observed: &Observed, output: &str) -> Option<String> {
+        tools::build_error(observed, output)
+    }
+
     fn act_as_shim(&self) {
+        mutation::programs::act_as_shim();
         command::act_as_shim();
         tools::act_as_shim();
     }

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::installation::Installation;
-use super::plan::Plan;
+use super::mutation::programs;
+use super::plan::{Content, Plan};
 use super::runtime::{self, GoFile, HOOKS, HOST_PACKAGE, Settings};
 use super::{flags, log, tools};
 use crate::unix;
@@ -59,6 +60,10 @@ pub fn set_up(plan: &Plan, go: &Installation, working_folder: &Path) -> Result<S
     let wrapper = flags::quoted(&plan.folder.join(tools::SHIM_NAME).to_string_lossy())?;
     go_flags.push(format!("-overlay={}", overlay_path.display()));
     go_flags.push(format!("-toolexec={wrapper}"));
+    if plan.content == Content::Switches && !go_flags.iter().any(|it| flags::is_named(it, "exec")) {
+        let starter = flags::quoted(&plan.folder.join(programs::SHIM_NAME).to_string_lossy())?;
+        go_flags.push(format!("-exec={starter}"));
+    }
     setup
         .variables
         .push(("GOFLAGS", flags::join(&go_flags)?.into()));
@@ -134,6 +139,7 @@ fn runtime_files(plan: &Plan, library: &Path) -> Result<Vec<GoFile>> {
         default_folder: "",
     };
     let mut files = runtime::probes(HOST_PACKAGE, &settings);
+    files.extend(runtime::switches());
     for hooks in &HOOKS {
         match hooks.apply(library) {
             Some(changed) => files.extend(changed),

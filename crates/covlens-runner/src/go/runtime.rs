@@ -28,6 +28,12 @@ const PROBES: &[RuntimeFile] = &[
     runtime_file!("ring", "text.go"),
 ];
 
+/// They are part of a recording too, so that Go compiles the standard packages once for both.
+const SWITCHES: &[RuntimeFile] = &[
+    runtime_file!("ring/standard", "mutants.go"),
+    runtime_file!("ring/standard", "operations.go"),
+];
+
 /// A file's path, and its text.
 pub type GoFile = (String, String);
 
@@ -49,6 +55,11 @@ pub fn probes(folder: &str, settings: &Settings) -> Vec<GoFile> {
     added(folder, PROBES)
         .chain(added(folder, &[("settings.go", &constants)]))
         .collect()
+}
+
+/// The files that mutants need besides the probes.
+pub fn switches() -> impl Iterator<Item = GoFile> {
+    added(HOST_PACKAGE, SWITCHES)
 }
 
 fn added(folder: &str, files: &[(&str, &str)]) -> impl Iterator<Item = GoFile> {
@@ -78,6 +89,7 @@ pub const HOOKS: [Hooks; 3] = [
             runtime_file!("testing", "homes.go"),
             runtime_file!("testing", "hooks.go"),
             runtime_file!("testing", "lasting.go"),
+            runtime_file!("testing", "orders.go"),
             runtime_file!("testing", "process.go"),
             runtime_file!("testing", "skipping.go"),
             runtime_file!("testing", "turns.go"),
@@ -86,7 +98,7 @@ pub const HOOKS: [Hooks; 3] = [
         splices: &[
             ("testing.go", "type common struct {", "$ covlens *covlensTest;"),
             ("testing.go", "\tm.before()", "$; m.covlensBeginSession(); defer covlensEndSession()"),
-            ("testing.go", "func tRunner(t *T, fn func(t *T)) {", "$ t.covlensBegin(fn);"),
+            ("testing.go", "func tRunner(t *T, fn func(t *T)) {", "$ fn = t.covlensStart(fn);"),
             ("testing.go", "func (t *T) report() {", "$ t.covlensEnd();"),
             ("testing.go", "t.signal <- true ", "t.covlensDetach(); defer t.covlensResume(); $"),
             ("testing.go", "close(t.barrier)", "t.covlensPause(); $"),

@@ -17,7 +17,7 @@ const FEWEST_SLOTS: u32 = 1 << 16;
 pub struct Source {
     pub path: ProjectPath,
     checksum: u32,
-    code: PathBuf,
+    pub code: PathBuf,
     first_slot: u32,
     probe_count: u32,
 }
@@ -52,7 +52,11 @@ pub fn lay_out(files: &[ProbedFile], cache_folder: &Path) -> (Vec<Source>, u32) 
         });
         next_slot += probe_count.next_power_of_two().max(FEWEST_SLOTS_PER_FILE);
     }
-    (sources, next_slot.next_power_of_two().max(FEWEST_SLOTS))
+    (sources, capacity_for(next_slot))
+}
+
+pub fn capacity_for(slot_count: u32) -> u32 {
+    slot_count.next_power_of_two().max(FEWEST_SLOTS)
 }
 
 impl Source {

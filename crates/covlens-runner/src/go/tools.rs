@@ -13,16 +13,18 @@ use std::{env, fs};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::plan::Plan;
+use super::mutation::checks;
+use super::plan::{Content, Plan};
 use super::runtime::HOST_PACKAGE;
 use super::sources::Probes;
 use super::{cover, flags, log, overlay};
 use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
-use crate::unix;
+use crate::{Observed, unix};
 
 pub const SHIM_NAME: &str = "covlens-go-tool";
 /// Holds the `-toolexec` that ours has taken the place of.
 pub const USERS_WRAPPER_VARIABLE: &str = "COVLENS_GO_TOOLEXEC";
+const FAILED_TO_BUILD: &str = " failed to build";
 
 pub fn act_as_shim() {
     let mut arguments = env::args_os();
@@ -41,10 +43,10 @@ pub fn act_as_shim() {
     }));
 }
 
-struct ToolCall<'a> {
+pub struct ToolCall<'a> {
     folder: &'a Path,
     tool: PathBuf,
-    arguments: Vec<OsString>,
+    pub arguments: Vec<OsString>,
 }
 
 impl ToolCall<'_> {
@@ -55,17 +57,17 @@ impl ToolCall<'_> {
         else {
             return Err(unix::exec(&mut self.command(&self.arguments)).into());
         };
-        let mut failure_counts = true;
-        if let Some(settings) = self.settings_file() {
-            failure_counts = self.show_originals_in(&settings)?["VetxOnly"] != true;
-        }
+        let plan = Plan::read(self.folder)?;
+        let settings = self.settings_file();
+        let settings = settings.map(|it| show_plain_text_in(&it, &plan)).transpose()?;
+        let failure_counts = settings.as_ref().is_none_or(|it| it["VetxOnly"] != true);
 
-        let mut output = self.command(&self.arguments).output()?;
-        if !output.status.success() {
-            output = self.retry_without_probes()?.unwrap_or(output);
-        } else if self.tool.ends_with("cover") {
-            cover::add_probes(&Plan::read(self.folder)?, &self.arguments)?;
-        }
+        let output = match plan.content {
+            Content::Probes => self.run_with_probes(&plan)?,
+            Content::Edit if self.tool.ends_with("cover") => cover::run_on_edit(self, &plan)?,
+            Content::Edit => self.command(&self.arguments).output()?,
+            Content::Switches => self.run_with_switches(&plan, settings)?,
+        };
         io::stdout().write_all(&output.stdout)?;
         io::stderr().write_all(&output.stderr)?;
         if !output.status.success() && failure_counts {
@@ -75,13 +77,39 @@ impl ToolCall<'_> {
         Ok(output.status.code().unwrap_or_else(by_signal))
     }
 
+    fn run_with_probes(&self, plan: &Plan) -> Result<Output> {
+        let output = self.command(&self.arguments).output()?;
+        if !output.status.success() {
+            return Ok(self.retry_without_probes(plan)?.unwrap_or(output));
+        }
+        if self.tool.ends_with("cover") {
+            cover::add_probes(plan, &self.arguments)?;
+        }
+        Ok(output)
+    }
+
+    fn run_with_switches(&self, plan: &Plan, settings: Option<Value>) -> Result<Output> {
+        if self.tool.ends_with("compile")
+            && let Some(output) = checks::compile(self, plan)?
+        {
+            return Ok(output);
+        }
+        let output = self.command(&self.arguments).output()?;
+        if let Some(settings) = settings.filter(|it| it["VetxOnly"] == false)
+            && output.status.success()
+        {
+            checks::vet(self, plan, settings)?;
+        }
+        Ok(output)
+    }
+
     /// Whether it is more than a question about the tool.
     fn builds(&self) -> bool {
         let asks = |it: &OsString| it == "-V=full" || it == "-flags" || it == "-###";
         !self.arguments.iter().any(asks)
     }
 
-    fn command(&self, arguments: &[OsString]) -> Command {
+    pub fn command(&self, arguments: &[OsString]) -> Command {
         let wrapper = env::var(USERS_WRAPPER_VARIABLE).unwrap_or_default();
         let mut words: Vec<OsString> = flags::split(&wrapper).into_iter().map(Into::into).collect();
         words.push(self.tool.clone().into());
@@ -96,32 +124,9 @@ impl ToolCall<'_> {
         paths.find(|it| it.is_absolute() && (it.ends_with("vet.cfg") || it.ends_with("embedcfg")))
     }
 
-    fn show_originals_in(&self, settings_file: &Path) -> Result<Value> {
-        let plan = Plan::read(self.folder)?;
-        let mut settings: Value = serde_json::from_slice(&fs::read(settings_file)?)?;
-        let lists = settings.as_object_mut().into_iter().flatten();
-        let paths = lists.flat_map(|(_, list)| match list {
-            Value::Array(paths) => paths.iter_mut().collect(),
-            Value::Object(paths) => paths.values_mut().collect(),
-            _ => Vec::new(),
-        });
-        // Older releases of Go do not tell vet of the overlay, and it cannot find the runtime.
-        let runtime_copies = overlay::runtime_copies(&plan);
-        for path in paths {
-            let listed = Path::new(path.as_str().unwrap_or_default());
-            let original = plan.sources.get(listed).map(|it| it.path.under(&plan.root));
-            if let Some(other) = original.as_ref().or(runtime_copies.get(listed)) {
-                *path = other.to_string_lossy().into();
-            }
-        }
-        fs::write(settings_file, serde_json::to_vec(&settings)?)?;
-        Ok(settings)
-    }
-
     /// If the originals fail too, the user gets their errors. If not, the fault is ours: the build
     /// goes on, with files that say when they run that they have no probes.
-    fn retry_without_probes(&self) -> Result<Option<Output>> {
-        let plan = Plan::read(self.folder)?;
+    fn retry_without_probes(&self, plan: &Plan) -> Result<Option<Output>> {
         let arguments = self.arguments.iter().enumerate();
         let copies: Vec<_> = arguments
             .filter_map(|(index, it)| Some((index, plan.sources.get(Path::new(it))?)))
@@ -148,6 +153,31 @@ impl ToolCall<'_> {
     }
 }
 
+/// Has the file name each source's text without probes or switches. Returns what it then holds.
+fn show_plain_text_in(settings_file: &Path, plan: &Plan) -> Result<Value> {
+    let mut settings: Value = serde_json::from_slice(&fs::read(settings_file)?)?;
+    let lists = settings.as_object_mut().into_iter().flatten();
+    let paths = lists.flat_map(|(_, list)| match list {
+        Value::Array(paths) => paths.iter_mut().collect(),
+        Value::Object(paths) => paths.values_mut().collect(),
+        _ => Vec::new(),
+    });
+    // Older releases of Go do not tell vet of the overlay, and it cannot find the runtime.
+    let runtime_copies = overlay::runtime_copies(plan);
+    for path in paths {
+        let listed = Path::new(path.as_str().unwrap_or_default());
+        let plain = match plan.content {
+            Content::Edit => plan.source_behind(listed).map(|(copy, _)| copy.to_owned()),
+            _ => plan.sources.get(listed).map(|it| it.path.under(&plan.root)),
+        };
+        if let Some(other) = plain.as_ref().or(runtime_copies.get(listed)) {
+            *path = other.to_string_lossy().into();
+        }
+    }
+    fs::write(settings_file, serde_json::to_vec(&settings)?)?;
+    Ok(settings)
+}
+
 /// A build that a test starts may be meant to fail.
 fn report_failed_build(package: &str) -> io::Result<()> {
     let is_in_test = env::var_os(CONTEXT_VARIABLE).is_some_and(|it| !it.is_empty());
@@ -155,6 +185,14 @@ fn report_failed_build(package: &str) -> io::Result<()> {
         return Ok(());
     };
     let package = package.split(' ').next().unwrap_or_default();
-    let reason = format!("the Go package {package} failed to build");
+    let reason = format!("the Go package {package}{FAILED_TO_BUILD}");
     log::gap(Path::new(&run_folder), &reason)
+}
+
+/// What the compiler or vet has printed, if one of them failed.
+pub fn build_error(observed: &Observed, output: &str) -> Option<String> {
+    let reason = observed.gaps.iter().find(|it| it.ends_with(FAILED_TO_BUILD))?;
+    let from_heading = output.lines().skip_while(|line| !line.starts_with("# "));
+    let mut complaints = from_heading.filter_map(|line| Some(line.split_once(": ")?.1));
+    Some(complaints.next().unwrap_or(reason).to_owned())
 }

@@ -11,6 +11,8 @@ type CovlensRun struct {
 	Inherited    string
 	KeepParallel bool
 	Selective    bool
+	// Switched is set on a warm stage for mutants, and Surveys in its run with all of them off.
+	Switched, Surveys bool
 	// SeesReads is false where this Go's standard library could not be hooked for that.
 	SeesReads bool
 	// FirstFolder is the working folder that the process began in, without symbolic links.
@@ -54,6 +56,7 @@ func covlensJoin() *CovlensRun {
 	}
 	run.KeepParallel = covlensField(manifest, "parallel") == "1"
 	run.Selective = covlensField(manifest, "selective") == "1"
+	run.Switched = covlensField(manifest, "switched") == "1"
 	run.root = covlensField(manifest, "root")
 	run.FirstFolder, _ = syscall.Getwd()
 	run.Inherited, _ = syscall.Getenv("COVLENS_CONTEXT")

@@ -20,6 +20,8 @@ type covlensTest struct {
 	holds       int
 	nextRunning *covlensTest
 	isOver      bool
+	// Only on a warm stage for mutants.
+	steps, stepLimit uint64
 	covlensFailure
 }
 
@@ -48,6 +50,8 @@ func (m *M) covlensBeginSession() {
 		ring.CovlensWrite("worker\n")
 		if run.Selective {
 			m.covlensLeaveOut()
+		} else if run.Switched {
+			m.covlensTakeOrder()
 		}
 	}
 	ring.CovlensWrite("session\n")
@@ -84,6 +88,7 @@ func covlensBegin(name, home string, caller *covlensTest) *covlensTest {
 	covlensTestCount++
 	test := &covlensTest{context: covlensRun.Name + "." + strconv.Itoa(covlensTestCount)}
 	test.home, test.began, test.caller = home, time.Now(), caller
+	test.stepLimit = covlensStepLimitOf(name)
 	caller.hold(+1)
 	test.hold(0)
 	now := strconv.FormatInt(test.began.UnixNano(), 10)
@@ -107,7 +112,8 @@ func (test *covlensTest) end(outcome string, duration time.Duration) {
 	test.caller.hold(-1)
 	microseconds := strconv.FormatInt(max(duration.Microseconds(), 0), 10)
 	result := "result\t" + test.context + "\t" + outcome + "\t" + microseconds
-	covlensSwitch(test.lastingLine() + result + "\t" + test.message(outcome) + "\n" + test.frameLines)
+	notes := test.lastingLine() + test.stepsLine()
+	covlensSwitch(notes + result + "\t" + test.message(outcome) + "\n" + test.frameLines)
 }
 
 func (c *common) covlensBegin(function any) {

@@ -69,6 +69,9 @@ func (test *covlensTest) hold(change int) {
 //
 //go:norace
 func covlensSwitch(lines string) {
+	if covlensRun.Switched {
+		covlensSwitchSteps()
+	}
 	ring.CovlensEnter(covlensRunningContexts(), lines)
 	covlensLastChange = time.Now()
 	covlensLastHit = covlensLastChange

@@ -74,6 +74,7 @@ func (listener *covlensListener) Open(path string) {
 	for _, caller := range callers[:runtime.Callers(ownFrames, callers[:])] {
 		switch runtime.FuncForPC(caller - 1).Name() {
 		case "os.Create", "os.CreateTemp", "os.WriteFile", "os.(*Root).Create", "os.(*Root).WriteFile":
+			covlensNoteWrite(path)
 			return
 		case "os.StartProcess":
 			listener.start(path)

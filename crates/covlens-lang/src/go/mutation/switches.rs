@@ -1,0 +1,286 @@
+//! Writes the code in which mutants are switched on at run time.
+//!
+//! Without types, the exact way is to put the edited statement or condition beside the original.
+//! The compiler and vet then also tell whether the edit builds. `values` has the other ways.
+//!
+//! The code is a row of pieces, each a label and a text, with a NUL byte after either. An empty
+//! label means that the text is always there. Any other is `ROLE MUTANT FORM`. A mutant's forms are
+//! numbered from 0, and the toolchain takes the first that compiles.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::{File, ancestors, infection, is_comparison, is_condition, syntax, values};
+use crate::splice::Edits;
+use crate::{Edit, Switched};
+
+/// A statement is copied once for each of its mutants, so a long one is better not.
+const SHORT_COPY_BYTES: usize = 600;
+const MAX_COPY_BYTES: usize = 4000;
+const MAX_PROOF_BYTES_PER_FILE: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+enum Role {
+    /// An error in it rules out this form.
+    Switch,
+    /// An error in it shows that the edit does not build.
+    Edit,
+    /// The same, in a declaration that is only checked.
+    Proof,
+    /// Original text that this form takes the place of.
+    Otherwise,
+}
+
+/// One form of one mutant.
+pub struct Form<'w> {
+    edits: &'w mut Edits<String>,
+    pub number: u32,
+    index: usize,
+}
+
+impl Form<'_> {
+    fn piece(&self, role: Role, text: &str) -> String {
+        let role = match role {
+            Role::Switch => "switch",
+            Role::Edit => "edit",
+            Role::Proof => "proof",
+            Role::Otherwise => "otherwise",
+        };
+        format!("\0{role} {} {}\0{text}\0\0", self.number, self.index)
+    }
+
+    pub fn wrap(&mut self, file: &File, node: Node, before: &str, after: &str) {
+        self.wrap_with_copy(file, node, [before, "", ""], after);
+    }
+
+    pub fn replace(&mut self, file: &File, node: Node, text: &str) {
+        let pieces = self.piece(Role::Switch, text) + &self.piece(Role::Otherwise, file.text(node));
+        self.edits.replace(syntax::range(node), pieces);
+    }
+
+    fn wrap_with_copy(&mut self, file: &File, node: Node, before: [&str; 3], after: &str) {
+        let [opening, copy, closing] = before;
+        let mut closing = closing.to_owned();
+        // Code may ask for its own line.
+        if before.iter().any(|it| it.contains('\n')) {
+            closing += &format!("/*line :{}:1*/", file.lines.line(syntax::range(node).start));
+        }
+        let before = [
+            self.piece(Role::Switch, opening),
+            self.piece(Role::Edit, copy),
+            self.piece(Role::Switch, &closing),
+        ];
+        let after = self.piece(Role::Switch, after);
+        self.edits.wrap(syntax::range(node), before.concat(), after);
+    }
+}
+
+/// A place at which the edited text can stand beside the original.
+#[derive(Clone, Copy)]
+enum Unit<'a> {
+    Statement(Node<'a>),
+    /// A statement in the head of another, such as a loop's `i++`.
+    Update(Node<'a>),
+    Boolean(Node<'a>),
+}
+
+struct Writer<'a> {
+    file: &'a File<'a>,
+    edits: Edits<String>,
+    proofs: String,
+}
+
+pub fn write(file: &File, edits: &[(u32, &Edit)]) -> Switched {
+    let Some(package) = syntax::token(file.root, "package_clause").filter(|_| can_switch(file)) else {
+        return Switched::default();
+    };
+    let mut writer = Writer {
+        file,
+        edits: Edits::default(),
+        proofs: String::new(),
+    };
+    let import = ";import _covlens \"container/ring\"";
+    writer.edits.insert(syntax::range(package).end, import.to_owned());
+    writer.count_steps_of_loops();
+    let added = edits.iter().filter(|(number, edit)| writer.add(*number, edit));
+    let numbers = added.map(|(number, _)| *number).collect();
+
+    let text = writer.edits.apply(file.source.as_bytes());
+    let ending = format!("\nvar _ = _covlens.CovlensStep\n{}\0", writer.proofs);
+    let code = [b"\0", &text[..], ending.as_bytes()].concat();
+    Switched { code, numbers }
+}
+
+/// The compiler never gets a file for cgo as it is, and our line directives would undo others.
+fn can_switch(file: &File) -> bool {
+    let is_obstacle = |node: Node| match node.kind() {
+        "import_spec" => file.text(node) == "\"C\"",
+        "comment" => file.text(node)[2..].starts_with("line "),
+        _ => false,
+    };
+    let mut has_obstacle = false;
+    syntax::descend(file.root, |node, _| {
+        has_obstacle |= is_obstacle(node);
+        !has_obstacle
+    });
+    !has_obstacle
+}
+
+impl<'a> Writer<'a> {
+    fn count_steps_of_loops(&mut self) {
+        syntax::descend(self.file.root, |node, _| {
+            if node.kind() == "for_statement"
+                && let Some(body) = node.child_by_field_name("body")
+            {
+                let step = "_covlens.CovlensStep();".to_owned();
+                self.edits.insert(syntax::range(body).start + 1, step);
+            }
+            true
+        });
+    }
+
+    /// Returns whether the edit got a switch.
+    fn add(&mut self, number: u32, edit: &Edit) -> bool {
+        let Range { start, end } = edit.bytes;
+        let node = (self.file.root).named_descendant_for_byte_range(start as usize, end as usize);
+        let Some(node) = node.filter(|&it| ancestors(it).all(|it| it.kind() != "const_spec")) else {
+            return false;
+        };
+        let units = units_around(node);
+        let no_longer_than = |limit: usize| {
+            let length = |unit: &Unit| unit.node().byte_range().len() - edit.bytes.len();
+            units.iter().copied().find(|it| length(it) <= limit)
+        };
+
+        let mut index = 0;
+        if no_longer_than(SHORT_COPY_BYTES).is_none() && self.prove(number, node, edit) {
+            for way in values::ways(self.file, node, edit) {
+                let edits = &mut self.edits;
+                way.write(self.file, edit, &mut Form { edits, number, index });
+                index += 1;
+            }
+        }
+        let Some(unit) = no_longer_than(SHORT_COPY_BYTES).or(no_longer_than(MAX_COPY_BYTES)) else {
+            return index > 0;
+        };
+        let boolean = units.iter().find(|it| matches!(it, Unit::Boolean(_)));
+        let sign = infection::sign(self.file, node, boolean.map(|it| it.node()), edit);
+        for sign in sign.into_iter().map(Some).chain([None]) {
+            let edits = &mut self.edits;
+            unit.write(self.file, edit, sign, &mut Form { edits, number, index });
+            index += 1;
+        }
+        true
+    }
+
+    /// Has the edit checked in a copy of its declaration, if need be. Fails if that is too much.
+    fn prove(&mut self, number: u32, node: Node, edit: &Edit) -> bool {
+        if values::surely_builds(self.file, node) {
+            return true;
+        }
+        let proof = (self.proofs.len() < MAX_PROOF_BYTES_PER_FILE)
+            .then(|| nameless_declaration(self.file, node, edit));
+        let Some(proof) = proof.flatten() else {
+            return false;
+        };
+        let (edits, index) = (&mut self.edits, 0);
+        self.proofs += &Form { edits, number, index }.piece(Role::Proof, &proof);
+        true
+    }
+}
+
+/// The edited function or package variable, with `_` for each name that it declares.
+fn nameless_declaration(file: &File, node: Node, edit: &Edit) -> Option<String> {
+    let declares = |it: &Node| matches!(it.kind(), "function_declaration" | "method_declaration" | "var_spec");
+    let declaration = ancestors(node).filter(declares).last()?;
+    let mut cursor = declaration.walk();
+    let names = declaration.children_by_field_name("name", &mut cursor);
+    let names: Vec<_> = names.filter(Node::is_named).collect();
+    let keyword = match declaration.kind() {
+        "var_spec" => "var ",
+        _ => &file.source[declaration.start_byte()..names.first()?.start_byte()],
+    };
+    let rest = syntax::range(*names.last()?).end..syntax::range(declaration).end;
+    let blanks = vec!["_"; names.len()].join(",");
+    Some(format!("{keyword}{blanks}{}\n", file.edited(rest, edit)))
+}
+
+/// The most exact first.
+fn units_around(node: Node) -> Vec<Unit> {
+    let mut units = Vec::new();
+    let is_in_list = |it: Node| {
+        let parent = it.parent().map(|it| it.kind());
+        matches!(parent, Some("statement_list" | "labeled_statement"))
+    };
+    for outer in ancestors(node) {
+        let is_update = match outer.kind() {
+            "inc_statement" | "dec_statement" => true,
+            "assignment_statement" => syntax::operator(outer) != Some("="),
+            _ => false,
+        };
+        if is_in_list(outer) {
+            if is_simple_and_declares_nothing(outer) {
+                units.insert(0, Unit::Statement(outer));
+            }
+            break;
+        } else if is_update {
+            units.push(Unit::Update(outer));
+        } else if is_whole_boolean(outer) {
+            units.push(Unit::Boolean(outer));
+        }
+    }
+    units
+}
+
+fn is_simple_and_declares_nothing(statement: Node) -> bool {
+    let kind = statement.kind().strip_suffix("_statement").unwrap_or_default();
+    matches!(
+        kind,
+        "expression" | "assignment" | "inc" | "dec" | "send" | "return" | "go" | "defer" | "break" | "continue"
+    )
+}
+
+/// Whether it is boolean and no operand of a logical operator, since vet looks at those together.
+fn is_whole_boolean(node: Node) -> bool {
+    let is_logical = |it: Node| matches!(syntax::operator(it), Some("&&" | "||" | "!"));
+    let is_boolean = is_logical(node) || is_comparison(node) || matches!(node.kind(), "true" | "false");
+    let mut above = ancestors(node).skip(1);
+    let user = above.find(|it| it.kind() != "parenthesized_expression");
+    is_condition(node) || is_boolean && !user.is_some_and(is_logical)
+}
+
+impl<'a> Unit<'a> {
+    fn node(self) -> Node<'a> {
+        let (Self::Statement(node) | Self::Update(node) | Self::Boolean(node)) = self;
+        node
+    }
+
+    /// The tests of the switch are comparisons, which fit any named boolean type.
+    fn write(self, file: &File, edit: &Edit, sign: Option<infection::Sign>, form: &mut Form) {
+        let number = form.number;
+        let is_watched = match sign {
+            Some(_) => format!("_covlens.CovlensMutant=={number}"),
+            None => format!("_covlens.CovlensWatched[{number}]!=0"),
+        };
+        let mut is_on = format!("{is_watched}&&_covlens.CovlensMeet({number})!=0");
+        if let Some(sign) = sign {
+            let differs = &sign.differs;
+            let watch = format!("_covlens.CovlensWatched[{number}]!=0&&_covlens.CovlensSee({number},({differs})==true)!=0");
+            match sign.at {
+                Some(node) => form.wrap(file, node, &format!("({watch}||"), ")"),
+                None => is_on = format!("({is_on}||{watch})"),
+            }
+        }
+        let (opening, closing, after) = match self {
+            Self::Statement(_) => (format!("if {is_on}{{"), "}else{".to_owned(), "}"),
+            Self::Update(_) => (format!("func(){{if {is_on}{{"), "}else{".to_owned(), "}}()"),
+            Self::Boolean(_) => {
+                let otherwise = format!(")||_covlens.CovlensMutant!={number}&&(");
+                (format!("({is_on}&&("), otherwise, "))")
+            }
+        };
+        let copy = file.edited(syntax::range(self.node()), edit);
+        form.wrap_with_copy(file, self.node(), [&opening, &copy, &closing], after);
+    }
+}

@@ -1,0 +1,212 @@
+//! Starts a test program with an order, and follows its logs until there is an ending.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use covlens_model::Outcome;
+use tempfile::TempDir;
+
+use super::orders::Order;
+use super::programs::Program;
+use crate::protocol::{self, Message, RUN_VARIABLE};
+use crate::trials::confined::{BETWEEN_POLLS, Confined, State};
+use crate::trials::{Limit, Venue};
+use crate::{Job, Observed, ProbedFile, Purpose};
+
+const SET_UP_STEPS_VARIABLE: &str = "COVLENS_SET_UP_STEPS";
+/// Go takes steps so quickly that a loop which is merely long gets this much more time.
+const GRACE: Duration = Duration::from_millis(40);
+const DEADLOCK: &str = "fatal error: all goroutines are asleep";
+
+pub enum Stop {
+    /// With the last words, if its status was not 0.
+    Exited(Option<String>),
+    /// The id and message of a test whose failure counts.
+    Failed(String, String),
+    Exceeded(Limit),
+    Interrupted,
+}
+
+/// What the runtime has said so far.
+#[derive(Default)]
+pub struct Progress {
+    /// The id of the test in each context.
+    pub ids: HashMap<String, String>,
+    /// The contexts without a result, oldest first.
+    unfinished: Vec<String>,
+    /// The context that is running, if one is.
+    current: Option<String>,
+    pub outcomes: HashMap<String, Outcome>,
+    /// Lines such as `steps CONTEXT OWN OTHER` and `writes CONTEXT`, from a survey.
+    pub notes: Vec<String>,
+}
+
+pub struct Run {
+    pub stop: Stop,
+    pub progress: Progress,
+    pub output: String,
+    folder: TempDir,
+}
+
+impl Run {
+    pub fn of(venue: Venue, program: &Program, order: &Order) -> Result<Self> {
+        let folder = TempDir::new_in(venue.scratch_folder)?;
+        protocol::write_manifest(&venue.job(folder.path(), &[], Purpose::Switched))?;
+        fs::write(folder.path().join("order"), &order.text)?;
+        // A test that is killed leaves its files behind, and trials must not meet in a fixed name.
+        let temporary = TempDir::with_prefix("")?;
+        let mut command = program.command();
+        command.env(RUN_VARIABLE, folder.path()).env("TMPDIR", temporary.path());
+        command.env(SET_UP_STEPS_VARIABLE, order.set_up_steps.to_string());
+        let mut command = Confined::start(&command, folder.path(), venue.is_stopping)?;
+        command.has_mutant = order.has_mutant;
+
+        let mut watch = Watch {
+            order,
+            progress: Progress::default(),
+            deadline: Instant::now() + order.set_up_limit,
+            is_past_steps: false,
+            logs: HashMap::new(),
+        };
+        let stop = watch.follow(&mut command, folder.path())?;
+        let output = match stop {
+            Stop::Failed(..) | Stop::Exited(Some(_)) => command.output(),
+            _ => String::new(),
+        };
+        drop(command);
+        let is_deadlocked = matches!(stop, Stop::Exited(_)) && output.contains(DEADLOCK);
+        Ok(Self {
+            stop: if is_deadlocked { Stop::Exceeded(Limit::Time) } else { stop },
+            progress: watch.progress,
+            output,
+            folder,
+        })
+    }
+
+    /// A survey's tests, whose hits are the mutants that would have made a difference.
+    pub fn gather(&self, venue: Venue, mutant_count: u32) -> Result<Observed> {
+        let mutants = [ProbedFile {
+            path: "mutants".to_owned().try_into()?,
+            language: String::new(),
+            slots: 0..mutant_count,
+            size: 0,
+            checksum: 0,
+            code: String::new(),
+        }];
+        let job: Job = venue.job(self.folder.path(), &mutants, Purpose::Switched);
+        protocol::gather(&job)
+    }
+}
+
+impl Progress {
+    /// The id of the test that was running at the end.
+    pub fn last_test(&self) -> Option<&str> {
+        let current = self.current.iter().find(|it| self.unfinished.contains(it));
+        Some(&self.ids[current.or(self.unfinished.last())?])
+    }
+}
+
+struct Watch<'a> {
+    order: &'a Order<'a>,
+    progress: Progress,
+    deadline: Instant,
+    is_past_steps: bool,
+    /// Each with the start of a line that is not whole yet.
+    logs: HashMap<PathBuf, (File, Vec<u8>)>,
+}
+
+impl Watch<'_> {
+    fn follow(&mut self, command: &mut Confined, folder: &Path) -> Result<Stop> {
+        loop {
+            let state = command.state(self.deadline)?;
+            let text = self.read_on(folder)?;
+            if let Some(failure) = text.split('\n').find_map(|line| self.take(line)) {
+                return Ok(failure);
+            }
+            return Ok(match state {
+                State::Exceeded(Limit::Time) if Instant::now() < self.deadline => continue,
+                State::Exceeded(Limit::Time) if self.is_past_steps => Stop::Exceeded(Limit::Steps),
+                State::Exceeded(limit) => Stop::Exceeded(limit),
+                State::Exited(status) => Stop::Exited((status != 0).then(|| command.last_words(status))),
+                State::Interrupted => Stop::Interrupted,
+                State::Running => {
+                    thread::sleep(BETWEEN_POLLS);
+                    continue;
+                }
+            });
+        }
+    }
+
+    fn read_on(&mut self, folder: &Path) -> Result<String> {
+        let mut lines = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            if path.extension().is_none_or(|it| it != "log") {
+                continue;
+            }
+            if !self.logs.contains_key(&path) {
+                self.logs.insert(path.clone(), (File::open(&path)?, Vec::new()));
+            }
+            if let Some((file, unread)) = self.logs.get_mut(&path) {
+                file.read_to_end(unread)?;
+                let whole = unread.iter().rposition(|&it| it == b'\n').map_or(0, |it| it + 1);
+                lines.extend(unread.drain(..whole));
+            }
+        }
+        Ok(String::from_utf8_lossy(&lines).into_owned())
+    }
+
+    /// Returns a failure that counts.
+    fn take(&mut self, line: &str) -> Option<Stop> {
+        let progress = &mut self.progress;
+        match Message::parse(line)? {
+            Message::Test { context, id, .. } => {
+                progress.ids.insert(context.to_owned(), id);
+                progress.unfinished.push(context.to_owned());
+                self.renew_limits();
+            }
+            Message::Enter { context } if progress.ids.contains_key(context) => {
+                progress.current = Some(context.to_owned());
+            }
+            Message::Result {
+                context,
+                outcome,
+                message,
+                ..
+            } => {
+                progress.unfinished.retain(|it| it != context);
+                let id = progress.ids.get(context)?.clone();
+                let known = progress.outcomes.entry(id.clone()).or_insert(outcome);
+                *known = outcome.max(*known);
+                self.renew_limits();
+                let planned = self.order.planned_as(&id).filter(|_| outcome.is_bad());
+                return planned.map(|it| Stop::Failed(it.to_owned(), message));
+            }
+            Message::Note(note) if note == "endless" => {
+                self.is_past_steps = true;
+                self.deadline = self.deadline.min(Instant::now() + GRACE);
+            }
+            Message::Note(note) => progress.notes.push(note),
+            _ => {}
+        }
+        None
+    }
+
+    /// Any test that has begun may be the next to run, since parallel ones take turns.
+    fn renew_limits(&mut self) {
+        let limit = match self.progress.unfinished[..] {
+            [] => self.order.set_up_limit,
+            _ => {
+                let ids = self.progress.unfinished.iter().map(|it| &self.progress.ids[it]);
+                ids.map(|id| self.order.time_limit(id)).max().unwrap_or_default()
+            }
+        };
+        self.deadline = Instant::now() + limit;
+        self.is_past_steps = false;
+    }
+}
