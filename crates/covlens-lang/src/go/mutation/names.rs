@@ -121,7 +121,8 @@ impl<'a> Names<'a> {
         let Some(scope) = scope_of(node, kind) else {
             return;
         };
-        for name in names {
+        let source = self.source;
+        for name in names.into_iter().filter(|it| &source[it.byte_range()] != "_") {
             let namesakes = self.locals.entry(self.text(name)).or_default();
             // `:=` only assigns to what its own block has declared.
             let is_same = |it: &Local| it.scope.end == scope.end && is_same_block(it, node);

@@ -91,7 +91,7 @@ impl Run {
     /// A survey's tests, whose hits are the mutants that would have made a difference.
     pub fn gather(&self, venue: Venue, mutant_count: u32) -> Result<Observed> {
         let mutants = [ProbedFile {
-            path: "mutants".to_owned().try_into()?,
+            path: "mutants".to_owned().try_into().map_err(anyhow::Error::msg)?,
             language: String::new(),
             slots: 0..mutant_count,
             size: 0,
