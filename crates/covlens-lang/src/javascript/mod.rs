@@ -10,6 +10,7 @@ mod expressions;
 mod functions;
 mod keepers;
 mod layout;
+mod mutation;
 mod nesting;
 mod probes;
 mod statements;
@@ -26,7 +27,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 use crate::lines::LineIndex;
-use crate::{Instrumented, Language, Unreadable};
+use crate::{Edit, Instrumented, Language, Switched, Unreadable};
 
 pub(crate) struct JavaScript;
 
@@ -75,6 +76,17 @@ impl Language for JavaScript {
             keepers::add_to(&mut instrumented.outline, &parsed.program, lines);
             Ok(instrumented)
         })
+    }
+
+    fn edits(&self, extension: &str, source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
+        with_parsed(extension, source, mutation::edits)
+    }
+
+    fn switched(&self, extension: &str, source: &[u8], edits: &[(u32, &Edit)]) -> Switched {
+        let switched = with_parsed(extension, source, |text, lines, parsed| {
+            Ok(mutation::switched(text, lines, parsed, edits))
+        });
+        switched.unwrap_or_default()
     }
 }
 

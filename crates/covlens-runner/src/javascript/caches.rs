@@ -4,6 +4,7 @@
 
 use covlens_model::ContentHash;
 
+use crate::Purpose;
 use crate::launch::Launch;
 
 const TASK_RUNNER_SETTINGS: [(&str, &str); 4] = [
@@ -17,6 +18,11 @@ const TASK_RUNNER_SETTINGS: [(&str, &str); 4] = [
 pub fn set_aside(launch: &mut Launch) {
     for (name, value) in TASK_RUNNER_SETTINGS {
         launch.set_var(name, value);
+    }
+
+    if matches!(launch.job.purpose, Purpose::Edited(Some(_))) {
+        // Each mutant would leave a cache that nothing reads again.
+        launch.set_var("BABEL_DISABLE_CACHE", "1");
     }
 
     // @babel/register goes by a file's path and time, so it gets a cache for just these sources.

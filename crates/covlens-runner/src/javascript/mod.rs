@@ -6,6 +6,7 @@ mod mirror;
 mod selection;
 mod settings;
 mod shim;
+mod type_errors;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -15,7 +16,9 @@ use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
-use crate::{Mirror, NewTest, Survey, Toolchain};
+use crate::trials::resident::ResidentStage;
+use crate::trials::{Venue, WarmStage};
+use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
 
 const NAME: &str = "javascript";
 
@@ -48,6 +51,18 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("runners/node-test.cjs"),
     runtime_file!("runners/tape.cjs"),
     runtime_file!("runners/vitest.cjs"),
+    runtime_file!("trials/index.cjs"),
+    runtime_file!("trials/jest.cjs"),
+    runtime_file!("trials/leftovers.cjs"),
+    runtime_file!("trials/order.cjs"),
+    runtime_file!("trials/pipes.cjs"),
+    runtime_file!("trials/resident.cjs"),
+    runtime_file!("trials/restarting.cjs"),
+    runtime_file!("trials/scripts.cjs"),
+    runtime_file!("trials/switches.cjs"),
+    runtime_file!("trials/type-checks.cjs"),
+    runtime_file!("trials/vitest.cjs"),
+    runtime_file!("trials/witness.cjs"),
 ];
 
 pub(crate) struct JavaScript;
@@ -93,6 +108,18 @@ impl Toolchain for JavaScript {
         "Check that the command runs Node 20 or later, and loads the project's JavaScript or \
          TypeScript sources themselves. If it loads what a compiler or bundler made of them, \
          build from `covlens instrument --out DIR`"
+    }
+
+    fn warm_stage<'a>(
+        &self,
+        venue: Venue<'a>,
+        files: &'a [ProbedFile],
+    ) -> Result<Option<Box<dyn WarmStage + 'a>>> {
+        Ok(Some(Box::new(ResidentStage::new(venue, files))))
+    }
+
+    fn build_error(&self, observed: &Observed, output: &str) -> Option<String> {
+        type_errors::find(observed, output)
     }
 
     fn act_as_shim(&self) {

@@ -39,6 +39,9 @@ class Manifest {
     this.counts = settings.counts === '1';
     this.keepParallel = settings.parallel === '1';
     this.isSelective = settings.selective === '1';
+    this.isSwitched = settings.switched === '1';
+    /** Whether mutants are being tried, so that only the tests' results matter. */
+    this.isTrial = this.isSwitched || 'edited' in settings;
   }
 
   /** @param {string} file An absolute path. */

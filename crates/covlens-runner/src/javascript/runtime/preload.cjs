@@ -12,14 +12,17 @@ const { Sources } = require('./sources.cjs');
 
 const manifest = '__covlens' in globalThis ? null : readManifest(process.env.COVLENS_RUN);
 if (manifest) {
-  const recorder = new Recorder(manifest);
+  const stage = manifest.isSwitched ? new (require('./trials/index.cjs').Stage)(manifest) : null;
+  const recorder = stage?.witness ?? new Recorder(manifest);
   const sources = new Sources(manifest, recorder);
   const callers = new Callers(recorder);
   const reads = new Reads(recorder, callers);
-  const runners = new Runners({ recorder, sources, callers, reads });
+  const runners = new Runners({ recorder, sources, callers, reads, stage });
   recorder.exposeIn(globalThis);
   // In this order, loaders call `serveLoaders` directly, as it expects.
-  reads.watchFileSystem();
+  if (!manifest.isTrial) {
+    reads.watchFileSystem();
+  }
   serveLoaders(sources, runners);
   followChildren(recorder, callers, __filename);
 }

@@ -11,6 +11,8 @@ const { env } = process;
 const COVERAGE_VARIABLES = ['NYC_CONFIG', 'NODE_V8_COVERAGE'];
 
 class Skipping {
+  /** Set once a failure has decided a trial, so that no further test needs to run. */
+  isOver = false;
   #manifest;
   /** @type {{tests: Set<string>, files: Set<string>} | undefined} */
   #named;

@@ -9,6 +9,9 @@ const { stringify } = JSON;
 /** The gap that the instrumenter leaves for the way to the runtime. */
 const CONNECTION = 'COVLENS_CONNECTION';
 
+/** Does nothing, but outlasts any compiler, and so shows that an edited text was served. */
+const MARK = '\n;"__covlens" in {};\n';
+
 /** @typedef {import('./manifest.cjs').Source} Source */
 
 class Sources {
@@ -41,7 +44,9 @@ class Sources {
   instrumented(file, text) {
     const source = this.#manifest.sourceAt(file);
     if (!source) {
-      this.#builds.see(file, text);
+      if (!this.#manifest.isTrial) {
+        this.#builds.see(file, text);
+      }
       return text;
     }
     const served = this.#served.get(source);
@@ -76,6 +81,10 @@ class Sources {
 
   /** @param {Source} source */
   #readCode({ path, code, probeCount }) {
+    const { isTrial, isSwitched, runFolder } = this.#manifest;
+    if (isTrial && !isSwitched) {
+      return readFileSync(`${runFolder}/edited`, 'utf8') + MARK;
+    }
     const text = readFileSync(`${this.#manifest.cacheFolder}/${code}`, 'utf8');
     const gap = text.lastIndexOf(CONNECTION);
     const call = `__covlens(${stringify(path)},"${code}",${probeCount})`;

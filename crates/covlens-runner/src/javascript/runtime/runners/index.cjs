@@ -26,6 +26,7 @@ const OTHER_COVERAGE = /\/node_modules\/(nyc|c8)\/bin\//;
  * @property {import('../sources.cjs').Sources} sources
  * @property {import('../callers.cjs').Callers} callers
  * @property {import('../reads.cjs').Reads} reads
+ * @property {import('../trials/index.cjs').Stage | null} stage Only on a warm stage.
  */
 
 class Runners {
@@ -96,7 +97,8 @@ class Runners {
    * @param {{exports: any}} module
    */
   afterCompile(file, module) {
-    const recorder = this.#recorder;
+    const { recorder, stage } = this.#runtime;
+    stage?.afterCompile(file, module);
     if (JEST_TRANSFORM.test(file)) {
       serveJest(this.#runtime, module);
       this.#watchContexts();
@@ -109,9 +111,13 @@ class Runners {
     } else if (MOCHA_RUNNER.test(file)) {
       attachToMocha(recorder, module.exports.Runner ?? module.exports);
     } else if (MOCHA_MAIN.test(file)) {
+      stage?.restartForEachOrder();
+      stage?.witness.expectTests();
       watchMochaLoading(recorder, module.exports);
       leaveOutMochaFiles(recorder, module.exports);
     } else if (TAPE.test(file)) {
+      stage?.restartForEachOrder();
+      stage?.witness.expectTests();
       attachToTape(recorder, module.exports);
     } else if (UNKNOWN_RUNNER.test(file)) {
       const name = UNKNOWN_RUNNER.exec(file)?.[1];
@@ -124,6 +130,7 @@ class Runners {
   #watchNodeTest() {
     if (!this.#watchesNodeTest) {
       this.#watchesNodeTest = true;
+      this.#runtime.stage?.restartForEachOrder();
       attachToNodeTest(this.#recorder);
     }
   }

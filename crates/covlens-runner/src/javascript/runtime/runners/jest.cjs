@@ -4,6 +4,8 @@
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 /** @typedef {import('../recorder.cjs').Test} Test */
 
+const RETRIES = Symbol.for('RETRY_TIMES');
+
 /**
  * @param {Recorder} recorder
  * @param {{exports: any}} module Exports the function that runs one test file.
@@ -20,7 +22,7 @@ function attachToJest(recorder, module) {
     if (settings.collectCoverage) {
       recorder.noteOtherCoverage();
     }
-    const run = new FileRun(recorder, file);
+    const run = new FileRun(recorder, file, environment.global);
     const handleTestEvent = environment.handleTestEvent;
     environment.handleTestEvent = (/** @type {any} */ event, /** @type {any} */ state) => {
       run.handle(event, state);
@@ -50,19 +52,23 @@ function attachToJest(recorder, module) {
 }
 
 /**
- * Files are left out before any of them runs and shows these settings.
+ * Files are left out before any of them runs and shows these settings. A trial measures no
+ * coverage, which would replace the user's report with a mutant's.
  * @param {Recorder} recorder
  * @param {{exports: any}} module `jest-config`
  */
 function watchJestSettings(recorder, module) {
-  if (!recorder.manifest.isSelective || !recorder.mayReportTests) {
+  const { isSelective, isTrial } = recorder.manifest;
+  if (!(isSelective || isTrial) || recorder.context !== '') {
     return;
   }
   const original = module.exports;
   /** @param {unknown[]} parameters */
   async function readConfigs(...parameters) {
     const settings = await original.readConfigs(...parameters);
-    if (settings.globalConfig.collectCoverage) {
+    if (isTrial) {
+      settings.globalConfig = Object.freeze({ ...settings.globalConfig, collectCoverage: false });
+    } else if (settings.globalConfig.collectCoverage) {
       recorder.noteOtherCoverage();
     }
     return settings;
@@ -131,22 +137,27 @@ function serveJest({ recorder, sources, callers }, module) {
 class FileRun {
   #recorder;
   #file;
+  #realm;
   /** @type {Map<object, Test>} By Jest's own entry for each. */
   #tests = new Map();
   /** @type {Set<object>} */
   #serialized = new Set();
   /** @type {Set<object>} */
   #leftOut = new Set();
+  /** @type {Set<object>} Those for which a `beforeAll` has failed. */
+  #doomed = new Set();
   /** @type {any} */
   #expect;
 
   /**
    * @param {Recorder} recorder
    * @param {string} file
+   * @param {any} realm Its global object.
    */
-  constructor(recorder, file) {
+  constructor(recorder, file, realm) {
     this.#recorder = recorder;
     this.#file = file;
+    this.#realm = realm;
   }
 
   /**
@@ -163,6 +174,7 @@ class FileRun {
         break;
       case 'run_start':
         this.#arrange(state.rootDescribeBlock);
+        this.#keepSnapshotFiles();
         break;
       case 'run_finish':
         this.#keepUnusedSnapshots();
@@ -175,7 +187,7 @@ class FileRun {
         this.#end(entry, 'skipped');
         break;
       case 'test_done':
-        this.#end(entry, outcomeOf(entry));
+        this.#endAttempt(entry);
         break;
     }
   }
@@ -183,11 +195,34 @@ class FileRun {
   /** @param {any} entry */
   #begin(entry) {
     const earlier = this.#tests.get(entry);
-    if (!earlier) {
+    if (entry.errors.length > 0) {
+      this.#doomed.add(entry);
+    }
+    if (this.#recorder.skipping.isOver) {
+      entry.mode = 'skip';
+    } else if (!earlier) {
       const options = { wasSerialized: this.#serialized.has(entry) };
       this.#tests.set(entry, this.#recorder.beginTest(this.#file, titlesOf(entry), options));
     } else if (entry.invocations > 1) {
       this.#recorder.resumeTest(earlier);
+    }
+  }
+
+  /**
+   * The first failure ends a trial, so there it must be one that no retry follows.
+   * @param {any} entry
+   */
+  #endAttempt(entry) {
+    const test = this.#tests.get(entry);
+    const mayRetry = entry.invocations <= Number(this.#realm[RETRIES]) && !this.#doomed.has(entry);
+    if (test && this.#recorder.manifest.isTrial && entry.errors.length > 0 && mayRetry) {
+      this.#recorder.leaveTest(test);
+      return;
+    }
+    this.#end(entry, outcomeOf(entry));
+    if (this.#recorder.skipping.isOver) {
+      // Jest would take long to write up what nobody reads.
+      entry.errors = [];
     }
   }
 
@@ -199,6 +234,12 @@ class FileRun {
     const test = this.#tests.get(entry);
     if (test) {
       this.#recorder.endTest(test, outcome, errorOf(entry));
+    }
+  }
+
+  #keepSnapshotFiles() {
+    if (this.#recorder.manifest.isTrial) {
+      this.#expect.getState().snapshotState.save = () => ({ deleted: false, saved: false });
     }
   }
 

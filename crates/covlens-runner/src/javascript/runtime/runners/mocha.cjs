@@ -89,7 +89,7 @@ class MochaRun {
     this.#recorder = recorder;
   }
 
-  /** @param {import('node:events').EventEmitter & {suite: unknown}} runner */
+  /** @param {import('node:events').EventEmitter & {suite: unknown, abort(): void}} runner */
   watch(runner) {
     /** @type {Record<string, (runnable: any, error: unknown) => void>} */
     const listeners = {
@@ -100,7 +100,13 @@ class MochaRun {
       suite: () => this.#finish(),
       'suite end': () => this.#finish(),
       hook: (hook) => this.#beginHook(hook),
-      test: (test) => this.#begin(test),
+      test: (test) => {
+        this.#begin(test);
+        if (this.#recorder.skipping.isOver) {
+          test.fn = () => {};
+          runner.abort();
+        }
+      },
       retry: () => (this.#awaitsRetry = this.#current?.test),
       pending: (test) => this.#skip(test),
       fail: (runnable, error) => this.#fail(runnable, error),

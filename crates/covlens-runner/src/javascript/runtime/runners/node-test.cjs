@@ -5,8 +5,10 @@
 'use strict';
 
 const { createHook } = require('node:async_hooks');
+const fs = require('node:fs');
 const { resolve } = require('node:path');
 const { pathOf } = require('../failures.cjs');
+const { callingFiles } = require('../stack.cjs');
 
 /** @typedef {import('../recorder.cjs').Recorder} Recorder */
 /** @typedef {import('../recorder.cjs').Test} Test */
@@ -18,6 +20,9 @@ const UPDATES_SNAPSHOTS = /--test-update-snapshots/;
 function attachToNodeTest(recorder) {
   if (UPDATES_SNAPSHOTS.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`)) {
     recorder.skipping.leaveNothingOut();
+    if (recorder.manifest.isTrial) {
+      keepSnapshotFiles();
+    }
   }
   const hook = createHook({
     init(_id, type, _trigger, resource) {
@@ -30,6 +35,15 @@ function attachToNodeTest(recorder) {
     },
   });
   hook.enable();
+}
+
+function keepSnapshotFiles() {
+  fs.writeFileSync = new Proxy(fs.writeFileSync, {
+    apply: function write(writeFileSync, receiver, parameters) {
+      const isSnapshot = callingFiles(write, 1)[0] === 'node:internal/test_runner/snapshot';
+      return isSnapshot ? undefined : Reflect.apply(writeFileSync, receiver, parameters);
+    },
+  });
 }
 
 /**
@@ -76,12 +90,13 @@ class NodeTestRun {
   }
 
   /**
-   * The root's concurrency is that of files, each in its own process.
+   * The root's concurrency is that of files, each in its own process. A warm stage times one at a time.
    * @param {any} node
    * @param {() => boolean} proceed
    */
   #limitConcurrency(node, proceed) {
-    if (node.parent && node.concurrency > 1 && !this.#recorder.manifest.keepParallel) {
+    const { isSwitched, keepParallel } = this.#recorder.manifest;
+    if ((node.parent || isSwitched) && node.concurrency > 1 && !keepParallel) {
       node.concurrency = 1;
       this.#serializedParents.add(node);
     }

@@ -12,6 +12,7 @@ const { SCRIPT } = require('../reads.cjs');
 const VITEST_FILE = /\/node_modules\/(@vitest\/runner|vitest)\/dist\/.*\.m?js$/;
 const START_OF_TESTS = /^async function startTests[$\d]*\(\w+, (\w+)\) \{/m;
 const START_OF_FILES = /^\s+async runFiles\((\w+), allTestsRun\) \{/m;
+const START_OF_RUN = /^\s+async start\(filters\) \{/m;
 /** What Vite makes of an import with `?raw` or `?url`. */
 const FILE_AS_STRING = /__vite_ssr_export\S*default(__)? = ["']/;
 /** What Vite makes of `import.meta.glob`. The pattern is gone by then. */
@@ -21,12 +22,13 @@ const GLOB_IMPORT = '/* #__PURE__ */ Object.assign({';
 function withVitestHook(text) {
   return text
     .replace(START_OF_TESTS, '$&globalThis.__covlens?.vitest?.($1);')
-    .replace(START_OF_FILES, '$&$1=globalThis.__covlens?.vitestFiles?.($1,this.config)??$1;');
+    .replace(START_OF_RUN, '$&globalThis.__covlens?.vitestStart?.(this);')
+    .replace(START_OF_FILES, '$&$1=await globalThis.__covlens?.vitestFiles?.($1,this)??$1;');
 }
 
 /** @param {import('./index.cjs').Runtime} runtime */
 function attachToVitest(runtime) {
-  const { recorder, callers } = runtime;
+  const { recorder, callers, stage } = runtime;
   const hooks = Reflect.get(globalThis, '__covlens');
   const watchedRunners = new WeakSet();
   hooks.vitest = (/** @type {any} */ runner) => {
@@ -36,8 +38,15 @@ function attachToVitest(runtime) {
       new WorkerRun(recorder).watch(runner);
     }
   };
-  /** @type {(files: {moduleId: string}[], settings: any) => unknown} */
-  hooks.vitestFiles = (files, settings) => {
+  hooks.vitestStart = (/** @type {any} */ vitest) => {
+    if (recorder.manifest.isTrial && recorder.context === '') {
+      keepResultFiles(vitest);
+    }
+  };
+  /** @type {(files: {moduleId: string}[], vitest: any) => Promise<unknown>} */
+  hooks.vitestFiles = async (files, vitest) => {
+    await stage?.stayInVitest(vitest, files);
+    const settings = vitest.config;
     if (settings.coverage?.enabled) {
       recorder.noteOtherCoverage();
     }
@@ -47,6 +56,22 @@ function attachToVitest(runtime) {
   };
   callers.expectSearching();
   watchModules(runtime);
+}
+
+/**
+ * A mutant's coverage and failures must not replace those of the user's last run.
+ * @param {any} vitest
+ */
+function keepResultFiles(vitest) {
+  vitest.config.coverage.enabled = false;
+  vitest.cache.results.writeToCache = async () => {};
+}
+
+/** @param {any} runner */
+function keepSnapshotFiles(runner) {
+  const { snapshotEnvironment } = runner.config.snapshotOptions;
+  snapshotEnvironment.saveSnapshotFile = async () => {};
+  snapshotEnvironment.removeSnapshotFile = async () => {};
 }
 
 /**
@@ -123,6 +148,9 @@ class WorkerRun {
   #beginSession(runner) {
     if (runner.config.coverage?.enabled) {
       this.#recorder.noteOtherCoverage();
+    }
+    if (this.#recorder.manifest.isTrial) {
+      keepSnapshotFiles(runner);
     }
     this.#cutShortBy = '';
     this.#recorder.beginSession();

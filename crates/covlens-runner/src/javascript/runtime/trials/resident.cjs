@@ -1,0 +1,59 @@
+// The one process of a command that takes the binary's orders.
+'use strict';
+
+const { closeSync, openSync } = require('node:fs');
+const { getHeapStatistics } = require('node:v8');
+const { isMainThread } = require('node:worker_threads');
+const { Order } = require('./order.cjs');
+
+/** Runners leak, and a mutant must not be blamed when the heap runs out. */
+const MAX_HEAP_BYTES = 768 << 20;
+
+class Resident {
+  #witness;
+  #ordersTaken = 0;
+
+  /** @param {import('./witness.cjs').Witness} witness */
+  constructor(witness) {
+    this.#witness = witness;
+  }
+
+  /**
+   * Gives nothing if another process was first.
+   * @param {import('./witness.cjs').Witness} witness
+   */
+  static claim(witness) {
+    if (witness.hasOrder || !isMainThread) {
+      return undefined;
+    }
+    try {
+      closeSync(openSync(`${witness.manifest.runFolder}/resident`, 'wx'));
+    } catch {
+      return undefined;
+    }
+    witness.pipes.answer('ready');
+    return new Resident(witness);
+  }
+
+  nextOrder() {
+    const { manifest, pipes } = this.#witness;
+    this.#ordersTaken += 1;
+    return Order.publish(manifest, this.#ordersTaken, pipes.nextOrder());
+  }
+
+  /** @param {string} message */
+  reportCrash(message) {
+    this.#witness.pipes.answer('crashed', message);
+  }
+
+  /** @param {{isSpoiled: boolean}} state Whether the order left something that the next would see. */
+  finishOrder({ isSpoiled }) {
+    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    if (isSpoiled || used > Math.min(MAX_HEAP_BYTES, limit / 2)) {
+      this.#witness.pipes.giveUp();
+    }
+    this.#witness.pipes.answer('done');
+  }
+}
+
+module.exports = { Resident };
