@@ -1,27 +1,28 @@
 // One order of the binary, as all processes that carry it out see it. It says which tests run.
 'use strict';
 
-// Taken now, before a test can mock them.
-const { closeSync, openSync, readFileSync, statSync, writeSync } = require('node:fs');
-const { dirname, resolve } = require('node:path');
+const { resolve } = require('node:path');
 const { Skipping } = require('../skipping.cjs');
+const { append, sizeOf, textOf } = require('./files.cjs');
+const { fileIn, idsAround } = require('./ids.cjs');
+const { Notes } = require('./notes.cjs');
 
+// Taken now, before a test can replace it.
 const { env } = process;
 
-const FILE_SEPARATOR = '::';
-const TITLE_SEPARATOR = ' > ';
-
 /** @typedef {import('../manifest.cjs').Manifest} Manifest */
+/** @typedef {'failures' | 'excused-failures' | 'users'} Event */
 
 class Order extends Skipping {
-  #manifest;
   #stem;
   /** @type {Map<string, number>} */
   #indexes = new Map();
   /** @type {Set<string>} The ids of the tests that must run for a planned one to be reached. */
   #parents = new Set();
-  /** @type {Map<string, Set<string>>} By test file. */
-  #surveyNotes = new Map();
+  /** @type {Map<string, Set<string>>} By file, the planned tests that the runner has yet to show. */
+  #ahead = new Map();
+  /** @type {Map<string, boolean>} Of each test that the runner has shown, whether it runs. */
+  #decided = new Map();
 
   /**
    * @param {Manifest} manifest
@@ -30,8 +31,8 @@ class Order extends Skipping {
    */
   constructor(manifest, stem, lines) {
     super(manifest);
-    this.#manifest = manifest;
     this.#stem = stem;
+    this.notes = new Notes(manifest.runFolder);
     const [kind, number] = lines[lines.length - 1];
     this.isSurvey = kind === 'survey';
     this.mutant = kind === 'try' ? Number(number) : undefined;
@@ -41,6 +42,7 @@ class Order extends Skipping {
     lines.slice(0, -1).forEach(([, id, home, stepLimit], index) => {
       this.#indexes.set(id, index);
       idsAround(id).forEach((parent) => this.#parents.add(parent));
+      this.#ahead.set(fileIn(id), (this.#ahead.get(fileIn(id)) ?? new Set()).add(id));
       this.files.add(resolve(manifest.root, home || fileIn(id)));
       this.stepLimit = Math.max(this.stepLimit, Number(stepLimit));
     });
@@ -62,9 +64,8 @@ class Order extends Skipping {
   /** @param {Manifest} manifest */
   static inherited(manifest) {
     const stem = env.COVLENS_ORDER;
-    return stem?.startsWith(manifest.runFolder)
-      ? new Order(manifest, stem, JSON.parse(readFileSync(stem, 'utf8')))
-      : undefined;
+    const text = stem?.startsWith(manifest.runFolder) && textOf(stem);
+    return stem && text ? new Order(manifest, stem, JSON.parse(text)) : undefined;
   }
 
   /** @param {string} id */
@@ -81,22 +82,29 @@ class Order extends Skipping {
     return parent === undefined ? undefined : this.#indexes.get(parent);
   }
 
+  /**
+   * Whether the test may notice the mutant. Parents and subtests check each other's results, and a
+   * test that no survey saw is of the mutant's making.
+   * @param {string} id
+   */
+  isConcerned(id) {
+    const isNew = !this.isSurvey && !this.notes.has(id, 'exists');
+    const isKin = this.#parents.has(id) || this.indexAround(id) !== undefined;
+    return this.#indexes.has(id) || isKin || isNew;
+  }
+
   leaveNothingOut() {}
 
   /**
-   * Subtests may check what their parent did. A test that no survey saw is the mutant's making.
+   * Runners ask in the order of the file.
    * @param {string} id
    */
   hasTest(id) {
-    if (this.isSurvey) {
-      this.note(id, 'exists');
+    if (!this.#decided.has(id)) {
+      this.#decided.set(id, this.isConcerned(id) || this.#setsTheScene(id));
+      this.#pass(id);
     }
-    const isNeeded =
-      this.#indexes.has(id) ||
-      this.#parents.has(id) ||
-      this.indexAround(id) !== undefined ||
-      (this.mutant !== undefined && !this.isNoted(id, 'exists'));
-    return this.isOver || !isNeeded;
+    return this.isOver || !this.#decided.get(id);
   }
 
   /** @param {string} file */
@@ -106,81 +114,38 @@ class Order extends Skipping {
 
   /**
    * Counts an event across the processes of this order.
-   * @param {'failures' | 'excused-failures' | 'users'} event
+   * @param {Event} event
    */
   tally(event) {
     append(`${this.#stem}.${event}`, '.');
   }
 
-  /** @param {'failures' | 'excused-failures' | 'users'} event */
+  /** @param {Event} event */
   count(event) {
-    return statSync(`${this.#stem}.${event}`, { throwIfNoEntry: false })?.size ?? 0;
+    return sizeOf(`${this.#stem}.${event}`);
   }
 
   /**
-   * Keeps what a survey learns about a test, for the trials of all workers.
+   * Tests often rely on what earlier ones of their file have done, and most cost less than loading it.
    * @param {string} id
-   * @param {'exists' | 'fails'} fact
    */
-  note(id, fact) {
-    if (!this.isNoted(id, fact)) {
-      this.#notesOn(id).add(JSON.stringify([fact, id]));
-      append(this.#notesFileOf(id), `${JSON.stringify([fact, id])}\n`);
-    }
-  }
-
-  /**
-   * @param {string} id
-   * @param {'exists' | 'fails'} fact
-   */
-  isNoted(id, fact) {
-    return this.#notesOn(id).has(JSON.stringify([fact, id]));
+  #setsTheScene(id) {
+    const isSubtest = idsAround(id).some((parent) => this.#decided.get(parent));
+    const isEarlier = Boolean(this.#ahead.get(fileIn(id))?.size);
+    return (isEarlier || isSubtest) && (this.isSurvey || this.notes.has(id, 'is-cheap'));
   }
 
   /** @param {string} id */
-  #notesOn(id) {
-    let notes = this.#surveyNotes.get(fileIn(id));
-    if (!notes) {
-      const path = this.#notesFileOf(id);
-      const exists = statSync(path, { throwIfNoEntry: false });
-      notes = new Set(exists ? readFileSync(path, 'utf8').split('\n') : []);
-      this.#surveyNotes.set(fileIn(id), notes);
+  #pass(id) {
+    if (this.isSurvey) {
+      this.notes.add(id, 'exists');
     }
-    return notes;
+    const ahead = this.#ahead.get(fileIn(id));
+    ahead?.delete(id);
+    if (this.#parents.has(id)) {
+      ahead?.forEach((planned) => idsAround(planned).includes(id) && ahead.delete(planned));
+    }
   }
-
-  /**
-   * Test files may share one, since a note has the whole id.
-   * @param {string} id
-   */
-  #notesFileOf(id) {
-    const name = fileIn(id).replace(/\W/g, '-').slice(-100);
-    return `${dirname(this.#manifest.runFolder)}/surveyed-${name}`;
-  }
-}
-
-/** @param {string} id */
-function fileIn(id) {
-  return id.split(FILE_SEPARATOR, 1)[0];
-}
-
-/**
- * Outermost first.
- * @param {string} id
- */
-function idsAround(id) {
-  const titles = id.split(TITLE_SEPARATOR);
-  return titles.slice(1).map((_, index) => titles.slice(0, index + 1).join(TITLE_SEPARATOR));
-}
-
-/**
- * @param {string} path
- * @param {string} text
- */
-function append(path, text) {
-  const descriptor = openSync(path, 'a');
-  writeSync(descriptor, text);
-  closeSync(descriptor);
 }
 
 module.exports = { Order };

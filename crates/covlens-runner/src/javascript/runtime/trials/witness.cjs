@@ -4,6 +4,7 @@
 const { relative } = require('node:path');
 const { describeFailure } = require('../failures.cjs');
 const { Recorder } = require('../recorder.cjs');
+const { Allowance } = require('./allowance.cjs');
 const { Order } = require('./order.cjs');
 const { Pipes } = require('./pipes.cjs');
 const { Switches, fixedSwitch } = require('./switches.cjs');
@@ -24,6 +25,7 @@ class Witness extends Recorder {
   /** @type {Switches | undefined} */
   #switches;
   #connect;
+  #allowance = new Allowance();
   /** @type {WeakMap<Test, string>} */
   #ids = new WeakMap();
   /** @type {{index: number, outcome: Outcome, steps: number, infected?: string} | undefined} */
@@ -67,6 +69,7 @@ class Witness extends Recorder {
     this.manifest.isSelective = true;
     this.#switches = new Switches(order, this.pipes);
     this.#connect = this.#switches.connect;
+    this.#allowance = new Allowance();
     this.#lastResult = undefined;
   }
 
@@ -83,10 +86,14 @@ class Witness extends Recorder {
     }
   }
 
-  /** @param {object} globalObject */
+  /**
+   * Jest copies the own properties of this realm's global object into the realms of tests.
+   * @param {object} globalObject
+   */
   exposeIn(globalObject) {
-    if (!Object.hasOwn(globalObject, '__covlens')) {
-      Reflect.defineProperty(globalObject, '__covlens', { value: this.#connect, writable: true });
+    const owner = globalObject === globalThis ? Object.getPrototypeOf(globalThis) : globalObject;
+    if (!Object.hasOwn(owner, '__covlens')) {
+      Reflect.defineProperty(owner, '__covlens', { value: this.#connect, writable: true });
     }
   }
 
@@ -137,8 +144,10 @@ class Witness extends Recorder {
     if (index !== undefined) {
       this.#reportResult(index, outcome, test.nanoseconds / 1000n, message);
     }
-    if (hasFailed) {
-      this.#noteFailure(order, test, id, message);
+    if (order.isSurvey) {
+      this.#takeNotes(order, test, id, hasFailed);
+    } else if (hasFailed) {
+      this.#weighFailure(order, test, id, message);
     }
     if (test.parent) {
       this.#announce(test.parent);
@@ -146,17 +155,29 @@ class Witness extends Recorder {
   }
 
   /**
-   * A test that only runs along with the planned ones counts too, unless it fails anyway.
+   * @param {Order} order
+   * @param {Test} test
+   * @param {string} id
+   * @param {boolean} hasFailed
+   */
+  #takeNotes({ notes }, test, id, hasFailed) {
+    notes.add(id, 'exists');
+    if (hasFailed) {
+      notes.add(id, 'fails');
+    } else if (this.#allowance.take(id, test.nanoseconds)) {
+      notes.add(id, 'is-cheap');
+    }
+  }
+
+  /**
    * @param {Order} order
    * @param {Test} test
    * @param {string} id
    * @param {string} message
    */
-  #noteFailure(order, test, id, message) {
+  #weighFailure(order, test, id, message) {
     const isPlanned = order.indexOf(id) !== undefined;
-    if (order.isSurvey) {
-      order.note(id, 'fails');
-    } else if (!isPlanned && order.isNoted(id, 'fails')) {
+    if (!isPlanned && (order.notes.has(id, 'fails') || !order.isConcerned(id))) {
       order.tally('excused-failures');
     } else {
       if (!isPlanned) {
