@@ -52,6 +52,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("runners/tape.cjs"),
     runtime_file!("runners/vitest.cjs"),
     runtime_file!("trials/allowance.cjs"),
+    runtime_file!("trials/conflicts.cjs"),
     runtime_file!("trials/files.cjs"),
     runtime_file!("trials/ids.cjs"),
     runtime_file!("trials/index.cjs"),

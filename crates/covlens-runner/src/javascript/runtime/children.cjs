@@ -7,6 +7,9 @@ const childProcess = require('node:child_process');
 const workerThreads = require('node:worker_threads');
 const { runsOnlyNode, startsOnlyNode } = require('./programs.cjs');
 
+// Taken now, before a test can replace it.
+const { env: ownEnv } = process;
+
 const ENDED_THREAD = -1;
 
 /**
@@ -33,6 +36,9 @@ function followChildren(recorder, callers, preload) {
     }
     mended.COVLENS_RUN = runFolder;
     mended.COVLENS_CONTEXT = recorder.context;
+    if (recorder.manifest.isSwitched) {
+      mended.COVLENS_ORDER = ownEnv.COVLENS_ORDER ?? '';
+    }
     mended.NODE_OPTIONS = options.includes(ourOption) ? options : `${ourOption} ${options}`.trim();
     return mended;
   }

@@ -20,6 +20,7 @@ if (manifest) {
   const runners = new Runners({ recorder, sources, callers, reads, stage });
   recorder.exposeIn(globalThis);
   // In this order, loaders call `serveLoaders` directly, as it expects.
+  stage?.watchFileSystem(callers);
   if (!manifest.isTrial) {
     reads.watchFileSystem();
   }

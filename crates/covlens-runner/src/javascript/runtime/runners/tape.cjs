@@ -74,6 +74,9 @@ function watch(recorder, tapeTest, file, titles, parent) {
 
   tapeTest.prependListener('prerun', () => {
     test ??= recorder.beginTest(file, titles, { parent, isShared });
+    if (recorder.skipping.isOver && !isShared) {
+      tapeTest._skip ||= 'the trial is decided';
+    }
   });
   tapeTest.prependListener('test', (/** @type {any} */ subtest) => {
     watch(recorder, subtest, file, [...titles, subtest.name], test);

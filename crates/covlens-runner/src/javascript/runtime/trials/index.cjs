@@ -1,6 +1,7 @@
 // The warm stage, which runs tests on code whose mutants can be switched on.
 'use strict';
 
+const { watchForConflicts } = require('./conflicts.cjs');
 const { stayInJest } = require('./jest.cjs');
 const { Resident } = require('./resident.cjs');
 const { restartForEachOrder } = require('./restarting.cjs');
@@ -18,6 +19,15 @@ class Stage {
     this.witness = new Witness(manifest);
   }
 
+  /** @param {import('../callers.cjs').Callers} callers */
+  watchFileSystem(callers) {
+    const { witness } = this;
+    if (!witness.order || witness.order.isSurvey) {
+      const isSurveying = () => witness.order?.isSurvey ?? false;
+      watchForConflicts(callers, isSurveying, () => witness.order?.tally('conflicts'));
+    }
+  }
+
   /**
    * @param {string} file
    * @param {{exports: any}} module
@@ -27,7 +37,7 @@ class Stage {
       stayInJest(this.witness, module.exports.default);
     } else if (TS_JEST.test(file)) {
       spareTsJestChecks(this.witness.pipes, module.exports.TsJestTransformer);
-    } else if (TS_NODE.test(file) && this.witness.hasOrder) {
+    } else if (TS_NODE.test(file) && this.witness.order) {
       spareTsNodeChecks(this.witness.pipes);
     }
   }

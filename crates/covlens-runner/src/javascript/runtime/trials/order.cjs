@@ -11,7 +11,7 @@ const { Notes } = require('./notes.cjs');
 const { env } = process;
 
 /** @typedef {import('../manifest.cjs').Manifest} Manifest */
-/** @typedef {'failures' | 'excused-failures' | 'users'} Event */
+/** @typedef {'failures' | 'excused-failures' | 'users' | 'conflicts'} Event */
 
 class Order extends Skipping {
   #stem;

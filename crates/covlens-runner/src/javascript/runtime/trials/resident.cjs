@@ -23,7 +23,7 @@ class Resident {
    * @param {import('./witness.cjs').Witness} witness
    */
   static claim(witness) {
-    if (witness.hasOrder || !isMainThread) {
+    if (witness.order || !isMainThread) {
       return undefined;
     }
     try {
@@ -38,7 +38,11 @@ class Resident {
   nextOrder() {
     const { manifest, pipes } = this.#witness;
     this.#ordersTaken += 1;
-    return Order.publish(manifest, this.#ordersTaken, pipes.nextOrder());
+    const order = Order.publish(manifest, this.#ordersTaken, pipes.nextOrder());
+    if (order.isSurvey) {
+      pipes.answer('sees-shared-work');
+    }
+    return order;
   }
 
   /** @param {string} message */

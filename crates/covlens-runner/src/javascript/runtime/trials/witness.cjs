@@ -26,6 +26,7 @@ class Witness extends Recorder {
   #switches;
   #connect;
   #allowance = new Allowance();
+  #earlierConflicts = 0;
   /** @type {WeakMap<Test, string>} */
   #ids = new WeakMap();
   /** @type {{index: number, outcome: Outcome, steps: number, infected?: string} | undefined} */
@@ -51,8 +52,8 @@ class Witness extends Recorder {
     return this.#order !== undefined && super.mayReportTests && !env.MOCHA_WORKER_ID;
   }
 
-  get hasOrder() {
-    return this.#order !== undefined;
+  get order() {
+    return this.#order;
   }
 
   /** Whether a process or thread that was started since the last call is still there. */
@@ -70,6 +71,7 @@ class Witness extends Recorder {
     this.#switches = new Switches(order, this.pipes);
     this.#connect = this.#switches.connect;
     this.#allowance = new Allowance();
+    this.#earlierConflicts = order.count('conflicts');
     this.#lastResult = undefined;
   }
 
@@ -215,6 +217,9 @@ class Witness extends Recorder {
     this.pipes.answer('begin', index);
     if (infected !== undefined) {
       this.pipes.answer('infected', infected);
+    }
+    if (this.#order?.isSurvey && this.#order.count('conflicts') > this.#earlierConflicts) {
+      this.pipes.answer('solitary');
     }
     this.pipes.answer('result', outcome, microseconds, steps, message);
     this.#lastResult = { index, outcome, steps, infected };
