@@ -5,6 +5,7 @@ mod containment;
 mod report;
 mod reuse;
 mod python;
+mod javascript;
 
 use std::fs;
 
