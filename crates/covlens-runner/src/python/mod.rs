@@ -58,6 +58,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/trials/reporter.py"),
     runtime_file!("_covlens/trials/server.py"),
     runtime_file!("_covlens/trials/splicer.py"),
+    runtime_file!("_covlens/trials/steps.py"),
     runtime_file!("_covlens/trials/survey.py"),
     runtime_file!("_covlens/trials/switchboard.py"),
     runtime_file!("_covlens/trials/unittest_host.py"),

@@ -16,7 +16,7 @@ from .probes import PLACEHOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -119,7 +119,7 @@ class Compiler:
         code, warns, spared = self._cached(loading, counts, add_probes)
         if warns:
             compile_plainly()
-        linked = link(code, loading.filename, self._recorder.probes_of(source))
+        linked = link(code, loading.filename, self._recorder.probes_of(source).__getitem__)
         for line in spared:
             self.explain(source, "pytest rewrites this assert, so its parts are not measured", line)
         return linked
@@ -196,11 +196,12 @@ class MuffledWarnings:
         self._filters.remove(self._filter)
 
 
-def link(code: CodeType, filename: str, probes: Sequence[object]) -> CodeType:
+def link(code: CodeType, filename: str, constant_for: Callable[[int], object]) -> CodeType:
+    """Fills in the placeholders, by their indexes."""
     constants = list(code.co_consts)
     for index, constant in enumerate(constants):
         if type(constant) is bytes and constant.startswith(PLACEHOLDER):
-            constants[index] = probes[int(constant[len(PLACEHOLDER) :])]
+            constants[index] = constant_for(int(constant[len(PLACEHOLDER) :]))
         elif type(constant) is _CODE:
-            constants[index] = link(constant, filename, probes)
+            constants[index] = link(constant, filename, constant_for)
     return code.replace(co_consts=tuple(constants), co_filename=filename)

@@ -14,7 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..manifest import Manifest
     from .exchange import Exchange, Order
-    from .watches import Infections, Steps
+    from .steps import Steps
+    from .watches import Infections
 
 _IN_TEST = "test"
 _FAILURES = ("failed", "error")

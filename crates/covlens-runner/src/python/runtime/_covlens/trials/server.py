@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from .plan import Mutant
     from .reporter import Reporter
     from .switchboard import Switchboard
-    from .watches import Infections, Steps
+    from .steps import Steps
+    from .watches import Infections
 
 # Few, since a step may be slow. `Steps` grants some time beyond them.
 _SPARE_STEPS = 1000
@@ -47,7 +48,7 @@ class Server:
         self._fork = 0
         # The last mutant's, since a killer is tried again at once.
         self._changes: dict[int, list[Change]] = {}
-        steps.on_excess = self._end_as_endless
+        steps.on_endless = self._end_as_endless
 
     def fork_for_each_order(self, obstacle: str, prepare: Callable[[Order], object]) -> Order:
         """Returns in each fork, which must run the order's tests and then call `finish`.

@@ -1,6 +1,6 @@
 """Puts step counters and watches into CPython's syntax tree of a file.
 
-Placeholder 0 stands for the `Steps`, and the others for each mutant's `Watch`, in order.
+Placeholder 0 stands for each function's `Counter`, and the others for each mutant's `Watch`, in order.
 """
 
 from __future__ import annotations
@@ -130,13 +130,13 @@ def _span(node: Any) -> tuple[int, int, int, int]:
 
 
 class _Syntax:
-    """Makes nodes at the position of another. Below, S is the `Steps` and W a `Watch`."""
+    """Makes nodes at the position of another. Below, C is a `Counter` and W a `Watch`."""
 
     def __init__(self, neighbour: Any) -> None:
         self.at: dict[str, Any] = {name: getattr(neighbour, name) for name in _ast.expr._attributes}
 
     def step(self) -> _ast.expr:
-        """`S.hex()`"""
+        """`C.hex()`"""
         return self._call(self._attribute(0, "hex"))
 
     def gate(self, index: int, *arguments: _ast.expr) -> _ast.expr:

@@ -14,7 +14,8 @@ from . import functions, splicer
 from .defaults import Defaults
 from .functions import LiveFunctions, codes_within
 from .plan import read_mutants
-from .watches import Infections, Steps, Watch, value_of
+from .steps import Counter
+from .watches import Watch, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from .exchange import Exchange
     from .functions import Change
     from .plan import FunctionKey, Mutant
+    from .steps import Steps
+    from .watches import Infections
 
 _FUNCTION = type(lambda: None)
 
@@ -101,19 +104,24 @@ class Switchboard(Compiler):
             # With no eye on its site, it may make a difference from the start.
             if watch.mutant.number in unplaced:
                 watch.infect()
-        return link(code, loading.filename, [self._steps, *watches])
+        return self._linked(code, loading, watches)
 
     def _counted(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         code, warns, _ = self._cached(loading, "counted", splicer.count_loops)
         if warns:
             compile_plainly()
-        return link(code, loading.filename, [self._steps])
+        return self._linked(code, loading, [])
 
     def _mutated(
         self, loading: Loading, text: bytes, closures: dict[FunctionKey, tuple[str, ...]]
     ) -> CodeType:
         code, _, _ = loading.compile(text, lambda tree: splicer.prepare_mutated(tree, closures))
-        return link(code, loading.filename, [self._steps])
+        return self._linked(code, loading, [])
+
+    def _linked(self, code: CodeType, loading: Loading, watches: list[Watch]) -> CodeType:
+        return link(
+            code, loading.filename, lambda it: watches[it - 1] if it else Counter(self._steps)
+        )
 
     def settle(self) -> None:
         """Before the first fork: finds the live functions, and gives them their counted code."""

@@ -13,7 +13,8 @@ from .pytest_settings import Isolation
 from .reporter import Reporter
 from .server import Server
 from .switchboard import ChildCompiler, Switchboard
-from .watches import Infections, Steps
+from .steps import Steps
+from .watches import Infections
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,20 +1,14 @@
-"""The objects that code on a warm stage holds among its constants.
-
-Like a `Probe`, each is a bytearray with a `hex`, so that code which holds one can be marshalled.
-"""
+"""Sees which mutants would make a difference, while the code runs as it is."""
 
 from __future__ import annotations
 
-from _operator import add, eq, ge, gt, le, length_hint, lt, ne, sub
-from itertools import chain, repeat
-from sys import maxsize
-from time import process_time
+from _operator import add, eq, ge, gt, le, lt, ne, sub
 
 from ..compiler import MuffledWarnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import Any
 
     from .plan import Mutant
@@ -32,47 +26,16 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 # Operators on these run none of the program's code.
 _PLAIN_TYPES = (int, bool, float, str, type(None))
 
-# Past its step limit, a test has this long to end. The clock is read once in so many steps.
-_GRACE_SECONDS = 0.1
-_STEPS_BETWEEN_LOOKS = 16
 
 
-class _Constant(bytearray):
+class Constant(bytearray):
+    """Code holds it among its constants. `Probe` explains the odd base class and name."""
+
     __slots__ = ("hex",)
     hex: Any
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
-
-
-class Steps(_Constant):
-    """Each call of `hex` is a step. It runs no Python code until the limit is passed."""
-
-    __slots__ = ("_deadline", "_left", "_limit", "on_excess")
-
-    def __init__(self) -> None:
-        self.on_excess: Callable[[], object] = int
-        self.allow(maxsize)
-
-    def allow(self, limit: int) -> None:
-        self._limit = min(limit, maxsize)
-        self._left: Iterator[object] = repeat(None, self._limit)
-        self._deadline = 0.0
-        self.hex = chain(self._left, iter(self._overstep, self)).__next__
-
-    def _overstep(self) -> None:
-        now = process_time()
-        self._deadline = self._deadline or now + _GRACE_SECONDS
-        if now > self._deadline:
-            self.on_excess()
-        more = repeat(None, _STEPS_BETWEEN_LOOKS)
-        self.hex = chain(more, iter(self._overstep, self)).__next__
-
-    def taken(self) -> int:
-        return self._limit - length_hint(self._left)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return bytes, ()
 
 
 class Infections:
@@ -96,7 +59,7 @@ class Infections:
         return numbers
 
 
-class Watch(_Constant):
+class Watch(Constant):
     """Stands at a mutant's site. `hex` is None until the mutant would have made a difference.
 
     From then on it is `tuple`, which is true, and hands on a pair of operands as it is.
