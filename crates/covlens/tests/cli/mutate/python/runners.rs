@@ -70,3 +70,25 @@ class Tests(unittest.TestCase):
     assert_eq!(report.with_status("Survived"), ["1: 5 => 6"]);
     assert!(report.giving("2, 5").reason().contains("setUpClass"));
 }
+
+#[test]
+fn a_mutant_that_runs_at_collection_is_tried_without_starting_pytest_again() {
+    let app = "LIMITS = [3, 5]\nFIRST = LIMITS[1]\nCASES = range(7, 8)\n";
+    let tests = "
+import app, pytest
+def test_limit(): assert app.LIMITS[0] == 3
+@pytest.mark.parametrize('case', app.CASES)
+def test_case(case): assert case == 7
+";
+    let project = project(app, tests);
+    project.write("tests/starts.py", "open('../notes', 'a').write('started\\n')\n");
+    let report = mutated_under(&project, "python -m pytest -p tests.starts");
+    assert!(report.giving("[4, 5]").killer().ends_with("test_limit"));
+    assert!(report.giving("LIMITS[2]").reason().contains("IndexError"));
+    assert_eq!(report.giving("range(7, 9)").status(), "Killed");
+    assert_eq!(report.with_status("Survived"), ["1: 5 => 6", "3: 7 => 8"]);
+
+    project.write("app.py", app.replace("range(7, 8)", "[7]  # pragma: no mutate"));
+    mutated_under(&project, "python -m pytest -p tests.starts");
+    assert_eq!(times_noted(&project, "started"), 1);
+}

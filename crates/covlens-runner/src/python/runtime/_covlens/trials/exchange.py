@@ -20,6 +20,7 @@ _NO_PROCESS = 0
 
 class Order:
     def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows
         *tests, (self.kind, *number) = rows
         self.is_survey = self.kind == "survey"
         self.number = int(number[0]) if number else None

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class Inheritance:
     def __init__(self, manifest: Manifest) -> None:
         self._ours = (manifest.cache, manifest.run_folder, "/dev/")
-        self._given_descriptors = set(_descriptors())
+        self._given_descriptors: set[int] = set()
+        self._given_mappings = 0
         self._is_settled = False
         self._made_paths: set[str] = set()
         self._state_on_disk: set[object] = set()
@@ -48,23 +49,30 @@ class Inheritance:
         if path and not is_idle:
             self._made_paths.add(path)
 
-    def settle(self) -> str:
-        """Before the first fork. Returns the reason why forks cannot be trusted, if any."""
+    def take_as_given(self) -> None:
+        """What is open now is no obstacle: it is the command's, or our own."""
+        self._given_descriptors = set(_descriptors())
+        self._given_mappings = _shared_mappings()
+
+    def settle(self) -> None:
+        """Before the first fork."""
         self._is_settled = True
         self._state_on_disk = _state_of(self._made_paths)
-        descriptors = _descriptors()
-        for number, mode in descriptors.items():
+        for number, mode in _descriptors().items():
             if S_ISREG(mode):
                 self._offsets[number] = lseek(number, 0, SEEK_CUR)
         if "random" in modules:
             self._random_state = modules["random"].getstate()
 
-        opened = [it for number, it in descriptors.items() if number not in self._given_descriptors]
+    def obstacle(self) -> str:
+        """The reason why forks cannot be trusted, if any."""
+        descriptors = _descriptors().items()
+        opened = [it for number, it in descriptors if number not in self._given_descriptors]
         obstacles = {
             "a thread": len(_current_frames()) > 1,
             "a child process": may_have_children(),
             "a socket or a pipe": any([S_ISSOCK(mode) or S_ISFIFO(mode) for mode in opened]),
-            "shared memory": _has_shared_memory(),
+            "shared memory": _shared_mappings() > self._given_mappings,
         }
         names = [name for name, is_there in obstacles.items() if is_there]
         return f"loading the tests leaves {names[0]} behind" if names else ""
@@ -93,11 +101,11 @@ def _descriptors() -> dict[int, int]:
     return modes
 
 
-def _has_shared_memory() -> bool:
+def _shared_mappings() -> int:
     try:
-        return b" rw-s " in protocol.read_file("/proc/self/maps")
+        return protocol.read_file("/proc/self/maps").count(b" rw-s ")
     except OSError:
-        return False
+        return 0
 
 
 def _state_of(paths: set[str]) -> set[object]:

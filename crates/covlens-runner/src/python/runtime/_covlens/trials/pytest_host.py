@@ -27,6 +27,11 @@ class Host:
         self._server = server
 
     @outermost_wrapper
+    def pytest_load_initial_conftests(self) -> Wrapper:
+        self._server.leave_origin()
+        yield
+
+    @outermost_wrapper
     def pytest_cmdline_main(self, config: Any) -> Wrapper:
         override(config.option, numprocesses=0, distload=False, maxfail=0)
         # With xdist installed, this plugin would start a thread for the workers to talk to.
@@ -48,7 +53,7 @@ class Host:
             """An item works out its location once, which each fork would otherwise repeat."""
             return [item.location for item in items_of(order)]
 
-        order = self._server.fork_for_each_order(_other_loop(config), locate)
+        order = self._server.fork_for_each_order(list(items), _other_loop(config), locate)
         try:
             chosen = grouped(items_of(order), _group_of)
             for item, next_item in zip(chosen, [*chosen[1:], None]):

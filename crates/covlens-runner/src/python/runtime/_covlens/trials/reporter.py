@@ -12,6 +12,8 @@ from .survey import Survey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from ..manifest import Manifest
     from .exchange import Exchange, Order
     from .steps import Steps
@@ -44,13 +46,16 @@ class Reporter(Recorder):
         self._nanoseconds = 0
         self._resumed = 0
         self.is_decided = False
+        # The message for each file that the runner could not load.
+        self.load_errors: dict[str, str] = {}
 
-    def begin_order(self, order: Order) -> None:
+    def begin_order(self, order: Order, infected: Iterable[int] = ()) -> None:
+        """`infected` are the mutants that have made a difference before any test."""
         self._order = order
         self._indexes = {test_id: index for index, test_id in enumerate(order.test_ids)}
         self._process = getpid()
         if order.is_survey:
-            self._survey = Survey(self._manifest, self._exchange, self._infections)
+            self._survey = Survey(self._manifest, self._exchange, self._infections, infected)
 
     def send(self, *fields: object) -> None:
         if fields[0] == "unobserved":
@@ -115,6 +120,8 @@ class Reporter(Recorder):
     def report_unrun_test(self, test_id: str, home: str, outcome: str, message: str) -> None:
         if test_id in self._indexes:
             super().report_unrun_test(test_id, home, outcome, message)
-        elif self._order is not None and outcome in _FAILURES:
+        elif outcome in _FAILURES and self._order is None:
+            self.load_errors[test_id] = message[-MAX_MESSAGE_LENGTH:]
+        elif outcome in _FAILURES:
             self._exchange.answer("crashed", f"{test_id}: {message}"[:MAX_MESSAGE_LENGTH])
             self.is_decided |= not self._survey

@@ -9,6 +9,8 @@ from .footprints import Footprints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from ..manifest import Manifest
     from .exchange import Exchange
     from .watches import Infections
@@ -23,9 +25,10 @@ class _Findings:
 class Survey:
     """What imports, wider fixtures and child processes do counts for all later tests too."""
 
-    def __init__(self, manifest: Manifest, exchange: Exchange, infections: Infections) -> None:
+    def __init__(self, manifest: Manifest, exchange: Exchange, infections: Infections, infected: Iterable[int]) -> None:
         self._infections = infections
         self._own, self._lasting = _Findings(), _Findings()
+        self._lasting.infected.update(infected)
         self._current = self._lasting
         self._exchange = exchange
         register_at_fork(after_in_child=self._report_as_child)

@@ -61,8 +61,8 @@ class Switchboard(Compiler):
     ) -> None:
         super().__init__(manifest, recorder)
         self._exchange = exchange
-        self._steps = steps
-        self._infections = infections
+        self.steps = steps
+        self.infections = infections
         self._mutants: dict[Source, list[Mutant]] = {}
         self._loaded: list[tuple[Loading, CodeType]] = []
         self._live: list[tuple[Loading, LiveFunctions]] = []
@@ -70,8 +70,13 @@ class Switchboard(Compiler):
         self.defaults = Defaults()
         self._is_watching = True
         self._mutant: Mutant | None = None
-        # The numbers of the mutants that cannot be switched in this process.
+        # The numbers of the mutants that made a difference while the tests were being loaded.
+        self.early: set[int] = set()
+        # Those that only a cold trial can put in.
         self.fixed: set[int] = set()
+
+    def has_loaded_any(self) -> bool:
+        return bool(self._loaded)
 
     def mutants_of(self, source: Source) -> list[Mutant]:
         if source not in self._mutants:
@@ -91,7 +96,7 @@ class Switchboard(Compiler):
 
     def _watched(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         mutants = self.mutants_of(loading.source)
-        watches = [Watch(mutant, self._infections) for mutant in mutants]
+        watches = [Watch(mutant, self.infections) for mutant in mutants]
         self._default_watches[loading] = [it for it in watches if it.mutant.site_kind == "default"]
         for watch in self._default_watches[loading]:
             self.defaults.add(loading.filename, watch)
@@ -120,13 +125,13 @@ class Switchboard(Compiler):
 
     def _linked(self, code: CodeType, loading: Loading, watches: list[Watch]) -> CodeType:
         return link(
-            code, loading.filename, lambda it: watches[it - 1] if it else Counter(self._steps)
+            code, loading.filename, lambda it: watches[it - 1] if it else Counter(self.steps)
         )
 
     def settle(self) -> None:
         """Before the first fork: finds the live functions, and gives them their counted code."""
         self._is_watching = self.defaults.is_listening = False
-        self.fixed |= self._infections.take()
+        self.early = self.infections.take()
         self.note_unobserved_modules()
         owners: dict[int, LiveFunctions] = {}
         for loading, watched in self._loaded:
@@ -184,5 +189,6 @@ class Switchboard(Compiler):
         self._is_watching = self.defaults.is_listening = True
 
     def begin_trial(self, mutant: Mutant, changes: list[Change]) -> None:
+        self._is_watching = self.defaults.is_listening = False
         functions.apply(changes)
         self._mutant = mutant

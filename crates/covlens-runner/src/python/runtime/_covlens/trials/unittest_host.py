@@ -26,7 +26,7 @@ def attach(unittest: Any, server: Server) -> None:
                 else:
                     obstacle = f"{type(test).__name__} runs its tests in a way of its own"
 
-            order = server.fork_for_each_order(obstacle, prepare=lambda _: None)
+            order = server.fork_for_each_order(list(cases), obstacle, prepare=lambda _: None)
             try:
                 chosen = [case for test_id in order.test_ids for case in cases.get(test_id, ())]
                 runner.failfast = not order.is_survey

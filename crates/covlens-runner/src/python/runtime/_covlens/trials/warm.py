@@ -47,7 +47,7 @@ def start(environment: Environment, manifest: Manifest, attach: Attach) -> None:
 
     inheritance = Inheritance(manifest)
     listen({**handlers, **inheritance.handlers})
-    server = Server(exchange, board, reporter, inheritance, steps, infections)
+    server = Server(exchange, board, reporter, inheritance)
     pytest_plugin.register(Isolation, "covlens-isolation", reporter, hooks)
     pytest_plugin.register(lambda: Host(server), "covlens-host", reporter, hooks)
     hooks.after_import("unittest", lambda unittest: unittest_host.attach(unittest, server))
