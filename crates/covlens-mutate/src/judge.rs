@@ -127,7 +127,8 @@ impl Case<'_> {
     /// unless starting the command costs more than the other tests do.
     fn likely_killer(&self, seats: &[Seat]) -> Vec<Seat> {
         let first = seats.first().filter(|&&seat| {
-            seats.len() > 1 && self.experience.has_killed_near(self.candidate.mutant, seat)
+            self.command.roster.duration(&seats[1..]) > self.command.cold_overhead() * 2
+                && self.experience.has_killed_near(self.candidate.mutant, seat)
         });
         first.into_iter().copied().collect()
     }
@@ -223,7 +224,9 @@ impl Case<'_> {
         seat: Seat,
     ) -> Result<bool> {
         let is_failure = matches!(ending, Ending::Failed { .. });
-        if position == 0 && (!is_failure || self.experience.has_killed(seat)) {
+        let is_in_order =
+            position == 0 || (stage == Stage::Warm && self.command.abilities().keeps_order);
+        if is_in_order && (!is_failure || self.experience.has_killed(seat)) {
             return Ok(true);
         }
         let fails_again = self.command.culprit(&self.run(stage, &[seat])?) == Some(seat);

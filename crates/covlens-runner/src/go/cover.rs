@@ -24,7 +24,10 @@ pub fn run_on_edit(call: &ToolCall, plan: &Plan) -> Result<Output> {
         }
     }
     let output = call.command(&arguments).output()?;
-    let list = arguments.iter().skip_while(|&it| it != "-outfilelist").nth(1);
+    let list = arguments
+        .iter()
+        .skip_while(|&it| it != "-outfilelist")
+        .nth(1);
     let Some(list) = list.filter(|_| output.status.success()) else {
         return Ok(output);
     };
@@ -33,7 +36,10 @@ pub fn run_on_edit(call: &ToolCall, plan: &Plan) -> Result<Output> {
     for ((original, input), covered) in inputs.zip(list.lines().rev()) {
         if original != input {
             let [from, to] = [input, original].map(|it| format!("//line {}", it.display()));
-            fs::write(covered, fs::read_to_string(covered)?.replacen(&from, &to, 1))?;
+            fs::write(
+                covered,
+                fs::read_to_string(covered)?.replacen(&from, &to, 1),
+            )?;
         }
     }
     Ok(output)

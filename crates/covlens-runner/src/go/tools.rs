@@ -59,7 +59,9 @@ impl ToolCall<'_> {
         };
         let plan = Plan::read(self.folder)?;
         let settings = self.settings_file();
-        let settings = settings.map(|it| show_plain_text_in(&it, &plan)).transpose()?;
+        let settings = settings
+            .map(|it| show_plain_text_in(&it, &plan))
+            .transpose()?;
         let failure_counts = settings.as_ref().is_none_or(|it| it["VetxOnly"] != true);
 
         let output = match plan.content {
@@ -191,7 +193,10 @@ fn report_failed_build(package: &str) -> io::Result<()> {
 
 /// What the compiler or vet has printed, if one of them failed.
 pub fn build_error(observed: &Observed, output: &str) -> Option<String> {
-    let reason = observed.gaps.iter().find(|it| it.ends_with(FAILED_TO_BUILD))?;
+    let reason = observed
+        .gaps
+        .iter()
+        .find(|it| it.ends_with(FAILED_TO_BUILD))?;
     let from_heading = output.lines().skip_while(|line| !line.starts_with("# "));
     let mut complaints = from_heading.filter_map(|line| Some(line.split_once(": ")?.1));
     Some(complaints.next().unwrap_or(reason).to_owned())

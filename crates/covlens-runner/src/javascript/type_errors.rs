@@ -9,9 +9,14 @@ const ERROR_NAME: &str = "TSError";
 
 /// A test that ran may print or throw such an error as part of its work.
 pub fn find(observed: &Observed, output: &str) -> Option<String> {
-    let unrun = observed.tests.iter().filter(|it| it.outcome == Outcome::Error);
+    let unrun = observed
+        .tests
+        .iter()
+        .filter(|it| it.outcome == Outcome::Error);
     let mut texts = unrun.filter_map(|it| it.message.as_deref());
-    let mut complaints = texts.by_ref().chain(observed.tests.is_empty().then_some(output));
+    let mut complaints = texts
+        .by_ref()
+        .chain(observed.tests.is_empty().then_some(output));
     complaints.find_map(|text| {
         let (_, complaint) = text.split_once(ERROR_NAME)?;
         let line = complaint.lines().find(|line| line.contains("error TS"))?;

@@ -33,7 +33,8 @@ impl<'a> Finder<'a> {
             _ => return,
         };
         let replacement = self.apart_from_keyword(operation, self.file.text(operand));
-        self.list.add(mutator, syntax::range(operation), replacement);
+        self.list
+            .add(mutator, syntax::range(operation), replacement);
     }
 
     pub(super) fn invert(&mut self, condition: Node<'a>) {
@@ -66,7 +67,8 @@ impl<'a> Finder<'a> {
             _ => Some("\"\"".to_owned()),
         };
         if let Some(other) = other {
-            self.list.add(Mutator::Constant, syntax::range(literal), other);
+            self.list
+                .add(Mutator::Constant, syntax::range(literal), other);
         }
     }
 

@@ -57,10 +57,12 @@ fn only_logs(file: &File, node: Node) -> bool {
         "expression_statement" | "defer_statement" => only_logs(file, syntax::parts(node)[0]),
         "block" => all_log(node),
         // A call in its head may do the work whose failure is logged.
-        "if_statement" => syntax::parts(node).into_iter().all(|part| match part.kind() {
-            "block" | "if_statement" => only_logs(file, part),
-            _ => !is_field(part, "initializer") && !has_call(part),
-        }),
+        "if_statement" => syntax::parts(node)
+            .into_iter()
+            .all(|part| match part.kind() {
+                "block" | "if_statement" => only_logs(file, part),
+                _ => !is_field(part, "initializer") && !has_call(part),
+            }),
         _ => false,
     }
 }
@@ -71,7 +73,9 @@ pub fn has_call(node: Node) -> bool {
 
 /// The last name before the parenthesis of the call that the node is an argument of.
 fn taker<'a>(file: &File<'a>, argument: Node) -> Option<&'a str> {
-    let list = argument.parent().filter(|it| it.kind() == "argument_list")?;
+    let list = argument
+        .parent()
+        .filter(|it| it.kind() == "argument_list")?;
     file.callee(list.parent()?)?.rsplit('.').next()
 }
 
@@ -111,9 +115,13 @@ fn joins_strings(file: &File, node: Node) -> bool {
     match node.kind() {
         "binary_expression" | "assignment_statement" => {
             matches!(syntax::operator(node), Some("+" | "+="))
-                && syntax::parts(node).into_iter().any(|it| joins_strings(file, it))
+                && syntax::parts(node)
+                    .into_iter()
+                    .any(|it| joins_strings(file, it))
         }
-        "expression_list" | "parenthesized_expression" => joins_strings(file, syntax::parts(node)[0]),
+        "expression_list" | "parenthesized_expression" => {
+            joins_strings(file, syntax::parts(node)[0])
+        }
         "call_expression" => matches!(file.callee(node), Some("string" | "fmt.Sprintf")),
         _ => is_string(node),
     }
@@ -142,16 +150,26 @@ fn vet_would_suspect(file: &File, operation: Node) -> bool {
 
 /// The argument that a string is, or is joined into.
 fn whole_text(string: Node) -> Node {
-    let is_joined = |it: &Node| it.parent().and_then(|it| syntax::operator(it).map(|it| it == "+")) == Some(true);
-    ancestors(string).find(|it| !is_joined(it)).unwrap_or(string)
+    let is_joined = |it: &Node| {
+        it.parent()
+            .and_then(|it| syntax::operator(it).map(|it| it == "+"))
+            == Some(true)
+    };
+    ancestors(string)
+        .find(|it| !is_joined(it))
+        .unwrap_or(string)
 }
 
 fn is_error_message(file: &File, string: Node) -> bool {
-    let list = whole_text(string).parent().filter(|it| it.kind() == "argument_list");
+    let list = whole_text(string)
+        .parent()
+        .filter(|it| it.kind() == "argument_list");
     let callee = list.and_then(|it| file.callee(it.parent()?));
     callee.is_some_and(|callee| {
         matches!(callee, "panic" | "fmt.Errorf")
-            || ["errors.", "log.Fatal", "log.Panic"].iter().any(|it| callee.starts_with(it))
+            || ["errors.", "log.Fatal", "log.Panic"]
+                .iter()
+                .any(|it| callee.starts_with(it))
     })
 }
 

@@ -16,7 +16,12 @@ pub struct Sign<'a> {
 }
 
 /// `boolean` is the nearest whole boolean expression around the edited node.
-pub fn sign<'a>(file: &File, node: Node<'a>, boolean: Option<Node<'a>>, edit: &Edit) -> Option<Sign<'a>> {
+pub fn sign<'a>(
+    file: &File,
+    node: Node<'a>,
+    boolean: Option<Node<'a>>,
+    edit: &Edit,
+) -> Option<Sign<'a>> {
     match edit.mutator {
         Mutator::Boundary => operands_are_equal(file, node),
         Mutator::EmptiedReturn => result_is_set(file, node, edit),
@@ -62,7 +67,8 @@ fn result_is_set<'a>(file: &File, node: Node<'a>, edit: &Edit) -> Option<Sign<'a
 }
 
 fn is_length(file: &File, call: Node) -> bool {
-    let is_builtin = |name: Node| matches!(file.text(name), "len" | "cap") && !file.names.is_variable(name);
+    let is_builtin =
+        |name: Node| matches!(file.text(name), "len" | "cap") && !file.names.is_variable(name);
     call.child_by_field_name("function").is_some_and(is_builtin)
 }
 
@@ -84,9 +90,13 @@ fn cannot_fail(file: &File, expression: Node) -> bool {
         "unary_expression" => matches!(syntax::operator(node), Some("!" | "-")),
         "binary_expression" => match syntax::operator(node) {
             // Two interfaces may hold values that cannot be compared.
-            Some("==" | "!=") => syntax::parts(node).iter().any(|it| it.kind() != "identifier"),
+            Some("==" | "!=") => syntax::parts(node)
+                .iter()
+                .any(|it| it.kind() != "identifier"),
             operator => !matches!(operator, Some("/" | "%" | "<<" | ">>")),
         },
-        kind => is_literal(node) || matches!(kind, "nil" | "parenthesized_expression" | "argument_list"),
+        kind => {
+            is_literal(node) || matches!(kind, "nil" | "parenthesized_expression" | "argument_list")
+        }
     })
 }

@@ -42,7 +42,9 @@ pub fn edits(source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
 
 pub fn switched(source: &[u8], edits: &[(u32, &Edit)]) -> Switched {
     match read(source) {
-        Ok((text, tree, lines)) => switches::write(&File::new(text, &lines, tree.root_node()), edits),
+        Ok((text, tree, lines)) => {
+            switches::write(&File::new(text, &lines, tree.root_node()), edits)
+        }
         Err(_) => Switched::default(),
     }
 }
@@ -176,7 +178,10 @@ fn is_condition(node: Node) -> bool {
     };
     match parent.kind() {
         "if_statement" | "for_clause" => is_field(node, "condition"),
-        "for_statement" => !matches!(node.kind(), "for_clause" | "range_clause" | "block" | "comment"),
+        "for_statement" => !matches!(
+            node.kind(),
+            "for_clause" | "range_clause" | "block" | "comment"
+        ),
         "expression_list" if node.kind() != "comment" => {
             let clause = parent.parent().filter(|it| it.kind() == "expression_case");
             let switch = clause.and_then(|it| it.parent());
@@ -188,11 +193,17 @@ fn is_condition(node: Node) -> bool {
 
 fn is_comparison(node: Node) -> bool {
     node.kind() == "binary_expression"
-        && matches!(syntax::operator(node), Some("==" | "!=" | "<" | "<=" | ">" | ">="))
+        && matches!(
+            syntax::operator(node),
+            Some("==" | "!=" | "<" | "<=" | ">" | ">=")
+        )
 }
 
 fn is_string(node: Node) -> bool {
-    matches!(node.kind(), "interpreted_string_literal" | "raw_string_literal")
+    matches!(
+        node.kind(),
+        "interpreted_string_literal" | "raw_string_literal"
+    )
 }
 
 fn is_number(node: Node) -> bool {

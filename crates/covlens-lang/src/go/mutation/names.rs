@@ -58,14 +58,18 @@ impl<'a> Names<'a> {
 
     /// Whether an identifier is a function's variable or parameter, and so no constant.
     pub fn is_variable(&self, name: Node) -> bool {
-        self.local(name).is_some_and(|it| it.kind != Kind::ConstantOrType)
+        self.local(name)
+            .is_some_and(|it| it.kind != Kind::ConstantOrType)
     }
 
     pub fn orphans_without(&self, code: Node) -> Orphans<'a> {
         let is_outside = |offset: &usize| !code.byte_range().contains(offset);
         let mut orphans = Orphans::default();
         syntax::descend(code, |node, _| {
-            if !matches!(node.kind(), "identifier" | "package_identifier" | "type_identifier") {
+            if !matches!(
+                node.kind(),
+                "identifier" | "package_identifier" | "type_identifier"
+            ) {
                 return true;
             }
             let name = self.text(node);
@@ -76,7 +80,8 @@ impl<'a> Names<'a> {
                     orphans.variables.insert(name);
                 }
             } else if let Some(uses) = self.qualifiers.get(name) {
-                orphans.may_include_import |= !uses.iter().any(is_outside) && self.may_be_import(name);
+                orphans.may_include_import |=
+                    !uses.iter().any(is_outside) && self.may_be_import(name);
             }
             orphans.may_include_import |= self.imports.contains(&".");
             true
@@ -122,7 +127,10 @@ impl<'a> Names<'a> {
             return;
         };
         let source = self.source;
-        for name in names.into_iter().filter(|it| &source[it.byte_range()] != "_") {
+        for name in names
+            .into_iter()
+            .filter(|it| &source[it.byte_range()] != "_")
+        {
             let namesakes = self.locals.entry(self.text(name)).or_default();
             // `:=` only assigns to what its own block has declared.
             let is_same = |it: &Local| it.scope.end == scope.end && is_same_block(it, node);
@@ -181,7 +189,10 @@ fn opens_scope(node: Node) -> bool {
 
 /// Not where it is declared or assigned to, nor as a key, which may name a field.
 fn is_surely_read(name: Node) -> bool {
-    let is_outermost = |it: &Node| it.parent().is_none_or(|it| it.kind() != "parenthesized_expression");
+    let is_outermost = |it: &Node| {
+        it.parent()
+            .is_none_or(|it| it.kind() != "parenthesized_expression")
+    };
     let whole = ancestors(name).find(is_outermost).unwrap_or(name);
     whole.parent().is_some_and(|parent| match parent.kind() {
         "expression_list" => !is_field(parent, "left") && !is_field(parent, "alias"),

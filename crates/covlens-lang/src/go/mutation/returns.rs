@@ -25,11 +25,17 @@ impl<'a> Finder<'a> {
         let zero = self.apart_from_keyword(value, zero);
         let keeper = self.keep_names_in_use(statement, value);
         if keeper.is_empty() {
-            return self.list.add(Mutator::EmptiedReturn, syntax::range(value), zero);
+            return self
+                .list
+                .add(Mutator::EmptiedReturn, syntax::range(value), zero);
         }
         let before = &self.file.source[statement.start_byte()..value.start_byte()];
         let bytes = syntax::range(statement).start..syntax::range(value).end;
-        self.list.add(Mutator::EmptiedReturn, bytes, format!("{keeper}; {before}{zero}"));
+        self.list.add(
+            Mutator::EmptiedReturn,
+            bytes,
+            format!("{keeper}; {before}{zero}"),
+        );
     }
 }
 
@@ -69,7 +75,12 @@ pub fn can_be_nil(file: &File, result_type: Node) -> bool {
     matches!(file.text(result_type), "error" | "any")
         || matches!(
             result_type.kind(),
-            "pointer_type" | "slice_type" | "map_type" | "channel_type" | "function_type" | "interface_type"
+            "pointer_type"
+                | "slice_type"
+                | "map_type"
+                | "channel_type"
+                | "function_type"
+                | "interface_type"
         )
 }
 

@@ -65,7 +65,9 @@ fn is_loop(node: Node) -> bool {
 
 /// Whether a function with results could not end without this `panic`.
 fn stands_for_a_return(statement: Node) -> bool {
-    is_last_in(statement, |it| syntax::is_function(it) && it.child_by_field_name("result").is_some())
+    is_last_in(statement, |it| {
+        syntax::is_function(it) && it.child_by_field_name("result").is_some()
+    })
 }
 
 /// Whether nothing follows the statement in the nearest node of some kind, short of a loop's end.

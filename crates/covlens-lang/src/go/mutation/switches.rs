@@ -92,7 +92,8 @@ struct Writer<'a> {
 }
 
 pub fn write(file: &File, edits: &[(u32, &Edit)]) -> Switched {
-    let Some(package) = syntax::token(file.root, "package_clause").filter(|_| can_switch(file)) else {
+    let Some(package) = syntax::token(file.root, "package_clause").filter(|_| can_switch(file))
+    else {
         return Switched::default();
     };
     let mut writer = Writer {
@@ -101,9 +102,13 @@ pub fn write(file: &File, edits: &[(u32, &Edit)]) -> Switched {
         proofs: String::new(),
     };
     let import = ";import _covlens \"container/ring\"";
-    writer.edits.insert(syntax::range(package).end, import.to_owned());
+    writer
+        .edits
+        .insert(syntax::range(package).end, import.to_owned());
     writer.count_steps_of_loops();
-    let added = edits.iter().filter(|(number, edit)| writer.add(*number, edit));
+    let added = edits
+        .iter()
+        .filter(|(number, edit)| writer.add(*number, edit));
     let numbers = added.map(|(number, _)| *number).collect();
 
     let text = writer.edits.apply(file.source.as_bytes());
@@ -144,7 +149,8 @@ impl<'a> Writer<'a> {
     fn add(&mut self, number: u32, edit: &Edit) -> bool {
         let Range { start, end } = edit.bytes;
         let node = (self.file.root).named_descendant_for_byte_range(start as usize, end as usize);
-        let Some(node) = node.filter(|&it| ancestors(it).all(|it| it.kind() != "const_spec")) else {
+        let Some(node) = node.filter(|&it| ancestors(it).all(|it| it.kind() != "const_spec"))
+        else {
             return false;
         };
         let units = units_around(node);
@@ -157,7 +163,15 @@ impl<'a> Writer<'a> {
         if no_longer_than(SHORT_COPY_BYTES).is_none() && self.prove(number, node, edit) {
             for way in values::ways(self.file, node, edit) {
                 let edits = &mut self.edits;
-                way.write(self.file, edit, &mut Form { edits, number, index });
+                way.write(
+                    self.file,
+                    edit,
+                    &mut Form {
+                        edits,
+                        number,
+                        index,
+                    },
+                );
                 index += 1;
             }
         }
@@ -168,7 +182,16 @@ impl<'a> Writer<'a> {
         let sign = infection::sign(self.file, node, boolean.map(|it| it.node()), edit);
         for sign in sign.into_iter().map(Some).chain([None]) {
             let edits = &mut self.edits;
-            unit.write(self.file, edit, sign, &mut Form { edits, number, index });
+            unit.write(
+                self.file,
+                edit,
+                sign,
+                &mut Form {
+                    edits,
+                    number,
+                    index,
+                },
+            );
             index += 1;
         }
         true
@@ -185,14 +208,24 @@ impl<'a> Writer<'a> {
             return false;
         };
         let (edits, index) = (&mut self.edits, 0);
-        self.proofs += &Form { edits, number, index }.piece(Role::Proof, &proof);
+        self.proofs += &Form {
+            edits,
+            number,
+            index,
+        }
+        .piece(Role::Proof, &proof);
         true
     }
 }
 
 /// The edited function or package variable, with `_` for each name that it declares.
 fn nameless_declaration(file: &File, node: Node, edit: &Edit) -> Option<String> {
-    let declares = |it: &Node| matches!(it.kind(), "function_declaration" | "method_declaration" | "var_spec");
+    let declares = |it: &Node| {
+        matches!(
+            it.kind(),
+            "function_declaration" | "method_declaration" | "var_spec"
+        )
+    };
     let declaration = ancestors(node).filter(declares).last()?;
     let mut cursor = declaration.walk();
     let names = declaration.children_by_field_name("name", &mut cursor);
@@ -234,17 +267,30 @@ fn units_around(node: Node) -> Vec<Unit> {
 }
 
 fn is_simple_and_declares_nothing(statement: Node) -> bool {
-    let kind = statement.kind().strip_suffix("_statement").unwrap_or_default();
+    let kind = statement
+        .kind()
+        .strip_suffix("_statement")
+        .unwrap_or_default();
     matches!(
         kind,
-        "expression" | "assignment" | "inc" | "dec" | "send" | "return" | "go" | "defer" | "break" | "continue"
+        "expression"
+            | "assignment"
+            | "inc"
+            | "dec"
+            | "send"
+            | "return"
+            | "go"
+            | "defer"
+            | "break"
+            | "continue"
     )
 }
 
 /// Whether it is boolean and no operand of a logical operator, since vet looks at those together.
 fn is_whole_boolean(node: Node) -> bool {
     let is_logical = |it: Node| matches!(syntax::operator(it), Some("&&" | "||" | "!"));
-    let is_boolean = is_logical(node) || is_comparison(node) || matches!(node.kind(), "true" | "false");
+    let is_boolean =
+        is_logical(node) || is_comparison(node) || matches!(node.kind(), "true" | "false");
     let mut above = ancestors(node).skip(1);
     let user = above.find(|it| it.kind() != "parenthesized_expression");
     is_condition(node) || is_boolean && !user.is_some_and(is_logical)
@@ -266,7 +312,9 @@ impl<'a> Unit<'a> {
         let mut is_on = format!("{is_watched}&&_covlens.CovlensMeet({number})!=0");
         if let Some(sign) = sign {
             let differs = &sign.differs;
-            let watch = format!("_covlens.CovlensWatched[{number}]!=0&&_covlens.CovlensSee({number},({differs})==true)!=0");
+            let watch = format!(
+                "_covlens.CovlensWatched[{number}]!=0&&_covlens.CovlensSee({number},({differs})==true)!=0"
+            );
             match sign.at {
                 Some(node) => form.wrap(file, node, &format!("({watch}||"), ")"),
                 None => is_on = format!("({is_on}||{watch})"),

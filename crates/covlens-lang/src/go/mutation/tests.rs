@@ -37,7 +37,12 @@ fn each_condition_is_negated_once() {
 
 #[test]
 fn a_new_operator_does_not_fuse_with_its_operand() {
-    let expected = ["var v = a< -b/c", "var v = a> -b/c", "var v = a<=b/c", "var v = a<=-b*c"];
+    let expected = [
+        "var v = a< -b/c",
+        "var v = a> -b/c",
+        "var v = a<=b/c",
+        "var v = a<=-b*c",
+    ];
     assert_eq!(lines_after(&[], "var v = a<=-b/c"), expected);
     assert_eq!(lines_after(&[], "var v = a**p"), ["var v = a/ *p"]);
 }
@@ -81,7 +86,10 @@ fn a_result_is_emptied_to_the_zero_of_its_type() {
         "return Point{x}, !done",
         "_ = all; return nil",
     ];
-    assert_eq!(lines_after(&[Mutator::EmptiedReturn, Mutator::NegatedReturn], code), expected);
+    assert_eq!(
+        lines_after(&[Mutator::EmptiedReturn, Mutator::NegatedReturn], code),
+        expected
+    );
 }
 
 #[test]
@@ -109,8 +117,13 @@ fn comments_skip_a_statement_with_its_block() {
     let source = "\u{feff}package p\r\nfunc f() {\r\n// covlens: no-mutate\r\nif é {\r\ng()\r\n}\r\n\
         for é { // covlens: ignore\r\ng()\r\n}\r\ng()\r\n}\r\n";
     let found = edits(source.as_bytes()).unwrap();
-    let skipped = found.iter().map(|it| (it.span.start.line, it.skipped.is_some()));
-    assert_eq!(Vec::from_iter(skipped), [(4, true), (5, true), (7, true), (8, true), (10, false)]);
+    let skipped = found
+        .iter()
+        .map(|it| (it.span.start.line, it.skipped.is_some()));
+    assert_eq!(
+        Vec::from_iter(skipped),
+        [(4, true), (5, true), (7, true), (8, true), (10, false)]
+    );
 }
 
 #[test]

@@ -29,7 +29,9 @@ pub fn ways<'a>(file: &File, node: Node<'a>, edit: &Edit) -> Vec<Way<'a>> {
     let mut ways = Vec::new();
     let mut add_both_values = |value: Node<'a>| {
         let is_other_literal = |it: Node| is_literal(it) && it.kind() != "int_literal";
-        if consists_of(value, |it| !is_other_literal(it) || it.kind() == "rune_literal") {
+        if consists_of(value, |it| {
+            !is_other_literal(it) || it.kind() == "rune_literal"
+        }) {
             ways.push(Way::Blend(value));
         }
         ways.push(Way::Choice(value));
@@ -53,7 +55,10 @@ pub fn surely_builds(file: &File, node: Node) -> bool {
     let (Some(parent), Some(user)) = (above.next(), above.next()) else {
         return false;
     };
-    if ancestors(node).take_while(|it| it.kind() != "block").any(is_label_of_case) {
+    if ancestors(node)
+        .take_while(|it| it.kind() != "block")
+        .any(is_label_of_case)
+    {
         return false;
     }
     if is_string(node) {
@@ -73,7 +78,10 @@ fn is_arithmetic(node: Node) -> bool {
     match (node.kind(), syntax::operator(node)) {
         ("unary_expression", Some(operator)) => matches!(operator, "-" | "+" | "^"),
         ("binary_expression", Some(operator)) => {
-            matches!(operator, "+" | "-" | "*" | "/" | "%" | "<<" | ">>" | "&" | "|" | "^" | "&^")
+            matches!(
+                operator,
+                "+" | "-" | "*" | "/" | "%" | "<<" | ">>" | "&" | "|" | "^" | "&^"
+            )
         }
         _ => false,
     }
@@ -95,7 +103,8 @@ impl Way<'_> {
             Self::Blend(value) => {
                 let (edited, argument) = other_value(file, value, edit, number);
                 let is_on = format!("_covlens.CovlensOn({argument})");
-                let before = format!("(({edited})*(1-1>>{is_on})+(1>>_covlens.CovlensOn({number}))*(");
+                let before =
+                    format!("(({edited})*(1-1>>{is_on})+(1>>_covlens.CovlensOn({number}))*(");
                 form.wrap(file, value, &before, "))");
             }
             Self::Choice(value) => {
@@ -115,7 +124,12 @@ impl Way<'_> {
                     (_, "/") => ("Divide", ","),
                     _ => ("Remainder", ","),
                 };
-                form.wrap(file, operation, &format!(" _covlens.Covlens{function}({number},"), ")");
+                form.wrap(
+                    file,
+                    operation,
+                    &format!(" _covlens.Covlens{function}({number},"),
+                    ")",
+                );
                 form.replace(file, operator, separator);
             }
         }

@@ -82,15 +82,20 @@ impl Finder<'_> {
         }
         let token = self.operator_after(it.left.span(), operator);
         for (mutator, substitute) in substitutes(operator) {
-            self.add(mutator, token, substitute, it.span, Switch::Operator { token });
+            self.add(
+                mutator,
+                token,
+                substitute,
+                it.span,
+                Switch::Operator { token },
+            );
         }
     }
 
     /// The substitute binds differently, so a chain such as `a && b && c` needs parentheses.
     fn logical(&mut self, it: &LogicalExpression) {
         let left = it.left.span();
-        let continues_chain =
-            matches!(&it.left, Expression::LogicalExpression(inner) if inner.operator == it.operator);
+        let continues_chain = matches!(&it.left, Expression::LogicalExpression(inner) if inner.operator == it.operator);
         if continues_chain {
             self.chained.insert(left);
         }
@@ -105,7 +110,11 @@ impl Finder<'_> {
                 self.add(mutator, token, substitute, it.span, switch);
                 continue;
             }
-            let end = if groups_itself { it.span.end } else { token.end };
+            let end = if groups_itself {
+                it.span.end
+            } else {
+                token.end
+            };
             let parts = [
                 &grouped_if(groups_left, self.text_of(left)),
                 self.text_of(Span::new(left.end, token.start)),

@@ -119,7 +119,8 @@ pub fn is_text(expression: &Expression) -> bool {
 
 /// `x * 1` equals `x / 1`, and nobody would subtract a string by mistake.
 pub fn is_idle_or_joins_text(operator: &str, right: &Expression) -> bool {
-    let is_number = |wanted: f64| matches!(right, Expression::NumericLiteral(it) if it.value == wanted);
+    let is_number =
+        |wanted: f64| matches!(right, Expression::NumericLiteral(it) if it.value == wanted);
     match operator {
         "+" | "+=" => is_number(0.0) || is_text(right),
         "-" | "-=" => is_number(0.0),

@@ -6,9 +6,9 @@ use covlens_model::Mutator;
 use oxc_allocator::Vec as ArenaVec;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    ArrowFunctionExpression, ComputedMemberExpression, Expression, FormalParameter,
-    Function, PropertyKey, Statement, TSEnumDeclaration, TSExternalModuleDeclaration,
-    TSGlobalDeclaration, TSType, TSTypeAnnotation,
+    ArrowFunctionExpression, ComputedMemberExpression, Expression, FormalParameter, Function,
+    PropertyKey, Statement, TSEnumDeclaration, TSExternalModuleDeclaration, TSGlobalDeclaration,
+    TSType, TSTypeAnnotation,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParserReturn, Token};
@@ -32,14 +32,20 @@ pub struct Site {
 
 pub enum Switch {
     /// Both operands are evaluated, whichever operator is then applied.
-    Operator { token: Span },
-    ShortCircuit { token: Span },
+    Operator {
+        token: Span,
+    },
+    ShortCircuit {
+        token: Span,
+    },
     /// This text is evaluated in the node's place.
     Alternative(String),
     Negation,
     Removal,
     /// The call gives its receiver back.
-    Bypass { receiver: Span },
+    Bypass {
+        receiver: Span,
+    },
 }
 
 #[derive(Default)]
@@ -101,7 +107,14 @@ impl<'s> Finder<'s> {
     }
 
     /// Puts `replacement` in the place of `span`, which lies within `node`.
-    pub fn add(&mut self, mutator: Mutator, span: Span, replacement: &str, node: Span, switch: Switch) {
+    pub fn add(
+        &mut self,
+        mutator: Mutator,
+        span: Span,
+        replacement: &str,
+        node: Span,
+        switch: Switch,
+    ) {
         self.found.sites.push(Site {
             mutator,
             span,
@@ -117,7 +130,11 @@ impl<'s> Finder<'s> {
         self.add(mutator, node, replacement, node, switch);
     }
 
-    fn within_function(&mut self, returns: Option<&TSTypeAnnotation>, step: impl FnOnce(&mut Self)) {
+    fn within_function(
+        &mut self,
+        returns: Option<&TSTypeAnnotation>,
+        step: impl FnOnce(&mut Self),
+    ) {
         let returns_boolean = returns.is_some_and(|it| match &it.type_annotation {
             TSType::TSTypePredicate(predicate) => !predicate.asserts,
             other => matches!(other, TSType::TSBooleanKeyword(_)),

@@ -60,13 +60,21 @@ impl Finder<'_> {
 
     pub fn returned(&mut self, value: &Expression) {
         let inner = value.get_inner_expression();
-        if filters::is_emptied_by_another_edit(inner) || filters::is_not_worth_a_test(inner, self.text) {
+        if filters::is_emptied_by_another_edit(inner)
+            || filters::is_not_worth_a_test(inner, self.text)
+        {
             return;
         }
         if self.returns_boolean || is_boolean(inner) {
             if !filters::is_inverted_by_another_edit(inner) {
                 let (node, negated) = (value.span(), self.negated(value));
-                self.add(Mutator::NegatedReturn, node, &negated, node, Switch::Negation);
+                self.add(
+                    Mutator::NegatedReturn,
+                    node,
+                    &negated,
+                    node,
+                    Switch::Negation,
+                );
             }
             return;
         }
@@ -111,7 +119,10 @@ impl Finder<'_> {
         if filters::must_stay(effect, self.text) {
             return;
         }
-        if matches!(effect, Expression::CallExpression(_) | Expression::ChainExpression(_)) {
+        if matches!(
+            effect,
+            Expression::CallExpression(_) | Expression::ChainExpression(_)
+        ) {
             self.remove(Mutator::RemovedCall, statement);
             self.spared.insert(effect.span());
         } else {
@@ -123,7 +134,11 @@ impl Finder<'_> {
         let node = statement.span();
         if !self.spared.contains(&node) {
             // TypeScript rejects an empty statement as the body of an `if`.
-            let nothing = if self.listed.contains(&node) { ";" } else { "{}" };
+            let nothing = if self.listed.contains(&node) {
+                ";"
+            } else {
+                "{}"
+            };
             self.add(mutator, node, nothing, node, Switch::Removal);
         }
     }

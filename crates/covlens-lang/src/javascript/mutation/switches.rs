@@ -89,7 +89,9 @@ impl Writer<'_> {
     fn switch(&mut self, number: u32, site: &Site, operators: &mut HashMap<(Span, Mutator), u32>) {
         let (on, held, node) = (self.on.clone(), self.held(), site.node);
         match site.switch {
-            Switch::Alternative(ref text) => self.wrap(node, format!("({on}({number})?{text}:("), "))"),
+            Switch::Alternative(ref text) => {
+                self.wrap(node, format!("({on}({number})?{text}:("), "))")
+            }
             Switch::Removal => self.wrap(node, format!("{{if(!{on}({number}))"), "}"),
             Switch::Negation => {
                 let negate = self.helper(format!("(n,a){{return {on}(n)?!a:a}}"));
@@ -98,7 +100,11 @@ impl Writer<'_> {
             Switch::Bypass { receiver } => {
                 let hold = self.helper(format!("(n,a){{{held}=a;return {on}(n)}}"));
                 self.wrap(node, "(".to_owned(), ")");
-                self.wrap(receiver, format!("{hold}({number},"), format!(")?{held}:{held}"));
+                self.wrap(
+                    receiver,
+                    format!("{hold}({number},"),
+                    format!(")?{held}:{held}"),
+                );
             }
             Switch::ShortCircuit { token } => self.short_circuit(number, node, token),
             Switch::Operator { token } => self.operator(node, token, operators),
@@ -120,7 +126,8 @@ impl Writer<'_> {
     /// One call serves all mutants of the operator, and takes them from `numbers`.
     fn operator(&mut self, node: Span, token: Span, numbers: &mut HashMap<(Span, Mutator), u32>) {
         let operator = token.source_text(self.text);
-        let (mut parameters, mut arguments, mut choices) = (String::new(), Vec::new(), String::new());
+        let (mut parameters, mut arguments, mut choices) =
+            (String::new(), Vec::new(), String::new());
         for (index, (mutator, substitute)) in substitutes(operator).enumerate() {
             let differs = difference(mutator, operator, substitute);
             parameters += &format!("n{index},");
@@ -131,7 +138,8 @@ impl Writer<'_> {
             return;
         }
         let apply = self.helper(format!("({parameters}a,b){{return {choices}a{operator}b}}"));
-        let spelled = |number: &Option<u32>| number.map_or(NO_MUTANT.to_owned(), |it| it.to_string());
+        let spelled =
+            |number: &Option<u32>| number.map_or(NO_MUTANT.to_owned(), |it| it.to_string());
         let arguments: Vec<String> = arguments.iter().map(spelled).collect();
         self.wrap(node, format!("({apply}({},", arguments.join(",")), "))");
         self.edits.replace(bytes_of(token), ",".to_owned());
@@ -140,7 +148,8 @@ impl Writer<'_> {
     /// Hoisted functions exist even when an import cycle calls into a module that has not begun.
     fn finish(mut self) -> Vec<u8> {
         let (on, held) = (&self.on, self.held());
-        let mut ending = format!("\n;var {held};function {on}(n,d){{return({on}={CONNECTION})(n,d)}}");
+        let mut ending =
+            format!("\n;var {held};function {on}(n,d){{return({on}={CONNECTION})(n,d)}}");
         for (definition, name) in &self.helpers {
             ending += &format!("function {name}{definition}");
         }

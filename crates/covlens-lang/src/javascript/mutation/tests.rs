@@ -9,12 +9,17 @@ fn mutants(extension: &str, source: &str) -> Vec<String> {
     assert_eq!(switched.numbers.len(), edits.len());
 
     let tried = edits.iter().filter(|edit| edit.skipped.is_none());
-    let texts: Vec<_> = tried.map(|it| JavaScript.edited(source.as_bytes(), it)).collect();
+    let texts: Vec<_> = tried
+        .map(|it| JavaScript.edited(source.as_bytes(), it))
+        .collect();
     for text in texts.iter().chain([&switched.code]) {
         let shown = String::from_utf8_lossy(text);
         assert!(JavaScript.syntax(extension, text).is_some(), "{shown}");
     }
-    texts.into_iter().map(|it| String::from_utf8(it).unwrap()).collect()
+    texts
+        .into_iter()
+        .map(|it| String::from_utf8(it).unwrap())
+        .collect()
 }
 
 #[track_caller]
@@ -39,7 +44,10 @@ fn a_chain_of_logical_operators_keeps_its_grouping() {
         ("a ?? b ?? c", ["(a && b) ?? c", "(a ?? b) && c"]),
     ];
     for (chain, expected) in cases {
-        assert_eq!(mutants("js", &format!("let x = {chain}")), prefixed(expected));
+        assert_eq!(
+            mutants("js", &format!("let x = {chain}")),
+            prefixed(expected)
+        );
     }
 }
 
@@ -47,8 +55,13 @@ fn a_chain_of_logical_operators_keeps_its_grouping() {
 fn a_replacement_does_not_merge_with_its_neighbours() {
     assert_mutants("let x = a+-b", &["let x = a- -b"]);
     assert_mutants("let x = a*/b/", &["let x = a/ /b/"]);
-    assert_mutants("function f(){return(a)}", &["function f(){return undefined}"]);
-    assert!(mutants("js", "let x = y\na && b && c").contains(&"let x = y\n;(a || b) && c".to_owned()));
+    assert_mutants(
+        "function f(){return(a)}",
+        &["function f(){return undefined}"],
+    );
+    assert!(
+        mutants("js", "let x = y\na && b && c").contains(&"let x = y\n;(a || b) && c".to_owned())
+    );
 }
 
 #[test]
@@ -62,7 +75,10 @@ fn a_returned_value_is_negated_or_emptied_by_its_kind() {
         ("() => a", "() => undefined"),
     ];
     for (function, expected) in cases {
-        assert_mutants(&format!("let f = {function}"), &[&format!("let f = {expected}")]);
+        assert_mutants(
+            &format!("let f = {function}"),
+            &[&format!("let f = {expected}")],
+        );
     }
 }
 
@@ -70,7 +86,10 @@ fn a_returned_value_is_negated_or_emptied_by_its_kind() {
 fn statements_and_calls_are_removed() {
     assert_mutants("for (a of b) c.sort();", &["for (a of b) {}"]);
     assert_mutants("a += b;", &[";", "a -= b;"]);
-    assert_mutants("let a = b.trim(), c = d?.e.trim()", &["let a = b, c = d?.e.trim()"]);
+    assert_mutants(
+        "let a = b.trim(), c = d?.e.trim()",
+        &["let a = b, c = d?.e.trim()"],
+    );
 }
 
 #[test]

@@ -74,7 +74,10 @@ impl<'a> Package<'a> {
 
     fn compile(&self, call: &ToolCall, purpose: Use) -> Result<Output> {
         let mut arguments = call.arguments.clone();
-        let rewrites = arguments.iter().position(|it| it == "-trimpath").map(|it| it + 1);
+        let rewrites = arguments
+            .iter()
+            .position(|it| it == "-trimpath")
+            .map(|it| it + 1);
         let ending = if purpose == Use::Running { "" } else { STOPPER };
         for part in &self.parts {
             let draft = self.write(part, purpose, ending)?;
@@ -133,7 +136,9 @@ pub fn compile(call: &ToolCall, plan: &Plan) -> Result<Option<Output>> {
     let output = match package.compile_what_fits(call)? {
         Some(output) => {
             let parts = package.parts.iter();
-            let built: BTreeSet<u32> = parts.flat_map(|it| it.switches.switched_mutants(&package.findings)).collect();
+            let built: BTreeSet<u32> = parts
+                .flat_map(|it| it.switches.switched_mutants(&package.findings))
+                .collect();
             package.findings.left_out.extend(&package.mutants - &built);
             package.findings.built.extend(built);
             output
@@ -167,7 +172,8 @@ pub fn vet(call: &ToolCall, plan: &Plan, mut settings: Value) -> Result<()> {
     let in_drafts = |name| package.drafts.path().join(name);
     settings["VetxOutput"] = in_drafts("facts").to_string_lossy().into();
     settings["Stdout"] = "".into();
-    settings["GoVersion"] = with_generics(settings["GoVersion"].as_str().unwrap_or_default()).into();
+    settings["GoVersion"] =
+        with_generics(settings["GoVersion"].as_str().unwrap_or_default()).into();
     fs::write(in_drafts("vet.cfg"), serde_json::to_vec(&settings)?)?;
 
     let is_flag = |it: &&OsString| *it != "-json" && !Path::new(it).ends_with("vet.cfg");
@@ -188,7 +194,10 @@ pub fn vet(call: &ToolCall, plan: &Plan, mut settings: Value) -> Result<()> {
 fn uncovered(file: PathBuf) -> PathBuf {
     let source = || {
         file.to_str()?.strip_suffix(".cover.go")?;
-        let first_line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
+        let first_line = BufReader::new(File::open(&file).ok()?)
+            .lines()
+            .next()?
+            .ok()?;
         let place = first_line.strip_prefix("//line ")?;
         Some(place.trim_end_matches(":1").into())
     };
@@ -196,7 +205,10 @@ fn uncovered(file: PathBuf) -> PathBuf {
 }
 
 fn with_generics(version: &str) -> String {
-    let minor = version.split('.').nth(1).and_then(|it| it.parse::<u32>().ok());
+    let minor = version
+        .split('.')
+        .nth(1)
+        .and_then(|it| it.parse::<u32>().ok());
     match minor {
         Some(..OLDEST_MINOR_VERSION) => format!("go1.{OLDEST_MINOR_VERSION}"),
         _ => version.to_owned(),

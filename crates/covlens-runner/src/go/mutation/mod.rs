@@ -55,7 +55,8 @@ impl<'a> Stage<'a> {
         for source in sources::lay_out(files, venue.cache_folder).0 {
             mutants.extend(Switches::read(&source.code)?.mutants());
         }
-        let has_own_exec = (venue.command.iter()).any(|it| flags::is_named(&it.to_string_lossy(), "exec"));
+        let has_own_exec =
+            (venue.command.iter()).any(|it| flags::is_named(&it.to_string_lossy(), "exec"));
         Ok((!mutants.is_empty() && !has_own_exec).then(|| Self {
             venue,
             files,
@@ -119,19 +120,35 @@ impl<'a> Stage<'a> {
             _ => None,
         };
         if order.has_mutant {
-            if culprit.as_ref().is_some_and(|it| knowledge().self_reliant.contains(it)) {
+            if culprit
+                .as_ref()
+                .is_some_and(|it| knowledge().self_reliant.contains(it))
+            {
                 return Ok(ending);
             }
-            let control = Trial { mutant: None, ..*trial };
+            let control = Trial {
+                mutant: None,
+                ..*trial
+            };
             let control = Order::trial(&control, &share.tests, &knowledge());
-            if control.tables == order.tables && self.ending_of(share.program, &control)? == Ending::Passed {
-                share.knowledge.write().expect(NO_PANIC).self_reliant.extend(culprit);
+            if control.tables == order.tables
+                && self.ending_of(share.program, &control)? == Ending::Passed
+            {
+                share
+                    .knowledge
+                    .write()
+                    .expect(NO_PANIC)
+                    .self_reliant
+                    .extend(culprit);
                 return Ok(ending);
             }
         }
         let mut knowledge = share.knowledge.write().expect(NO_PANIC);
         for id in &order.tables {
-            knowledge.tests.entry(id.clone()).and_modify(|it| it.needs_all_rows = true);
+            knowledge
+                .tests
+                .entry(id.clone())
+                .and_modify(|it| it.needs_all_rows = true);
         }
         drop(knowledge);
         self.try_share(share, trial)
@@ -142,13 +159,18 @@ impl<'a> Stage<'a> {
         let last_test = progress.last_test();
         let test = last_test.and_then(|id| lineage(id).find_map(|it| order.planned_as(it)));
         let test = test.map(str::to_owned);
-        let unrun = order.expected_ids().find(|&it| !progress.outcomes.contains_key(it));
+        let unrun = order
+            .expected_ids()
+            .find(|&it| !progress.outcomes.contains_key(it));
         // The status then says no more than that a test failed which does not count.
         let is_explained = last_test.is_none() && progress.outcomes.values().any(|it| it.is_bad());
         Ok(match (stop, unrun) {
             (Stop::Interrupted, _) => Ending::Interrupted,
             (Stop::Exceeded(limit), _) => Ending::Exceeded { test, limit },
-            (Stop::Failed(id, message), _) => Ending::Failed { test: Some(id), message },
+            (Stop::Failed(id, message), _) => Ending::Failed {
+                test: Some(id),
+                message,
+            },
             (Stop::Exited(Some(message)), _) if !is_explained => Ending::Failed { test, message },
             (Stop::Exited(_), Some(id)) => Ending::Unfit(format!("{id} did not run")),
             (Stop::Exited(_), None) => Ending::Passed,
@@ -202,7 +224,10 @@ impl WarmStage for Stage<'_> {
                     continue;
                 };
                 // An edit that does not build stops any test.
-                surveyed.infected_by.iter_mut().for_each(|it| it.extend(findings.rejected.keys()));
+                surveyed
+                    .infected_by
+                    .iter_mut()
+                    .for_each(|it| it.extend(findings.rejected.keys()));
                 if let Some(namesake) = survey.tests.get(&test.id) {
                     surveyed.outcome = surveyed.outcome.max(namesake.outcome);
                     surveyed.is_solitary |= namesake.is_solitary;
@@ -216,12 +241,17 @@ impl WarmStage for Stage<'_> {
 
     fn run(&self, trial: &Trial) -> Result<Ending> {
         let built = self.built(trial.set_up_limit)?;
-        if let Some(complaint) = trial.mutant.and_then(|it| built.build.findings.rejected.get(&it)) {
+        if let Some(complaint) = trial
+            .mutant
+            .and_then(|it| built.build.findings.rejected.get(&it))
+        {
             return Ok(Ending::DidNotCompile(complaint.clone()));
         }
         for mut share in built.shares(self.venue.root, trial.tests) {
             let knowledge = share.knowledge.read().expect(NO_PANIC);
-            share.tests.retain(|it| knowledge.known_lineage(&it.id).next().is_some());
+            share
+                .tests
+                .retain(|it| knowledge.known_lineage(&it.id).next().is_some());
             drop(knowledge);
             if !share.tests.is_empty() {
                 match self.try_share(&share, trial)? {

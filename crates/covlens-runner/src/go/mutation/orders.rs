@@ -96,11 +96,17 @@ impl<'a> Order<'a> {
     }
 
     fn leave_out_rows(&mut self, knowledge: &Knowledge) {
-        let lineages = self.planned.keys().flat_map(|&id| knowledge.known_lineage(id));
+        let lineages = self
+            .planned
+            .keys()
+            .flat_map(|&id| knowledge.known_lineage(id));
         let wanted: HashSet<&str> = lineages.collect();
         for &id in &wanted {
             let test = &knowledge.tests[id];
-            let (rows, others): (Vec<_>, Vec<_>) = test.subtests.iter().partition(|it| wanted.contains(it.as_str()));
+            let (rows, others): (Vec<_>, Vec<_>) = test
+                .subtests
+                .iter()
+                .partition(|it| wanted.contains(it.as_str()));
             let saving: Duration = others.iter().map(|&it| knowledge.tests[it].duration).sum();
             let stands_in = self.planned.get(id).is_some_and(|&it| it != id);
             let is_table = test.subtests.len() >= FEWEST_ROWS && !test.needs_all_rows && !stands_in;

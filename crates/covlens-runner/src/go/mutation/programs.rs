@@ -97,7 +97,9 @@ impl Build {
 pub fn act_as_shim() {
     let mut words = env::args_os();
     let shim = PathBuf::from(words.next().unwrap_or_default());
-    let (true, Some(folder), Some(program)) = (shim.ends_with(SHIM_NAME), shim.parent(), words.next()) else {
+    let (true, Some(folder), Some(program)) =
+        (shim.ends_with(SHIM_NAME), shim.parent(), words.next())
+    else {
         return;
     };
     if let Err(error) = keep_or_start(folder, Path::new(&program), words.collect()) {
@@ -118,13 +120,22 @@ fn keep_or_start(plan_folder: &Path, program: &Path, mut arguments: Vec<OsString
     let folder = TempDir::with_prefix_in("_", plan_folder)?.keep();
     let path = folder.join(program.file_name().unwrap_or_default());
     fs::hard_link(program, &path).or_else(|_| fs::copy(program, &path).map(drop))?;
-    arguments.retain(|word| !UNWANTED_FLAGS.iter().any(|it| word.to_string_lossy().starts_with(it)));
+    arguments.retain(|word| {
+        !UNWANTED_FLAGS
+            .iter()
+            .any(|it| word.to_string_lossy().starts_with(it))
+    });
     let program = Program {
         path,
         arguments,
         folder: env::current_dir()?,
         // That folder goes when the go command ends.
-        env: env::vars_os().filter(|(name, _)| name != "GOCOVERDIR").collect(),
+        env: env::vars_os()
+            .filter(|(name, _)| name != "GOCOVERDIR")
+            .collect(),
     };
-    Ok(fs::write(folder.join(DESCRIPTION_FILE), serde_json::to_vec(&program)?)?)
+    Ok(fs::write(
+        folder.join(DESCRIPTION_FILE),
+        serde_json::to_vec(&program)?,
+    )?)
 }

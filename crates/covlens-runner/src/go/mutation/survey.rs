@@ -61,10 +61,18 @@ impl Knowledge {
         let outside = (observed.groups.iter()).fold(Hits::new(), |all, group| all | &group.hits);
         let mut ids = Vec::new();
         for test in observed.tests {
-            let known = self.tests.entry(test.id.clone()).or_insert(KnownTest::new(test.outcome));
+            let known = self
+                .tests
+                .entry(test.id.clone())
+                .or_insert(KnownTest::new(test.outcome));
             known.outcome = known.outcome.max(test.outcome);
-            known.duration = known.duration.max(Duration::from_micros(test.duration_micros));
-            let so_far = known.infected_by.take().filter(|_| observed.gaps.is_empty());
+            known.duration = known
+                .duration
+                .max(Duration::from_micros(test.duration_micros));
+            let so_far = known
+                .infected_by
+                .take()
+                .filter(|_| observed.gaps.is_empty());
             known.infected_by = so_far.map(|it| it | test.hits | &outside);
             ids.push(test.id);
         }
@@ -73,7 +81,11 @@ impl Knowledge {
             match note.split(' ').collect::<Vec<_>>()[..] {
                 ["steps", context, own, other] => {
                     self.set_up_steps = self.set_up_steps.max(other.parse().unwrap_or_default());
-                    if let Some(test) = progress.ids.get(context).and_then(|id| self.tests.get_mut(id)) {
+                    if let Some(test) = progress
+                        .ids
+                        .get(context)
+                        .and_then(|id| self.tests.get_mut(id))
+                    {
                         test.steps = test.steps.max(own.parse().unwrap_or_default());
                     }
                 }
@@ -86,7 +98,9 @@ impl Knowledge {
     }
 
     fn link_to_parents(&mut self, id: &str) {
-        let KnownTest { duration, steps, .. } = self.tests[id];
+        let KnownTest {
+            duration, steps, ..
+        } = self.tests[id];
         let lineage: Vec<&str> = self.known_lineage(id).collect();
         for (height, ancestor) in lineage.into_iter().enumerate() {
             let Some(ancestor) = self.tests.get_mut(ancestor) else {
@@ -105,7 +119,10 @@ impl Knowledge {
     /// A test's relatives may run with it, and what is outside of tests runs with all.
     fn mark_solitary(&mut self, ids: &[String], writers: &[Option<&String>]) {
         let top_level = |id| self.known_lineage(id).last();
-        let families: HashSet<_> = writers.iter().map(|id| top_level(id.as_ref()?.as_str())).collect();
+        let families: HashSet<_> = writers
+            .iter()
+            .map(|id| top_level(id.as_ref()?.as_str()))
+            .collect();
         let is_solitary = |id: &&String| {
             families.contains(&None) || families.contains(&self.known_lineage(id).last())
         };

@@ -127,7 +127,9 @@ impl Switches {
 /// For the first of `pieces`. The compiler names the start of an expression that it refuses, so
 /// a complaint about original text is most likely due to the switch after it.
 fn mark_for(pieces: &[&Piece]) -> String {
-    let mut inserted = pieces.iter().filter(|it| !matches!(it.role, Role::Always | Role::Otherwise));
+    let mut inserted = pieces
+        .iter()
+        .filter(|it| !matches!(it.role, Role::Always | Role::Otherwise));
     match (pieces[0].role, inserted.next()) {
         (Role::Edit | Role::Proof, _) => format!("{EDIT_MARK}{}", pieces[0].mutant),
         (_, Some(next)) if next.role == Role::Switch => format!("{SWITCH_MARK}{}", next.mutant),
@@ -181,7 +183,10 @@ impl Findings {
         self.rejected.retain(|it, _| mutants.contains(it));
         self.built.retain(|it| mutants.contains(it));
         self.left_out.retain(|it| mutants.contains(it));
-        let draft = tempfile::Builder::new().rand_bytes(12).prefix("_").tempfile_in(folder)?;
+        let draft = tempfile::Builder::new()
+            .rand_bytes(12)
+            .prefix("_")
+            .tempfile_in(folder)?;
         fs::write(&draft, serde_json::to_vec(&self)?)?;
         let path = draft.path().with_extension("findings");
         draft.persist(path)?;

@@ -61,7 +61,9 @@ impl Run {
         // A test that is killed leaves its files behind, and trials must not meet in a fixed name.
         let temporary = TempDir::with_prefix("")?;
         let mut command = program.command();
-        command.env(RUN_VARIABLE, folder.path()).env("TMPDIR", temporary.path());
+        command
+            .env(RUN_VARIABLE, folder.path())
+            .env("TMPDIR", temporary.path());
         command.env(SET_UP_STEPS_VARIABLE, order.set_up_steps.to_string());
         let mut command = Confined::start(&command, folder.path(), venue.is_stopping)?;
         command.has_mutant = order.has_mutant;
@@ -81,7 +83,11 @@ impl Run {
         drop(command);
         let is_deadlocked = matches!(stop, Stop::Exited(_)) && output.contains(DEADLOCK);
         Ok(Self {
-            stop: if is_deadlocked { Stop::Exceeded(Limit::Time) } else { stop },
+            stop: if is_deadlocked {
+                Stop::Exceeded(Limit::Time)
+            } else {
+                stop
+            },
             progress: watch.progress,
             output,
             folder,
@@ -91,7 +97,10 @@ impl Run {
     /// A survey's tests, whose hits are the mutants that would have made a difference.
     pub fn gather(&self, venue: Venue, mutant_count: u32) -> Result<Observed> {
         let mutants = [ProbedFile {
-            path: "mutants".to_owned().try_into().map_err(anyhow::Error::msg)?,
+            path: "mutants"
+                .to_owned()
+                .try_into()
+                .map_err(anyhow::Error::msg)?,
             language: String::new(),
             slots: 0..mutant_count,
             size: 0,
@@ -132,7 +141,9 @@ impl Watch<'_> {
                 State::Exceeded(Limit::Time) if Instant::now() < self.deadline => continue,
                 State::Exceeded(Limit::Time) if self.is_past_steps => Stop::Exceeded(Limit::Steps),
                 State::Exceeded(limit) => Stop::Exceeded(limit),
-                State::Exited(status) => Stop::Exited((status != 0).then(|| command.last_words(status))),
+                State::Exited(status) => {
+                    Stop::Exited((status != 0).then(|| command.last_words(status)))
+                }
                 State::Interrupted => Stop::Interrupted,
                 State::Running => {
                     thread::sleep(BETWEEN_POLLS);
@@ -150,11 +161,15 @@ impl Watch<'_> {
                 continue;
             }
             if !self.logs.contains_key(&path) {
-                self.logs.insert(path.clone(), (File::open(&path)?, Vec::new()));
+                self.logs
+                    .insert(path.clone(), (File::open(&path)?, Vec::new()));
             }
             if let Some((file, unread)) = self.logs.get_mut(&path) {
                 file.read_to_end(unread)?;
-                let whole = unread.iter().rposition(|&it| it == b'\n').map_or(0, |it| it + 1);
+                let whole = unread
+                    .iter()
+                    .rposition(|&it| it == b'\n')
+                    .map_or(0, |it| it + 1);
                 lines.extend(unread.drain(..whole));
             }
         }
@@ -202,8 +217,14 @@ impl Watch<'_> {
         let limit = match self.progress.unfinished[..] {
             [] => self.order.set_up_limit,
             _ => {
-                let ids = self.progress.unfinished.iter().map(|it| &self.progress.ids[it]);
-                ids.map(|id| self.order.time_limit(id)).max().unwrap_or_default()
+                let ids = self
+                    .progress
+                    .unfinished
+                    .iter()
+                    .map(|it| &self.progress.ids[it]);
+                ids.map(|id| self.order.time_limit(id))
+                    .max()
+                    .unwrap_or_default()
             }
         };
         self.deadline = Instant::now() + limit;

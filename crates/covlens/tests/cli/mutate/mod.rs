@@ -2,10 +2,10 @@
 
 mod baseline;
 mod containment;
+mod javascript;
+mod python;
 mod report;
 mod reuse;
-mod python;
-mod javascript;
 
 use std::fs;
 

@@ -10,9 +10,16 @@ fn under_ts_jest_an_edit_that_no_test_notices_may_still_not_compile() {
     let tests = "import { ROW, side } from './lib';
         declare const it: any, expect: any;
         it('uses both', () => { side(); expect(ROW.map((n) => n * 2)).toEqual([2]); });";
-    let project = project(&[("tsconfig.json", settings), ("lib.ts", library), ("a.test.ts", tests)]);
+    let project = project(&[
+        ("tsconfig.json", settings),
+        ("lib.ts", library),
+        ("a.test.ts", tests),
+    ]);
     let (report, _) = mutate_under(&project, "jest --preset ts-jest");
-    assert_eq!(verdicts(&report), ["CompileError 1: 'left' => ''", "Killed 2: 1 => 2"]);
+    assert_eq!(
+        verdicts(&report),
+        ["CompileError 1: 'left' => ''", "Killed 2: 1 => 2"]
+    );
     assert!(report.giving("''").reason().contains("TS2322"));
 }
 
@@ -27,7 +34,10 @@ export const view = (on) => <p>{on && 'on'}</p>;";
           console.log('switches:', `${view}`.includes('__cov'));
         });";
     let project = project(&[
-        (".babelrc", r#"{"presets": ["@babel/preset-env", "@babel/preset-react"]}"#),
+        (
+            ".babelrc",
+            r#"{"presets": ["@babel/preset-env", "@babel/preset-react"]}"#,
+        ),
         ("view.jsx", library),
         ("a.test.js", tests),
     ]);

@@ -42,6 +42,9 @@ exports.unchecked = () => 'a';";
     let (report, _) = mutate_under(&project, "mocha --max-old-space-size=48 a.test.js");
     assert_eq!(report.giving("{ ; }").status(), "Timeout");
     assert_eq!(report.giving("false").killer(), "a.test.js::lives");
-    assert!(matches!(report.giving("=> 2").status(), "Killed" | "Timeout"));
+    assert!(matches!(
+        report.giving("=> 2").status(),
+        "Killed" | "Timeout"
+    ));
     assert_eq!(report.giving("''").status(), "Survived");
 }

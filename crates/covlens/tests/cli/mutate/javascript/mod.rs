@@ -30,5 +30,7 @@ fn mutate_under(project: &Project, command: &str) -> (Report, usize) {
 /// Each mutant after its status.
 fn verdicts(report: &Report) -> Vec<String> {
     let mutants = report.mutants().into_iter();
-    mutants.map(|it| format!("{} {}", it.status(), it.describe())).collect()
+    mutants
+        .map(|it| format!("{} {}", it.status(), it.describe()))
+        .collect()
 }

@@ -36,10 +36,19 @@ fn timers_patches_and_servers_of_a_failed_test_do_not_reach_the_next_trial() {
 #[test]
 fn code_that_ran_before_the_tests_gets_a_run_of_its_own() {
     let project = project(&[
-        ("package.json", r#"{"jest": {"globalSetup": "./test/setup.js"}}"#),
+        (
+            "package.json",
+            r#"{"jest": {"globalSetup": "./test/setup.js"}}"#,
+        ),
         ("lib.js", "exports.word = () => 'a';"),
-        ("test/setup.js", "module.exports = () => { process.env.WORD = require('../lib.js').word(); };"),
-        ("a.test.js", "it('has it', () => expect(process.env.WORD).toBe('a'));"),
+        (
+            "test/setup.js",
+            "module.exports = () => { process.env.WORD = require('../lib.js').word(); };",
+        ),
+        (
+            "a.test.js",
+            "it('has it', () => expect(process.env.WORD).toBe('a'));",
+        ),
     ]);
     let (report, _) = mutate_under(&project, "jest");
     assert_eq!(verdicts(&report), ["Killed 1: 'a' => ''"]);
@@ -53,7 +62,10 @@ fn no_trial_writes_a_snapshot_even_if_the_command_would() {
           expect(word).toMatchInlineSnapshot(`\"a\"`);
         });";
     for command in ["jest -u", "vitest run --globals -u"] {
-        let project = project(&[("lib.js", "exports.word = () => 'a';"), ("a.test.js", tests)]);
+        let project = project(&[
+            ("lib.js", "exports.word = () => 'a';"),
+            ("a.test.js", tests),
+        ]);
         let (report, _) = mutate_under(&project, command);
         assert_eq!(verdicts(&report), ["Survived 1: 'a' => ''"], "{command}");
         for path in ["a.test.js", "__snapshots__/a.test.js.snap"] {

@@ -64,12 +64,19 @@ fn each_runner_switches_mutants_in_functions_and_at_import() {
     let runs = [
         (Tools::Usual, "vitest run", "import { it } from 'vitest'"),
         (Tools::Newer, "vitest run", "import { it } from 'vitest'"),
-        (Tools::Usual, "node --test", "import { it } from 'node:test'"),
+        (
+            Tools::Usual,
+            "node --test",
+            "import { it } from 'node:test'",
+        ),
         (Tools::Usual, "tape a.test.mjs", "import it from 'tape'"),
         (Tools::Newer, jest, ""),
     ];
     for (tools, command, runner) in runs {
-        let project = project_on(tools, &[("lib.mjs", library), ("a.test.mjs", &tests(runner))]);
+        let project = project_on(
+            tools,
+            &[("lib.mjs", library), ("a.test.mjs", &tests(runner))],
+        );
         let (report, starts) = mutate_under(&project, command);
         let expected = ["Killed 1: 1 => 2", "Killed 2: < => <=", "Killed 2: < => >="];
         assert_eq!(verdicts(&report), expected, "{command} {tools:?}");
@@ -84,7 +91,10 @@ fn a_subtest_kills_with_what_its_parent_worked_out() {
         const word = require('./lib.js').word();
         outer.test('inner', (inner) => { inner.equal(word, 'a'); inner.end(); });
     });";
-    let project = project(&[("lib.js", "exports.word = () => 'a';"), ("a.test.js", tests)]);
+    let project = project(&[
+        ("lib.js", "exports.word = () => 'a';"),
+        ("a.test.js", tests),
+    ]);
     let (report, _) = mutate_under(&project, "node a.test.js");
     assert_eq!(verdicts(&report), ["Killed 1: 'a' => ''"]);
 }

@@ -47,7 +47,10 @@ import app
 def pytest_runtestloop(session):
     app.is_ready = True
 ";
-    let project = project(APP, "import app\ndef test_f(): assert app.f()[0] == app.is_ready\n");
+    let project = project(
+        APP,
+        "import app\ndef test_f(): assert app.f()[0] == app.is_ready\n",
+    );
     project.write("conftest.py", conftest);
     let report = mutated_under(&project, "python -m pytest");
     assert_eq!(report.with_status("Survived"), ["1: 5 => 6"]);

@@ -84,7 +84,10 @@ fn each_verdict_is_that_of_the_real_edit_under_unittest_and_pytest() {
     assert!(report.with_status("Killed").len() > 25);
     assert!(report.with_status("Survived").len() > 10);
     report.agrees_with_real_edits(&project, UNITTEST);
-    assert_eq!(statuses(&mutated_under(&project, PYTEST)), statuses(&report));
+    assert_eq!(
+        statuses(&mutated_under(&project, PYTEST)),
+        statuses(&report)
+    );
 }
 
 #[test]
