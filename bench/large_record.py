@@ -72,8 +72,11 @@ def edit_functions(root: Path, count: int) -> None:
 
 
 def show_costs(root: Path) -> None:
-    write_project(root)
-    commit_all(root)
+    if (root / ".git").exists():
+        measure(["git", "checkout", "--", "app"], root)
+    else:
+        write_project(root)
+        commit_all(root)
     full = measure([COVLENS, "run", "--", sys.executable, "-m", "unittest"], root)
     edit_functions(root, 10)
     costs = {"run": full}
@@ -88,10 +91,10 @@ def show_costs(root: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the project")
+    parser.add_argument("--keep", type=Path, help="a folder for the project; a second run there is quicker")
     arguments = parser.parse_args()
     if arguments.keep:
-        arguments.keep.mkdir()
+        arguments.keep.mkdir(exist_ok=True)
         show_costs(arguments.keep)
         return
     with tempfile.TemporaryDirectory() as folder:

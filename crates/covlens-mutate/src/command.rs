@@ -137,6 +137,8 @@ impl Command<'_> {
                 Ok(instrumented) => instrumented,
                 Err(unreadable) => return Ok(Ending::DidNotCompile(unreadable.reason)),
             };
+            // Another worker may be writing the code of another edit that gives the same text.
+            file.code += &candidate.mutant.id.to_string();
             store_code(self.setting, file, text, &instrumented.code)?;
             file.slots = 0..instrumented.outline.probe_count.max(1);
         }

@@ -3,7 +3,7 @@
 //! A quick trial decides only where nothing but the mutant can explain how it ended. In any doubt,
 //! the whole command runs on the edited file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use covlens_model::Verdict;
@@ -192,7 +192,9 @@ impl Case<'_> {
             }
             let culprit = command.culprit(&ending);
             let Some(position) = seats.iter().position(|&it| Some(it) == culprit) else {
-                return Ok(match command.pass_together(stage, &seats)? {
+                let standing = culprit.map(|seat| command.roster.members[seat].standing());
+                let is_excused = standing.is_some_and(Standing::kills_nothing);
+                return Ok(match !is_excused && command.pass_together(stage, &seats)? {
                     true => Finding::Decided(self.verdict_from(ending)),
                     false => Finding::Unclear,
                 });
@@ -238,30 +240,32 @@ impl Case<'_> {
 
     fn try_on_whole(&self) -> Result<Verdict> {
         let command = self.command;
-        let has_tests = command.members().next().is_some();
-        if !has_tests && !command.check_whole()? {
+        if command.members().next().is_none() && !command.check_whole()? {
             return Ok(self.untried("fails with no mutant on"));
         }
-        let mut is_checked = !has_tests;
+        let mut seats: Option<Vec<Seat>> = None;
+        let mut explained = HashSet::new();
         loop {
-            let ending = self.run_cold(None)?;
+            let ending = self.run_cold(seats.as_deref())?;
             if !matches!(ending, Ending::Failed { .. } | Ending::Exceeded { .. }) {
                 return Ok(self.verdict_from(ending));
             }
-            let standing = command
-                .culprit(&ending)
-                .map(|it| command.checked_standing(it));
-            let is_due_to_mutant = match standing.transpose()? {
-                Some(standing) => !standing.kills_nothing(),
+            let culprit = command.culprit(&ending);
+            let is_due_to_mutant = match culprit {
+                Some(seat) => !command.checked_standing(seat)?.kills_nothing(),
                 None => command.check_whole()?,
             };
             if is_due_to_mutant {
                 return Ok(self.verdict_from(ending));
             }
-            // What failed is excused by now, unless it is nothing that can be.
-            if command.culprit(&ending).is_none() && std::mem::replace(&mut is_checked, true) {
+            // What failed is excused by now. If it stops the run all the same, it is left out.
+            if explained.insert(culprit) {
+                continue;
+            }
+            if seats.is_some() || culprit.is_none() {
                 return Ok(self.untried("does not end well with no mutant on"));
             }
+            seats = Some(command.roster.possible_killers(command.index));
         }
     }
 

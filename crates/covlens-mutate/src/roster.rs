@@ -133,6 +133,12 @@ impl<'a> Roster<'a> {
         seats.filter(counts).collect()
     }
 
+    pub fn possible_killers(&self, command: usize) -> Vec<Seat> {
+        let may_kill = |it: &Member| it.command == command && !it.standing().kills_nothing();
+        let seats = 0..self.members.len();
+        seats.filter(|&it| may_kill(&self.members[it])).collect()
+    }
+
     pub fn find(&self, command: usize, local_id: &str) -> Option<Seat> {
         self.seat_by_id.get(&(command, local_id)).copied()
     }

@@ -10,6 +10,8 @@ mod trying;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use covlens_model::{Mutant, MutantId, Mutation, ProjectPath, Record, Skipped, TestName, Verdict};
@@ -33,7 +35,7 @@ pub struct MutateOptions {
     pub base: Option<String>,
     pub shard: Option<Shard>,
     pub jobs: usize,
-    pub slack: std::time::Duration,
+    pub slack: Duration,
     /// Takes no verdict from an earlier run.
     pub afresh: bool,
 }
@@ -75,6 +77,7 @@ pub fn mutate(
     let _only_run = lock(project, progress)?;
     let mut warnings = BTreeSet::new();
     let mut record = fresh_record(project, progress, &mut warnings)?;
+    let is_stopping = covlens_runner::stop_flag()?;
     let mut texts = Sources::new();
     load_texts(project, record.texts(), &mut texts)?;
     let mut excused = excuses::in_record(project, &record, &mut warnings)?;
@@ -102,7 +105,6 @@ pub fn mutate(
         let _lock = project.lock_current_record()?;
         project.store()?.add(record, &texts)
     };
-    let mut was_interrupted = false;
     if !open.is_empty() {
         let journal = Journal::begin(project, store(&mut record, &inventory)?)?;
         let trials = trying::Trials {
@@ -112,9 +114,9 @@ pub fn mutate(
             record: &record,
             texts: &texts,
             journal: &journal,
+            is_stopping: &is_stopping,
         };
-        was_interrupted =
-            trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
+        trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
     }
     store(&mut record, &inventory)?;
 
@@ -134,7 +136,7 @@ pub fn mutate(
         excused,
         unreadable,
         warnings,
-        was_interrupted,
+        was_interrupted: is_stopping.load(Ordering::Relaxed),
     })
 }
 

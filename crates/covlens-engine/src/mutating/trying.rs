@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
 use covlens_model::{ProjectPath, Record, Suite, Test, Verdict};
@@ -31,10 +31,11 @@ pub struct Trials<'a> {
     pub record: &'a Record,
     pub texts: &'a Sources,
     pub journal: &'a Journal,
+    pub is_stopping: &'a AtomicBool,
 }
 
 impl Trials<'_> {
-    /// Finds verdicts for the `open` entries. Returns whether the user told covlens to stop.
+    /// Finds verdicts for the `open` entries.
     pub fn run(
         &self,
         inventory: &mut Inventory,
@@ -42,7 +43,7 @@ impl Trials<'_> {
         earlier: &Earlier,
         excused: &mut Excused,
         warnings: &mut BTreeSet<String>,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let Self {
             project, record, ..
         } = *self;
@@ -63,7 +64,6 @@ impl Trials<'_> {
         let commands = self.commands(&files)?;
         let cache = Cache::open(project)?;
         let scratch = RunFolder::create(project, || {})?;
-        let is_stopping = covlens_runner::stop_flag()?;
         let venue_of = |suite: &Suite| {
             let (_, planned) = commands.iter().find(|(known, _)| *known == suite)?;
             Some(Venue {
@@ -73,7 +73,7 @@ impl Trials<'_> {
                 scratch_folder: scratch.path(),
                 command: &planned.command,
                 env: &planned.suite.env,
-                is_stopping: &is_stopping,
+                is_stopping: self.is_stopping,
             })
         };
         let venues: Vec<Venue> = record
@@ -126,7 +126,7 @@ impl Trials<'_> {
                 "{id} fails by itself, so mutants that it reaches need slow runs of its whole suite"
             )
         }));
-        Ok(is_stopping.load(Ordering::Relaxed))
+        Ok(())
     }
 
     /// The record's files as a runner knows them. None has code yet, only a name for its text.

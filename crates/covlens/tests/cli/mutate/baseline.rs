@@ -112,3 +112,20 @@ fn a_program_without_tests_kills_by_its_status() {
     project.write("check.py", "import lib\nassert lib.is_adult(3)\n");
     (project.covlens("mutate lib.py --fail-under 1").exits(2)).says("fails with no mutant on");
 }
+
+#[test]
+fn a_failing_test_that_a_mutant_makes_crash_does_not_kill_it_in_a_whole_run() {
+    let project = with_tests(
+        "ages = []
+def test_broken():
+    assert lib.with_fee(1) == 3 or os._exit(3)
+    assert False
+def test_first(): ages.append(30)
+def test_second(): lib.with_fee(ages[0])
+",
+    );
+    assert_eq!(
+        mutate(&project, "").giving("price - 2").status(),
+        "Survived"
+    );
+}
