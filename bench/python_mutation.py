@@ -72,7 +72,9 @@ def mutmut_pace(project: corpus.Project, seconds: int) -> Pace:
     with fresh_copy(project) as folder:
         with (folder / "pyproject.toml").open("a") as file:
             file.write(f"\n[tool.mutmut]\n{table}")
-        result = attempt([*limit, str(ENVIRONMENT / "bin/mutmut"), "run", "--max-children=1"], folder)
+        result = attempt(
+            [*limit, str(ENVIRONMENT / "bin/mutmut"), "run", "--max-children=1"], folder
+        )
         results = folder / "mutants" / f"{target}.meta"
         statuses = json.loads(results.read_text())["exit_code_by_key"] if results.exists() else {}
     tried = sum(status not in NOT_TRIED for status in statuses.values())

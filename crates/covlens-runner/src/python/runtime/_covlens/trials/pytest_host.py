@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from .exchange import Order
     from .server import Server
 
-_PROGRESS_HOOKS = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
+_PROGRESS_HOOKS = (
+    "pytest_runtest_logstart",
+    "pytest_runtest_logreport",
+    "pytest_runtest_logfinish",
+)
 _SCOPES_WITHIN_A_SESSION = ("class", "module", "package")
 
 

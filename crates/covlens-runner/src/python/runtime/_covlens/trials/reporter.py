@@ -6,7 +6,7 @@ from os import _exit, getpid
 from sys import maxsize
 from time import monotonic_ns
 
-from ..protocol import NO_TEST, SHARED
+from ..protocol import NO_TEST
 from ..recorder import MAX_MESSAGE_LENGTH, Recorder, Test
 from .survey import Survey
 

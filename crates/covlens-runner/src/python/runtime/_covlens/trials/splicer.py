@@ -1,6 +1,6 @@
 """Puts step counters and watches into CPython's syntax tree of a file.
 
-Placeholder 0 stands for each function's `Counter`, and the others for each mutant's `Watch`, in order.
+Placeholder 0 stands for a function's `Counter`, and the others for each mutant's `Watch`.
 """
 
 from __future__ import annotations

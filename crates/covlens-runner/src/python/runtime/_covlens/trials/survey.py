@@ -25,7 +25,13 @@ class _Findings:
 class Survey:
     """What imports, wider fixtures and child processes do counts for all later tests too."""
 
-    def __init__(self, manifest: Manifest, exchange: Exchange, infections: Infections, infected: Iterable[int]) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        exchange: Exchange,
+        infections: Infections,
+        infected: Iterable[int],
+    ) -> None:
         self._infections = infections
         self._own, self._lasting = _Findings(), _Findings()
         self._lasting.infected.update(infected)

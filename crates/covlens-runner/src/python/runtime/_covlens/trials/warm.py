@@ -12,8 +12,8 @@ from .pytest_host import Host
 from .pytest_settings import Isolation
 from .reporter import Reporter
 from .server import Server
-from .switchboard import ChildCompiler, Switchboard
 from .steps import Steps
+from .switchboard import ChildCompiler, Switchboard
 from .watches import Infections
 
 TYPE_CHECKING = False

@@ -27,7 +27,6 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _PLAIN_TYPES = (int, bool, float, str, type(None))
 
 
-
 class Constant(bytearray):
     """Code holds it among its constants. `Probe` explains the odd base class and name."""
 
