@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType
+    from typing import Any
 
     from ..compiler import Loading
     from ..manifest import Manifest, Source
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from .steps import Steps
     from .watches import Infections
 
-_FUNCTION = type(lambda: None)
+_FUNCTION: Any = type(lambda: None)
 
 
 class ChildCompiler(Compiler):
