@@ -50,7 +50,13 @@ pub(crate) fn merged(records: &[Record]) -> Option<Mutation> {
         let all = records.iter().filter_map(shards_of);
         shards.present = all.flat_map(|it| &it.present).copied().collect();
     }
-    Some(Mutation { mutants, shards })
+    let all = || records.iter().filter_map(|it| it.mutation.as_ref());
+    Some(Mutation {
+        mutants,
+        shards,
+        excused: all().flat_map(|it| it.excused.clone()).collect(),
+        slack: all().map(|it| it.slack).min()?,
+    })
 }
 
 fn weight(verdict: &Verdict) -> (Option<bool>, bool) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -125,6 +126,10 @@ pub struct Mutation {
     /// Sorted by path and place.
     pub mutants: Vec<Mutant>,
     pub shards: Option<Shards>,
+    /// The tests that could kill nothing.
+    pub excused: BTreeSet<TestName>,
+    /// How much longer than a few times its usual duration a test was given, at least.
+    pub slack: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -100,7 +100,11 @@ impl Command<'_> {
         planned.collect()
     }
 
-    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, work: impl FnOnce() -> T) -> T {
+    pub fn on_floor<T>(
+        &self,
+        seats: Option<&[Seat]>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let is_solitary = match seats {
             Some(seats) => (seats.iter()).any(|&it| self.roster.members[it].is_solitary()),
             // Nothing is known of what a command does besides running tests.
@@ -108,7 +112,11 @@ impl Command<'_> {
         };
         let _alone = is_solitary.then(|| self.floor.write());
         let _among_others = (!is_solitary).then(|| self.floor.read());
-        work()
+        let result = work();
+        if is_solitary {
+            (self.setting.clear_away)()?;
+        }
+        result
     }
 
     /// Without a mutant, it is a control.

@@ -3,7 +3,7 @@
 //! A quick trial decides only where nothing but the mutant can explain how it ended. In any doubt,
 //! the whole command runs on the edited file.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use covlens_model::Verdict;
@@ -49,21 +49,28 @@ impl Case<'_> {
             return Ok(Verdict::NotCovered);
         }
 
-        let seats = self.worth_running(reaching, dependent)?;
+        let mut seats = self.worth_running(reaching, dependent);
+        let standing = |seat: &Seat| roster.members[*seat].standing();
+        for seat in seats.iter().filter(|it| standing(it) == Standing::Doubtful) {
+            self.command.checked_standing(*seat)?;
+        }
+        let needs_suite = seats.iter().any(|it| standing(it) == Standing::NeedsSuite);
+        let mut is_unclear = self.runs_in_program || needs_suite;
+        seats.retain(|it| matches!(standing(it), Standing::Unchecked | Standing::Sound));
+
         let is_switchable = self.is_switchable();
-        let needs_suite = |seat: &Seat| roster.members[*seat].standing() == Standing::NeedsSuite;
-        let mut is_unclear = self.runs_in_program || seats.iter().any(needs_suite);
-        let (warm, cold): (Vec<Seat>, _) = (seats.iter().filter(|it| !needs_suite(it)))
-            .partition(|&&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
+        let (warm, cold): (Vec<Seat>, Vec<Seat>) = (seats.into_iter())
+            .partition(|&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
         let needs_build = cold.is_empty() && self.command.abilities().hides_build_errors;
+        let last = match needs_build {
+            true => self.build_check().collect(),
+            false => cold.clone(),
+        };
         let rounds = [
+            (Stage::Warm, self.vanguard(Stage::Warm, &warm)),
             (Stage::Warm, warm),
-            (Stage::Cold, self.likely_killer(&cold)),
-            (Stage::Cold, if is_unclear { Vec::new() } else { cold }),
-            (
-                Stage::Cold,
-                self.build_check().filter(|_| needs_build).collect(),
-            ),
+            (Stage::Cold, self.vanguard(Stage::Cold, &cold)),
+            (Stage::Cold, if is_unclear { Vec::new() } else { last }),
         ];
         for (stage, seats) in rounds {
             match self.try_on(stage, seats)? {
@@ -78,59 +85,8 @@ impl Case<'_> {
         }
     }
 
-    fn is_switchable(&self) -> bool {
+    pub fn is_switchable(&self) -> bool {
         self.command.abilities().switchable.contains(&self.number)
-    }
-
-    /// The likeliest killer first, and last those that only depend on what others do.
-    fn worth_running(
-        &self,
-        reaching: BTreeSet<Seat>,
-        dependent: BTreeSet<Seat>,
-    ) -> Result<Vec<Seat>> {
-        let roster = self.command.roster;
-        let may_differ = |seat: &Seat| {
-            let surveyed = roster.members[*seat].surveyed.get();
-            let infected_by = surveyed.and_then(|it| it.infected_by.as_ref());
-            infected_by.is_none_or(|numbers| numbers.contains(&self.number))
-        };
-        let is_shared = self.candidate.exposure.is_shared;
-        let is_surveyed =
-            self.is_switchable() && (!is_shared || self.command.abilities().sees_shared_work);
-        let exposed = if is_shared {
-            &reaching | &dependent
-        } else {
-            reaching
-        };
-        let is_infected = |seat: &Seat| !is_surveyed || may_differ(seat);
-        let mut seats: Vec<Seat> = exposed.iter().copied().filter(is_infected).collect();
-        if seats.is_empty() && !exposed.is_empty() {
-            return Ok(seats);
-        }
-        let mut last = dependent;
-        for seat in &seats {
-            last.remove(seat);
-        }
-        (self.experience).sort(self.candidate, roster, &mut seats);
-        seats.extend(last);
-
-        for &seat in &seats {
-            if roster.members[seat].standing() == Standing::Doubtful {
-                self.command.checked_standing(seat)?;
-            }
-        }
-        seats.retain(|&seat| !roster.members[seat].standing().kills_nothing());
-        Ok(seats)
-    }
-
-    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own,
-    /// unless starting the command costs more than the other tests do.
-    fn likely_killer(&self, seats: &[Seat]) -> Vec<Seat> {
-        let first = seats.first().filter(|&&seat| {
-            self.command.roster.duration(&seats[1..]) > self.command.cold_overhead() * 2
-                && self.experience.has_killed_near(self.candidate.mutant, seat)
-        });
-        first.into_iter().copied().collect()
     }
 
     /// Any test that loads the edited file shows whether that builds.
@@ -176,6 +132,7 @@ impl Case<'_> {
     fn try_on(&self, mut stage: Stage, mut seats: Vec<Seat>) -> Result<Finding> {
         let command = self.command;
         let mut finding = Finding::Unnoticed;
+        seats.retain(|&seat| !command.roster.members[seat].standing().kills_nothing());
         while !seats.is_empty() {
             if stage == Stage::Cold {
                 seats.sort_unstable();
@@ -205,10 +162,13 @@ impl Case<'_> {
                     if !self.is_confirmed(stage, &ending, position, seat)? {
                         return Ok(Finding::Unclear);
                     }
+                    if command.roster.members[seat].is_solitary() && !command.still_pass(&[seat])? {
+                        return Ok(Finding::Unclear);
+                    }
                     (self.experience).note_kill(self.candidate.mutant, &seats[..position], seat);
                     return Ok(Finding::Decided(self.verdict_from(ending)));
                 }
-                Standing::Flaky | Standing::Excused => {}
+                standing if standing.kills_nothing() => {}
                 _ => finding = Finding::Unclear,
             }
             seats.remove(position);

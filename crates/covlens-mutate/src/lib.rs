@@ -5,6 +5,7 @@
 mod catalogue;
 mod command;
 mod judge;
+mod lineup;
 mod ordering;
 mod roster;
 mod schedule;
@@ -58,6 +59,8 @@ pub struct Setting<'a> {
     pub excused: &'a [bool],
     /// For each test, whether it seems to use a file that it writes.
     pub writers: &'a [bool],
+    /// Called after each trial of such a test, while no other trial runs.
+    pub clear_away: &'a (dyn Fn() -> anyhow::Result<()> + Sync),
     /// Where code with mutants goes. Nothing in it is used again.
     pub code_folder: &'a Path,
     pub jobs: usize,

@@ -1,7 +1,8 @@
 //! Puts the likeliest and quickest killer first, going by the trials so far.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use covlens_model::{ContentHash, Mutant};
 
@@ -9,7 +10,7 @@ use crate::Candidate;
 use crate::roster::{Roster, Seat};
 
 /// What it costs to start any test.
-const SECONDS_PER_TEST: f64 = 0.002;
+pub const COST_PER_TEST: Duration = Duration::from_millis(2);
 /// A test that has killed elsewhere counts for this much of a kill here. It needs no more checking.
 const WEIGHT_OF_KILL_ELSEWHERE: f64 = 0.3;
 
@@ -19,7 +20,7 @@ pub struct Experience(Mutex<Tallies>);
 #[derive(Default)]
 struct Tallies {
     by_function: HashMap<(ContentHash, Seat), Tally>,
-    killers: HashSet<Seat>,
+    killers: BTreeSet<Seat>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,6 +41,12 @@ impl Experience {
         }
         let key = (mutant.surroundings, killer);
         by_function.entry(key).or_default().kills += 1;
+    }
+
+    /// In the suite's order.
+    pub fn killers(&self) -> Vec<Seat> {
+        let tallies = self.0.lock().expect("no panic under this lock");
+        tallies.killers.iter().copied().collect()
     }
 
     pub fn has_killed(&self, seat: Seat) -> bool {
@@ -71,7 +78,7 @@ impl Experience {
                 prior += WEIGHT_OF_KILL_ELSEWHERE;
             }
             let chance = (f64::from(kills) + prior) / f64::from(kills + misses + 1);
-            chance / (member.duration().as_secs_f64() + SECONDS_PER_TEST)
+            chance / (member.duration() + COST_PER_TEST).as_secs_f64()
         };
         // The bits of positive numbers have the order of the numbers.
         seats.sort_by_cached_key(|&seat| std::cmp::Reverse(promise(seat).to_bits()));

@@ -43,12 +43,14 @@ pub enum Standing {
     NeedsSuite,
     /// It was seen to fail with no mutant on, although it passed in the record.
     Flaky,
+    /// It was sound, and now fails for something that a trial has left behind.
+    Spoilt,
     Excused,
 }
 
 impl Standing {
     pub fn kills_nothing(self) -> bool {
-        matches!(self, Self::Flaky | Self::Excused)
+        matches!(self, Self::Flaky | Self::Spoilt | Self::Excused)
     }
 }
 

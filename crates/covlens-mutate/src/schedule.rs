@@ -6,7 +6,7 @@ use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 use std::{panic, thread};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use covlens_model::{Group, TestName, Verdict};
 use covlens_runner::ProbedFile;
 
@@ -90,6 +90,9 @@ pub fn try_all(
     while !waiting.is_empty() {
         in_parallel(setting.jobs, &waiting, |&index| {
             let verdict = court.verdict(index)?;
+            if court.has_spoilt_test() {
+                return Ok(());
+            }
             let witness = verdict.witness().map(|it| (index, it.clone()));
             (witnesses.lock().expect("no panic under this lock")).extend(witness);
             match verdict {
@@ -97,12 +100,22 @@ pub fn try_all(
                 verdict => report(index, verdict),
             }
         })?;
-        // A test may turn out to be flaky after it has been given credit.
-        let flaky = with_standing(Standing::Flaky);
+        // A test may turn out to be flaky or spoilt after it has been given credit.
+        court.check_killers()?;
+        let spoilt = with_standing(Standing::Spoilt);
+        let flaky = [with_standing(Standing::Flaky), spoilt.clone()].concat();
         let mut witnesses = witnesses.lock().expect("no panic under this lock");
         let void = witnesses.extract_if(.., |(_, name)| flaky.contains(name));
         waiting = void.map(|(index, _)| index).collect();
         (waiting.iter()).try_for_each(|&index| report(index, Verdict::Pending))?;
+        if let Some(name) = spoilt.first() {
+            bail!(
+                "{} passed at first, and now fails with no mutant on: a mutant has left something \
+                 behind, such as a file or a row in a database. Clean that up, and mark the code \
+                 that should have done so with `covlens: no-mutate`",
+                name.id
+            );
+        }
     }
     Ok(Summary {
         flaky: with_standing(Standing::Flaky),
@@ -118,13 +131,30 @@ struct Court<'a> {
 }
 
 impl Court<'_> {
+    fn has_spoilt_test(&self) -> bool {
+        let mut members = self.commands.iter().flat_map(Command::members);
+        members.any(|it| it.standing() == Standing::Spoilt)
+    }
+
+    fn check_killers(&self) -> Result<()> {
+        for command in self.commands.iter().filter(|it| !it.is_stopping()) {
+            let mut killers = self.experience.killers();
+            killers.retain(|&seat| {
+                let member = &command.roster.members[seat];
+                member.command == command.index && member.standing() == Standing::Sound
+            });
+            command.still_pass(&killers)?;
+        }
+        Ok(())
+    }
+
     fn verdict(&self, index: usize) -> Result<Verdict> {
         let candidate = &self.candidates[index];
         let programs = candidate.exposure.programs.iter();
         let programs: BTreeSet<usize> = programs.map(|&it| self.command_of_group[it]).collect();
         let mut so_far = Verdict::NotCovered;
         for command in self.commands {
-            if command.is_stopping() {
+            if command.is_stopping() || self.has_spoilt_test() {
                 return Ok(Verdict::Pending);
             }
             let case = Case {

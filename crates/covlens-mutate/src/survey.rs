@@ -68,9 +68,8 @@ impl Command<'_> {
         let tests: Vec<_> = self.planned(seats).into_iter().map(with_patience).collect();
         let (survey, elapsed) = self.on_floor(Some(seats), || {
             let start = Instant::now();
-            (warm.survey(&tests, PATIENCE), start.elapsed())
-        });
-        let survey = survey?;
+            Ok((warm.survey(&tests, PATIENCE)?, start.elapsed()))
+        })?;
 
         let mut abilities = self.abilities.write().expect("no panic under this lock");
         abilities.learn_from(&survey, elapsed);

@@ -45,6 +45,25 @@ impl Command<'_> {
         Ok(member.standing())
     }
 
+    /// Whether these sound tests pass as they did. Those that do not are excused.
+    pub fn still_pass(&self, seats: &[Seat]) -> Result<bool> {
+        let is_warm = seats.iter().all(|&it| self.stage_for(it) == Stage::Warm);
+        let stage = if is_warm { Stage::Warm } else { Stage::Cold };
+        if seats.is_empty() || self.run(stage, None, seats)? == Ending::Passed {
+            return Ok(true);
+        }
+        for &seat in seats {
+            let standing = match self.controls_alone(seat, CONTROLS)? {
+                _ if self.is_stopping() => continue,
+                Some(true) if seats.len() > 1 => continue,
+                Some(false) => Standing::Spoilt,
+                _ => Standing::Flaky,
+            };
+            self.roster.members[seat].set_standing(standing);
+        }
+        Ok(false)
+    }
+
     /// For a sound test that failed in a trial, and then passed with the same mutant.
     pub fn suspect(&self, seat: Seat) -> Result<()> {
         let member = &self.roster.members[seat];

@@ -1,8 +1,8 @@
 //! The tests that could notice a fault at one place in a source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use covlens_model::{FileRecord, Hits, Outline, Probe, Record, Span};
+use covlens_model::{FileRecord, Hits, Outcome, Outline, Probe, Record, Span};
 use roaring::RoaringBitmap;
 
 use super::marks::Marks;
@@ -119,6 +119,7 @@ pub fn exposure(subject: &Subject, site: &Site, shares_names_in_folder: bool) ->
 
     let reaching = site.reaching_tests(record);
     let mut dependent = marks.relatives_of(&reaching);
+    dependent |= later_steps(record, &reaching);
     let reasons = (0..).zip(marks.finish(Vec::new()).reasons);
     dependent.extend(reasons.filter_map(|(index, reason)| reason.map(|_| index)));
     Exposure {
@@ -127,6 +128,23 @@ pub fn exposure(subject: &Subject, site: &Site, shares_names_in_folder: bool) ->
         is_shared: site.is_shared(record),
         programs,
     }
+}
+
+/// A test that reaches no source at all is likely to check what an earlier one of its file did.
+fn later_steps(record: &Record, reaching: &RoaringBitmap) -> RoaringBitmap {
+    let mut homes = HashSet::new();
+    let mut steps = RoaringBitmap::new();
+    for (index, test) in (0..).zip(&record.tests) {
+        if reaching.contains(index) {
+            homes.insert(&test.home);
+        } else if test.hits.is_empty()
+            && homes.contains(&test.home)
+            && test.outcome != Outcome::Skipped
+        {
+            steps.insert(index);
+        }
+    }
+    steps
 }
 
 fn files_loaded_with(record: &Record, index: usize, is_with_folder: bool) -> RoaringBitmap {

@@ -80,8 +80,8 @@ impl<'a> Choice<'a> {
             lines.retain(|path, _| named.contains(path));
             if let Some(path) = named.first().filter(|_| lines.is_empty()) {
                 bail!(
-                    "{path} is not among the record's sources; record it with \
-                     `covlens run --source {path}`"
+                    "{path} is not among the record's sources, as tests and ignored files are not. \
+                     To mutate it all the same, record it with `covlens run --source {path}`"
                 );
             }
         }

@@ -4,6 +4,7 @@ mod choice;
 mod excuses;
 mod inventory;
 mod journal;
+mod leftovers;
 mod patch;
 mod reuse;
 mod trying;
@@ -24,6 +25,7 @@ pub use patch::patch;
 use crate::differences::load_texts;
 use crate::{AffectedOptions, Progress, Project, portable, run_affected};
 use choice::Choice;
+use excuses::Excused;
 use inventory::Inventory;
 use journal::Journal;
 use reuse::Earlier;
@@ -82,7 +84,7 @@ pub fn mutate(
     load_texts(project, record.texts(), &mut texts)?;
     let mut excused = excuses::in_record(project, &record, &mut warnings)?;
 
-    let earlier = Earlier::load(project, &record, &mut texts)?;
+    let earlier = Earlier::load(project, &record, &mut texts, options.slack)?;
     let mut wanted = choice.lines(project, &record)?;
     let chosen_paths: BTreeSet<ProjectPath> = wanted.keys().cloned().collect();
     let paths = chosen_paths.iter().chain(earlier.paths());
@@ -97,16 +99,18 @@ pub fn mutate(
     let is_open = |index: &usize| inventory.entries[*index].mutant.verdict == Verdict::Pending;
     let open: Vec<usize> = chosen.iter().copied().filter(is_open).collect();
 
-    let store = |record: &mut Record, inventory: &Inventory| {
+    let store = |record: &mut Record, inventory: &Inventory, excused: &Excused| {
         record.mutation = Some(Mutation {
             mutants: inventory.worth_keeping(&wanted),
             shards: shards.clone(),
+            excused: excused.keys().cloned().collect(),
+            slack: options.slack,
         });
         let _lock = project.lock_current_record()?;
         project.store()?.add(record, &texts)
     };
     if !open.is_empty() {
-        let journal = Journal::begin(project, store(&mut record, &inventory)?)?;
+        let journal = Journal::begin(project, store(&mut record, &inventory, &excused)?)?;
         let trials = trying::Trials {
             project,
             options,
@@ -118,7 +122,7 @@ pub fn mutate(
         };
         trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
     }
-    store(&mut record, &inventory)?;
+    store(&mut record, &inventory, &excused)?;
 
     let files = as_shown(project, &record, &inventory, &chosen);
     let Inventory { unreadable, .. } = inventory;
@@ -159,6 +163,7 @@ fn fresh_record(
         prints_to_stderr: true,
         ..AffectedOptions::default()
     };
+    progress.announce("bringing the record up to date");
     let record = match run_affected(project, &options, progress)? {
         Some(recorded) => {
             warnings.extend(recorded.warnings);

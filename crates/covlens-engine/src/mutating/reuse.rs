@@ -1,14 +1,16 @@
 //! Decides which verdicts of the last run still hold.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use anyhow::Result;
-use covlens_analysis::select::Exposure;
+use covlens_analysis::select::{Exposure, Site};
 use covlens_model::{Mutant, MutantId, ProjectPath, Record, TestName, Verdict};
+use covlens_runner::trials::Limit;
 use covlens_store::Sources;
 
 use super::excuses::{Excused, name_of};
-use super::inventory::Inventory;
+use super::inventory::{Entry, Inventory};
 use super::journal::Journal;
 use crate::Project;
 use crate::impact::Impact;
@@ -16,42 +18,59 @@ use crate::snapshot::Snapshot;
 
 #[derive(Default)]
 pub struct Earlier {
+    record: Record,
     mutants: HashMap<MutantId, Mutant>,
-    /// The tests of that time which passed, and which no change since then affects.
+    /// The tests that could kill then, that no change since affects, and that end as they did.
     unaffected: HashSet<TestName>,
     is_all_as_before: bool,
 }
 
 impl Earlier {
-    /// `texts` has those of `record`.
-    pub fn load(project: &Project, record: &Record, texts: &mut Sources) -> Result<Self> {
+    /// `texts` has those of `now`.
+    pub fn load(
+        project: &Project,
+        now: &Record,
+        texts: &mut Sources,
+        slack: Duration,
+    ) -> Result<Self> {
         let Some((id, mut then)) = project.store()?.last_mutated()? else {
             return Ok(Self::default());
         };
+        let mutation = then.mutation.take().unwrap_or_default();
         let mut journalled = Journal::read(project, id)?;
         let mut mutants = HashMap::new();
-        for mut mutant in then.mutation.take().unwrap_or_default().mutants {
+        for mut mutant in mutation.mutants {
             mutant.verdict = journalled.remove(&mutant.id).unwrap_or(mutant.verdict);
-            mutants.insert(mutant.id, mutant);
+            let ran_out_of_time = matches!(&mutant.verdict, Verdict::TimedOut { limit, .. } if limit == Limit::Time.name());
+            if !ran_out_of_time || slack <= mutation.slack {
+                mutants.insert(mutant.id, mutant);
+            }
         }
 
-        let mut present = Snapshot::of(record);
+        let mut present = Snapshot::of(now);
         present.fill_in(&project.root, &then, texts);
         let impact = Impact::of(project, &then, &present, texts, None)?;
-        let runs_as_before = |name: &str| then.suite(name) == record.suite(name);
+        let outcomes: HashMap<_, _> = (now
+            .tests
+            .iter()
+            .map(|it| ((name_of(it), it.occurrence), it.outcome)))
+        .collect();
         let mut unaffected: HashSet<TestName> = then.tests.iter().map(name_of).collect();
         for (test, reason) in then.tests.iter().zip(&impact.selection.reasons) {
-            if reason.is_some() || !runs_as_before(&test.suite) {
+            let is_as_before = reason.is_none()
+                && then.suite(&test.suite) == now.suite(&test.suite)
+                && outcomes.get(&(name_of(test), test.occurrence)) == Some(&test.outcome);
+            if !is_as_before {
                 unaffected.remove(&name_of(test));
             }
         }
-        let current: HashSet<TestName> = record.tests.iter().map(name_of).collect();
-        unaffected.retain(|name| current.contains(name));
+        unaffected.retain(|name| !mutation.excused.contains(name));
         Ok(Self {
             mutants,
             unaffected,
-            is_all_as_before: then.suites == record.suites
+            is_all_as_before: then.suites == now.suites
                 && !impact.changes.iter().any(|it| it.may_matter()),
+            record: then,
         })
     }
 
@@ -66,29 +85,24 @@ impl Earlier {
     /// Gives the entries that `may_inherit` the verdicts that still hold. Returns their indexes.
     pub fn hand_down(
         &self,
-        record: &Record,
+        now: &Record,
         texts: &Sources,
         excused: &Excused,
         inventory: &mut Inventory,
         may_inherit: impl Fn(&usize) -> bool,
     ) -> Result<HashSet<usize>> {
-        let verdict_of = |mutant: &Mutant| {
-            let earlier = self.mutants.get(&mutant.id)?;
-            let is_same = earlier.surroundings == mutant.surroundings;
-            (is_same && mutant.verdict == Verdict::Pending).then_some(&earlier.verdict)
-        };
-        let is_as_before = |name: &TestName| self.unaffected.contains(name);
-        let mut holding = Vec::new();
-        let mut survivors = Vec::new();
+        let mut holding = HashSet::new();
+        let mut unnoticed = Vec::new();
         for index in (0..inventory.entries.len()).filter(may_inherit) {
-            let Some(verdict) = verdict_of(&inventory.entries[index].mutant) else {
+            let Some(Mutant { verdict, .. }) = self.twin_of(&inventory.entries[index].mutant)
+            else {
                 continue;
             };
             let holds = match (verdict, verdict.witness()) {
-                (_, Some(name)) => is_as_before(name) && !excused.contains_key(name),
+                (_, Some(name)) => self.unaffected.contains(name) && !excused.contains_key(name),
                 (Verdict::Pending | Verdict::Skipped { .. }, _) => false,
                 (Verdict::Survived | Verdict::NotCovered, _) => {
-                    survivors.push(index);
+                    unnoticed.push(index);
                     false
                 }
                 _ => self.is_all_as_before,
@@ -96,33 +110,64 @@ impl Earlier {
             holding.extend(holds.then_some(index));
         }
 
-        let is_no_threat: Vec<bool> = (record.tests.iter().map(name_of))
-            .map(|name| is_as_before(&name) || excused.contains_key(&name))
-            .collect();
-        let is_unchallenged = |exposure: &Exposure| {
-            let mut tests = exposure.reaching.iter().chain(&exposure.dependent);
-            tests.all(|it| is_no_threat[it as usize])
-                && (exposure.programs.is_empty() || self.is_all_as_before)
-        };
-        let exposures = inventory.exposures(record, texts, &survivors)?;
-        for (index, exposure) in survivors.into_iter().zip(exposures) {
-            let was_reached =
-                verdict_of(&inventory.entries[index].mutant) == Some(&Verdict::Survived);
-            let counts = |it: u32| !excused.contains_key(&name_of(&record.tests[it as usize]));
-            let is_reached = !exposure.programs.is_empty()
-                || exposure
-                    .reaching
-                    .iter()
-                    .chain(&exposure.dependent)
-                    .any(counts);
-            holding
-                .extend((was_reached == is_reached && is_unchallenged(&exposure)).then_some(index));
+        let names: Vec<TestName> = now.tests.iter().map(name_of).collect();
+        let possible_killers = names
+            .iter()
+            .map(|it| (!excused.contains_key(it)).then_some(it));
+        let possible_killers: Vec<_> = possible_killers.collect();
+        for (&index, exposure) in unnoticed
+            .iter()
+            .zip(inventory.exposures(now, texts, &unnoticed)?)
+        {
+            let holds =
+                self.is_unchallenged(&inventory.entries[index], &exposure, &possible_killers);
+            holding.extend(holds.then_some(index));
         }
 
         for &index in &holding {
             let mutant = &mut inventory.entries[index].mutant;
             mutant.verdict = self.mutants[&mutant.id].verdict.clone();
         }
-        Ok(holding.into_iter().collect())
+        Ok(holding)
+    }
+
+    fn twin_of(&self, mutant: &Mutant) -> Option<&Mutant> {
+        let twin = self.mutants.get(&mutant.id)?;
+        let is_open = mutant.verdict == Verdict::Pending;
+        (is_open && twin.surroundings == mutant.surroundings).then_some(twin)
+    }
+
+    /// Whether a mutant that went unnoticed has faced all tests that could notice it now.
+    /// `names` has an entry for each of today's tests, which is `None` if it kills nothing.
+    fn is_unchallenged(
+        &self,
+        entry: &Entry,
+        exposure: &Exposure,
+        names: &[Option<&TestName>],
+    ) -> bool {
+        let twin = &self.mutants[&entry.mutant.id];
+        let Some(file) = self.record.file_index(&twin.path) else {
+            return false;
+        };
+        let site = Site::at(&self.record, file, twin.span, entry.edit.runs_at_definition);
+        let reached_then = site.reaching_tests(&self.record).into_iter();
+        let reached_then: HashSet<TestName> =
+            (reached_then.map(|it| name_of(&self.record.tests[it as usize]))).collect();
+
+        let reaching = || exposure.reaching.iter().filter_map(|it| names[it as usize]);
+        let dependent = || {
+            exposure
+                .dependent
+                .iter()
+                .filter_map(|it| names[it as usize])
+        };
+        let runs_in_program = !exposure.programs.is_empty();
+        let is_reached = runs_in_program || reaching().chain(dependent()).next().is_some();
+        is_reached == (twin.verdict == Verdict::Survived)
+            && reaching().all(|name| reached_then.contains(name))
+            && reaching()
+                .chain(dependent())
+                .all(|name| self.unaffected.contains(name))
+            && (!runs_in_program || self.is_all_as_before)
     }
 }

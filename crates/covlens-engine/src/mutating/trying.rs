@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
-use covlens_model::{ProjectPath, Record, Suite, Test, Verdict};
+use covlens_model::{Record, Suite, Test, Verdict};
 use covlens_mutate::{CODE_PREFIX, Candidate, Setting};
 use covlens_runner::ProbedFile;
 use covlens_runner::trials::Venue;
@@ -17,6 +17,7 @@ use super::MutateOptions;
 use super::excuses::{Excuse, Excused, name_of};
 use super::inventory::Inventory;
 use super::journal::Journal;
+use super::leftovers::Leftovers;
 use super::reuse::Earlier;
 use crate::cache::Cache;
 use crate::differences::language_of;
@@ -81,6 +82,7 @@ impl Trials<'_> {
             .iter()
             .filter_map(|it| venue_of(&it.suite))
             .collect();
+        let leftovers = Leftovers::watch(project, record);
         let tests = || record.tests.iter();
         let local_id = |test: &Test| portable::local_test_id(&project.root, &test.id);
         let setting = Setting {
@@ -89,7 +91,8 @@ impl Trials<'_> {
             venues: &venues,
             local_ids: &Vec::from_iter(tests().map(local_id)),
             excused: &Vec::from_iter(tests().map(|it| excused.contains_key(&name_of(it)))),
-            writers: &Vec::from_iter(tests().map(|it| self.uses_its_own_output(it))),
+            writers: &Vec::from_iter(tests().map(|it| leftovers.is_writer(record, it))),
+            clear_away: &|| leftovers.clear_away(),
             code_folder: &cache.folder,
             jobs: self.options.jobs,
             slack: self.options.slack,
@@ -113,6 +116,7 @@ impl Trials<'_> {
         });
         self.progress.end();
         remove_mutant_code(&cache.folder);
+        warnings.extend(leftovers.warning());
         let summary = summary?;
         self.require_unchanged()?;
 
@@ -170,16 +174,6 @@ impl Trials<'_> {
             commands.push((suite, suites::planned(self.project, local)));
         }
         Ok(commands)
-    }
-
-    /// A file that was read, and is gone now or was written meanwhile.
-    fn uses_its_own_output(&self, test: &Test) -> bool {
-        let paths = test.uses.read.iter();
-        let mut paths = paths.filter_map(|it| ProjectPath::from_relative(Path::new(it)));
-        paths.any(|path| match self.record.input(&path) {
-            Some(input) => input.is_output,
-            None => !path.under(&self.project.root).exists(),
-        })
     }
 
     fn as_stored(&self, message: &str) -> String {

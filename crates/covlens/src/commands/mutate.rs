@@ -40,6 +40,7 @@ pub struct Arguments {
 
     /// Print the patch that makes this mutant, and run nothing
     #[arg(long, value_name = "ID", conflicts_with_all = ["shard", "fail_under", "afresh"])]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     show: Option<String>,
 
     /// Exit with status 1 if the tests notice less than N percent of the mutants

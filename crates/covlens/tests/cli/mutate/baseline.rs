@@ -129,3 +129,55 @@ def test_second(): lib.with_fee(ages[0])
         "Survived"
     );
 }
+
+#[test]
+fn a_mutant_survives_only_if_its_tests_pass_in_the_suites_order() {
+    let source = "class Counter:\n    n = 0\ndef bump(k):\n    before = Counter.n\n    Counter.n = before + k\n    return before\n";
+    let project = with_tests(
+        "def test_slow(): time.sleep(0.05); lib.bump(2)\ndef test_quick(): assert lib.bump(0) >= 0\n",
+    );
+    project.write("lib.py", source);
+    assert_eq!(
+        mutate(&project, "").giving("before - k").killer(),
+        "test_lib.py::test_quick"
+    );
+}
+
+fn with_lock_at(path: &str) -> Project {
+    let project = with_tests(&format!(
+        "def test_job(): assert lib.job('{path}') is None\n"
+    ));
+    let source = "import os\ndef job(lock):\n    open(lock, 'x').close()\n    os.remove(lock)\n    unused = len(lock) * 3\n";
+    project.write("lib.py", source);
+    project
+}
+
+#[test]
+fn a_file_that_a_trial_leaves_in_the_project_is_moved_out_of_the_way() {
+    let project = with_lock_at("job.lock");
+    project.covlens("mutate").exits(0).says("such as job.lock");
+    assert_eq!(mutate(&project, "").giving("* 4").status(), "Survived");
+    assert!(!project.root.join("job.lock").exists());
+}
+
+#[test]
+fn what_a_trial_leaves_elsewhere_stops_the_run_and_kills_nothing() {
+    let project = with_lock_at("../job.lock");
+    (project.covlens("mutate --jobs 1").exits(2)).says("a mutant has left something behind");
+    std::fs::remove_file(project.root.join("../job.lock")).unwrap();
+    assert_eq!(mutate(&project, "").giving("* 4").status(), "Survived");
+}
+
+#[test]
+fn a_test_that_only_checks_an_earlier_ones_result_can_kill() {
+    let project = with_tests(
+        "results = []
+def test_step(): results.append(lib.with_fee(1))
+def test_check(): assert results == [3]
+",
+    );
+    assert_eq!(
+        mutate(&project, "").giving("price - 2").killer(),
+        "test_lib.py::test_check"
+    );
+}

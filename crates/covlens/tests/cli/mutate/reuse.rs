@@ -156,3 +156,30 @@ fn shards_of_different_sources_are_refused() {
         .exits(2))
     .says("different versions of lib.py");
 }
+
+#[test]
+fn a_test_that_newly_reaches_a_survivor_gets_a_go_although_no_file_changed() {
+    let mut project = adult();
+    let optional =
+        "import os\ndef test_edge():\n    assert 'EDGE' not in os.environ or lib.is_adult(18)\n";
+    project.write("test_lib.py", format!("{ADULT_TEST}{optional}"));
+    assert_eq!(mutate(&project, "").giving("age > 18").status(), "Survived");
+    project.env.insert("EDGE", String::new());
+    project.covlens("run").exits(0);
+    assert_eq!(mutate(&project, "").giving("age > 18").status(), "Killed");
+}
+
+#[test]
+fn a_mutant_that_ran_out_of_time_is_tried_again_with_more() {
+    let source = "import time\ndef rest():\n    time.sleep(0 * 3)\n";
+    let test = "import lib\ndef test_rest(): lib.rest()\n";
+    let project = Project::with(&[("lib.py", source), ("test_lib.py", test)]);
+    assert_eq!(
+        mutate(&project, "--timeout 1.5").giving("1 * 3").status(),
+        "Timeout"
+    );
+    assert_eq!(
+        mutate(&project, "--timeout 60").giving("1 * 3").status(),
+        "Survived"
+    );
+}

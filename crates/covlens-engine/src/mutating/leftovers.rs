@@ -1,0 +1,72 @@
+//! Files that tests make and remove again. A mutant may keep them from being removed.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use covlens_model::{ProjectPath, Record, Test};
+
+use crate::Project;
+
+const FOLDER: &str = "leftovers";
+
+pub struct Leftovers<'a> {
+    project: &'a Project,
+    /// What the tests used, and what was not there before the first trial.
+    absent: BTreeSet<ProjectPath>,
+    moved: Mutex<BTreeSet<ProjectPath>>,
+}
+
+fn paths_of(test: &Test) -> impl Iterator<Item = ProjectPath> {
+    let paths = test.uses.read.iter();
+    paths.filter_map(|it| ProjectPath::from_relative(Path::new(it)))
+}
+
+impl<'a> Leftovers<'a> {
+    pub fn watch(project: &'a Project, record: &Record) -> Self {
+        let mut absent: BTreeSet<_> = record.tests.iter().flat_map(paths_of).collect();
+        absent.retain(|path| fs::symlink_metadata(path.under(&project.root)).is_err());
+        let moved = Mutex::default();
+        Self {
+            project,
+            absent,
+            moved,
+        }
+    }
+
+    /// Whether the test seems to use a file that it writes.
+    pub fn is_writer(&self, record: &Record, test: &Test) -> bool {
+        let is_output = |path: &ProjectPath| record.input(path).is_some_and(|it| it.is_output);
+        paths_of(test).any(|path| self.absent.contains(&path) || is_output(&path))
+    }
+
+    /// Moves what has appeared out of the next trial's way. It may be the user's, so it is kept.
+    pub fn clear_away(&self) -> Result<()> {
+        for path in &self.absent {
+            let place = path.under(&self.project.root);
+            if fs::symlink_metadata(&place).is_ok() {
+                let to = self.new_place()?.join(path.file_name());
+                fs::rename(&place, to).with_context(|| format!("cannot move {path} away"))?;
+                let mut moved = self.moved.lock().expect("no panic under this lock");
+                moved.insert(path.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn new_place(&self) -> Result<PathBuf> {
+        let folder = self.project.data_path(FOLDER)?;
+        fs::create_dir_all(&folder)?;
+        Ok(tempfile::TempDir::with_prefix_in("trial-", folder)?.keep())
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let moved = self.moved.lock().expect("no panic under this lock");
+        let first = moved.first()?;
+        Some(format!(
+            "files that trials left, such as {first}, were moved to .covlens/{FOLDER}"
+        ))
+    }
+}
