@@ -14,7 +14,8 @@ from . import functions, splicer
 from .defaults import Defaults
 from .functions import LiveFunctions, codes_within
 from .plan import read_mutants
-from .watches import Infections, Steps, Watch, value_of
+from .steps import Counter
+from .watches import Watch, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from .exchange import Exchange
     from .functions import Change
     from .plan import FunctionKey, Mutant
+    from .steps import Steps
+    from .watches import Infections
 
 _FUNCTION = type(lambda: None)
 
@@ -58,8 +61,8 @@ class Switchboard(Compiler):
     ) -> None:
         super().__init__(manifest, recorder)
         self._exchange = exchange
-        self._steps = steps
-        self._infections = infections
+        self.steps = steps
+        self.infections = infections
         self._mutants: dict[Source, list[Mutant]] = {}
         self._loaded: list[tuple[Loading, CodeType]] = []
         self._live: list[tuple[Loading, LiveFunctions]] = []
@@ -67,8 +70,13 @@ class Switchboard(Compiler):
         self.defaults = Defaults()
         self._is_watching = True
         self._mutant: Mutant | None = None
-        # The numbers of the mutants that cannot be switched in this process.
+        # The numbers of the mutants that made a difference while the tests were being loaded.
+        self.early: set[int] = set()
+        # Those that only a cold trial can put in.
         self.fixed: set[int] = set()
+
+    def has_loaded_any(self) -> bool:
+        return bool(self._loaded)
 
     def mutants_of(self, source: Source) -> list[Mutant]:
         if source not in self._mutants:
@@ -88,7 +96,7 @@ class Switchboard(Compiler):
 
     def _watched(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         mutants = self.mutants_of(loading.source)
-        watches = [Watch(mutant, self._infections) for mutant in mutants]
+        watches = [Watch(mutant, self.infections) for mutant in mutants]
         self._default_watches[loading] = [it for it in watches if it.mutant.site_kind == "default"]
         for watch in self._default_watches[loading]:
             self.defaults.add(loading.filename, watch)
@@ -101,24 +109,29 @@ class Switchboard(Compiler):
             # With no eye on its site, it may make a difference from the start.
             if watch.mutant.number in unplaced:
                 watch.infect()
-        return link(code, loading.filename, [self._steps, *watches])
+        return self._linked(code, loading, watches)
 
     def _counted(self, loading: Loading, compile_plainly: Callable[[], object]) -> CodeType:
         code, warns, _ = self._cached(loading, "counted", splicer.count_loops)
         if warns:
             compile_plainly()
-        return link(code, loading.filename, [self._steps])
+        return self._linked(code, loading, [])
 
     def _mutated(
         self, loading: Loading, text: bytes, closures: dict[FunctionKey, tuple[str, ...]]
     ) -> CodeType:
         code, _, _ = loading.compile(text, lambda tree: splicer.prepare_mutated(tree, closures))
-        return link(code, loading.filename, [self._steps])
+        return self._linked(code, loading, [])
+
+    def _linked(self, code: CodeType, loading: Loading, watches: list[Watch]) -> CodeType:
+        return link(
+            code, loading.filename, lambda it: watches[it - 1] if it else Counter(self.steps)
+        )
 
     def settle(self) -> None:
         """Before the first fork: finds the live functions, and gives them their counted code."""
         self._is_watching = self.defaults.is_listening = False
-        self.fixed |= self._infections.take()
+        self.early = self.infections.take()
         self.note_unobserved_modules()
         owners: dict[int, LiveFunctions] = {}
         for loading, watched in self._loaded:
@@ -176,5 +189,6 @@ class Switchboard(Compiler):
         self._is_watching = self.defaults.is_listening = True
 
     def begin_trial(self, mutant: Mutant, changes: list[Change]) -> None:
+        self._is_watching = self.defaults.is_listening = False
         functions.apply(changes)
         self._mutant = mutant
