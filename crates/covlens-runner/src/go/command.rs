@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 use super::installation::{Installation, go_command, is_go};
 use super::mutation::programs;
-use super::plan::Plan;
+use super::plan::{Content, Plan};
 use super::{log, overlay, tools};
 use crate::launch::{Launch, with_first};
 use crate::unix;
@@ -32,6 +32,12 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
     let binary = env::current_exe().context("cannot find the covlens binary")?;
     for name in [tools::SHIM_NAME, programs::SHIM_NAME] {
         unix::symlink(&binary, plan.folder.join(name))?;
+    }
+
+    // A trial is often killed, and go would leave its work folder behind.
+    if plan.content != Content::Probes && go.temporary_folder.is_empty() {
+        let folder = launch.temporary_folder()?;
+        launch.set_var("GOTMPDIR", folder);
     }
 
     let setup = overlay::set_up(&plan, &go, job.working_folder)?;

@@ -19,6 +19,8 @@ pub struct Installation {
     /// Also those that `go env -w` has set, which our variable would hide.
     #[serde(rename = "GOFLAGS")]
     pub flags: String,
+    #[serde(rename = "GOTMPDIR")]
+    pub temporary_folder: String,
     #[serde(rename = "GOVERSION")]
     version: String,
 }
@@ -46,6 +48,7 @@ impl Installation {
             "GOROOT",
             "GOMODCACHE",
             "GOFLAGS",
+            "GOTMPDIR",
             "GOVERSION",
         ];
         serde_json::from_slice(&go.args(question).output().ok()?.stdout).ok()

@@ -2,6 +2,7 @@
 //!
 //! Which of them fits depends on types, so the compiler is offered several.
 
+use covlens_model::Mutator;
 use tree_sitter::Node;
 
 use super::switches::Form;
@@ -12,39 +13,34 @@ pub enum Way<'a> {
     /// Adds up the two values, one of them times 0. Factors that are shifted constants leave the
     /// sum untyped, so that it takes any integer type.
     Blend(Node<'a>),
-    /// Passes both values to a function, which gives a constant its default type.
-    Choice(Node<'a>),
+    /// Passes both values to a function, with this type argument. Without one, a constant takes
+    /// its default type, or the one that the compiler then says it should have.
+    Choice(Node<'a>, &'static str),
     /// Has a function do the operation.
     Operation(Node<'a>),
 }
 
 pub fn ways<'a>(file: &File, node: Node<'a>, edit: &Edit) -> Vec<Way<'a>> {
-    let is_operation = is_arithmetic(node) && edit.mutator == covlens_model::Mutator::Arithmetic;
-    if !is_operation && !(is_literal(node) && edit.mutator == covlens_model::Mutator::Constant) {
+    let is_operation = is_arithmetic(node) && edit.mutator == Mutator::Arithmetic;
+    if !is_operation && !(is_literal(node) && edit.mutator == Mutator::Constant) {
         return Vec::new();
     }
     // Constants have no limit to their precision, so they have to stay together.
     let constants = ancestors(node).take_while(|&it| may_be_constant(file, it));
-    let whole = constants.last().filter(|&it| it != node);
-    let mut ways = Vec::new();
-    let mut add_both_values = |value: Node<'a>| {
-        let is_other_literal = |it: Node| is_literal(it) && it.kind() != "int_literal";
-        if consists_of(value, |it| !is_other_literal(it) || it.kind() == "rune_literal") {
-            ways.push(Way::Blend(value));
-        }
-        ways.push(Way::Choice(value));
+    let Some(value) = constants.last() else {
+        return vec![Way::Operation(node)];
     };
-    let has_names = |value: Node| !consists_of(value, |it| it.kind() != "identifier");
-    match whole.or(may_be_constant(file, node).then_some(node)) {
-        Some(value) => {
-            add_both_values(value);
-            if is_operation && value == node && has_names(node) {
-                ways.push(Way::Operation(node));
-            }
-        }
-        None => ways.push(Way::Operation(node)),
-    }
-    ways
+    let may_be_integer = consists_of(value, |it| !is_string(it) && it.kind() != "float_literal");
+    // The other operand then settles the type.
+    let is_operand = value.parent().is_some_and(is_arithmetic);
+    let may_be_variable = !consists_of(value, |it| it.kind() != "identifier");
+    let ways = [
+        (may_be_integer, Way::Blend(value)),
+        (true, Way::Choice(value, "")),
+        (is_operand, Way::Choice(value, "[float64]")),
+        (is_operation && may_be_variable, Way::Operation(node)),
+    ];
+    ways.into_iter().filter_map(|(fits, way)| fits.then_some(way)).collect()
 }
 
 /// Whether no type, and no check of vet, could refuse the edit of this node.
@@ -98,9 +94,9 @@ impl Way<'_> {
                 let before = format!("(({edited})*(1-1>>{is_on})+(1>>_covlens.CovlensOn({number}))*(");
                 form.wrap(file, value, &before, "))");
             }
-            Self::Choice(value) => {
+            Self::Choice(value, type_argument) => {
                 let (edited, argument) = other_value(file, value, edit, number);
-                let before = format!(" _covlens.CovlensChoose({argument},{edited},");
+                let before = format!(" _covlens.CovlensChoose{type_argument}({argument},{edited},");
                 form.wrap(file, value, &before, ")");
             }
             Self::Operation(operation) => {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 /// In a text for checking, line directives give these names to the pieces, with a mutant's number.
 const EDIT_MARK: &str = "covlens-edit-";
 const SWITCH_MARK: &str = "covlens-switch-";
+const CHOICE: &str = "_covlens.CovlensChoose(";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -39,6 +40,8 @@ pub struct Switches {
 pub struct Findings {
     /// The first form of each that is not known to fail, if that is not 0.
     forms: BTreeMap<u32, u32>,
+    /// The type that the compiler wants of each one's choice between two constants.
+    types: BTreeMap<u32, String>,
     /// Those whose real edit does not build, with the complaint.
     pub rejected: BTreeMap<u32, String>,
     /// Those that a build has gone through with.
@@ -118,7 +121,10 @@ impl Switches {
                 let mark = mark_for(&pieces[index..]);
                 write!(text, "/*line {mark}:1:1*/").expect("writing to memory cannot fail");
             }
-            text += &piece.text;
+            match findings.types.get(&piece.mutant).filter(|_| piece.role == Role::Switch) {
+                Some(wanted) => text += &piece.text.replacen(CHOICE, &typed_choice(wanted), 1),
+                None => text += &piece.text,
+            }
         }
         text
     }
@@ -149,9 +155,11 @@ impl Findings {
     }
 
     pub fn note_failed_switches(&mut self, output: &str) {
-        let failed = complaints(output, SWITCH_MARK).map(|(mutant, _)| mutant);
-        for mutant in failed.collect::<BTreeSet<_>>() {
-            *self.forms.entry(mutant).or_default() += 1;
+        for (mutant, complaint) in BTreeMap::from_iter(complaints(output, SWITCH_MARK)) {
+            match wanted_type(mutant, complaint) {
+                Some(wanted) => drop(self.types.insert(mutant, wanted.to_owned())),
+                None => *self.forms.entry(mutant).or_default() += 1,
+            }
         }
     }
 
@@ -167,6 +175,7 @@ impl Findings {
                     let known = all.forms.entry(mutant).or_default();
                     *known = form.max(*known);
                 }
+                all.types.extend(one.types);
                 all.rejected.extend(one.rejected);
                 all.built.extend(one.built);
                 all.left_out.extend(one.left_out);
@@ -178,6 +187,7 @@ impl Findings {
     /// Saves what concerns these mutants.
     pub fn save(mut self, folder: &Path, mutants: &BTreeSet<u32>) -> Result<()> {
         self.forms.retain(|it, _| mutants.contains(it));
+        self.types.retain(|it, _| mutants.contains(it));
         self.rejected.retain(|it, _| mutants.contains(it));
         self.built.retain(|it| mutants.contains(it));
         self.left_out.retain(|it| mutants.contains(it));
@@ -187,6 +197,19 @@ impl Findings {
         draft.persist(path)?;
         Ok(())
     }
+}
+
+fn typed_choice(wanted: &str) -> String {
+    CHOICE.replace('(', &format!("[{wanted}]("))
+}
+
+/// From `cannot use CHOICE (value of type string) as Unit value in argument`. Only a plain name is
+/// taken, since anything else could be a syntax error.
+fn wanted_type(mutant: u32, complaint: &str) -> Option<&str> {
+    let rest = complaint.strip_prefix(&format!("cannot use {CHOICE}{mutant},"))?;
+    let (wanted, _) = rest.rsplit_once(") as ")?.1.split_once(" value in ")?;
+    let is_plain = wanted.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
+    is_plain.then_some(wanted)
 }
 
 /// From lines such as `folder/covlens-edit-7:1:4: text`. Indented ones only explain another.

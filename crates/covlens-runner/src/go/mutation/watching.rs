@@ -61,7 +61,8 @@ impl Run {
         // A test that is killed leaves its files behind, and trials must not meet in a fixed name.
         let temporary = TempDir::with_prefix("")?;
         let mut command = program.command();
-        command.env(RUN_VARIABLE, folder.path()).env("TMPDIR", temporary.path());
+        command.env(RUN_VARIABLE, folder.path());
+        command.envs(["TMPDIR", "GOTMPDIR"].map(|name| (name, temporary.path())));
         command.env(SET_UP_STEPS_VARIABLE, order.set_up_steps.to_string());
         let mut command = Confined::start(&command, folder.path(), venue.is_stopping)?;
         command.has_mutant = order.has_mutant;

@@ -1,5 +1,7 @@
 //! `covlens mutate`. What is the same in all languages is tested on Python.
 
+mod go;
+
 use std::fs;
 
 use serde_json::Value;

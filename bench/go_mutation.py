@@ -1,0 +1,116 @@
+"""Mutants tried per second on Go projects, beside Gremlins, with one worker each."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import go_corpus
+from corpus import COVLENS, TOOLS
+from measure import measure
+
+GREMLINS_VERSION = "v0.6.0"
+
+# Few enough files for Gremlins to end within minutes.
+TARGETS = {
+    "cobra": ["args.go", "flag_groups.go"],
+    "chi": ["chain.go", "context.go", "mux.go"],
+}
+
+
+@dataclass(frozen=True)
+class Pace:
+    mutants: int
+    seconds: float
+
+    @property
+    def rate(self) -> float:
+        return self.mutants / self.seconds
+
+    def __str__(self) -> str:
+        return f"{self.rate:.2f} mutants/s ({self.mutants} in {self.seconds:.1f} s)"
+
+
+@contextmanager
+def fresh_copy(module: go_corpus.Module) -> Iterator[Path]:
+    """In a new place, so that Go's cache has its dependencies and none of its own packages."""
+    with tempfile.TemporaryDirectory() as parent:
+        copy = Path(parent) / module.name
+        shutil.copytree(module.fetch(), copy, ignore=shutil.ignore_patterns(".covlens"))
+        yield copy
+
+
+def covlens_pace(module: go_corpus.Module, jobs: int) -> Pace:
+    with fresh_copy(module) as folder:
+        recording = measure([COVLENS, "run", "--", *module.test_command()], folder)
+        command = [COVLENS, "mutate", f"--jobs={jobs}", "--format=json", *TARGETS[module.name]]
+        mutating = measure(["sh", "-c", '"$@" >../report.json', "sh", *command], folder)
+        files = json.loads((folder.parent / "report.json").read_text())["files"].values()
+    statuses = [mutant["status"] for file in files for mutant in file["mutants"]]
+    tried = sum(status in ("Killed", "Survived", "Timeout") for status in statuses)
+    return Pace(tried, recording.wall_seconds + mutating.wall_seconds)
+
+
+def install_gremlins() -> Path:
+    program = TOOLS / f"gremlins-{GREMLINS_VERSION}" / "gremlins"
+    if not program.exists():
+        package = f"github.com/go-gremlins/gremlins/cmd/gremlins@{GREMLINS_VERSION}"
+        environment = {**os.environ, "GOBIN": str(program.parent)}
+        subprocess.run(["go", "install", package], env=environment, check=True)
+    return program
+
+
+def gremlins_pace(module: go_corpus.Module) -> Pace:
+    program = install_gremlins()
+    with fresh_copy(module) as folder:
+        sources = {str(path.relative_to(folder)) for path in folder.rglob("*.go")}
+        others = "|".join(map(re.escape, sorted(sources - set(TARGETS[module.name]))))
+        flags = [word for word in module.test_command() if word.startswith("-")]
+        command = [
+            *["env", f"GOFLAGS={' '.join(flags)}", str(program), "unleash", "--workers=1"],
+            *[f"--exclude-files=^({others})$", "--output=../report.json"],
+            # These are off by default, and among our own mutators.
+            *["--invert-assignments", "--invert-logical"],
+        ]
+        cost = measure(command, folder)
+        files = json.loads((folder.parent / "report.json").read_text())["files"]
+    statuses = [mutant["status"] for file in files for mutant in file["mutations"]]
+    tried = sum(status in ("KILLED", "LIVED", "TIMED OUT") for status in statuses)
+    return Pace(tried, cost.wall_seconds)
+
+
+def compare(module: go_corpus.Module, with_peers: bool) -> str:
+    # Selecting no test fills the build cache with the standard library, for each contender.
+    for command in (
+        [COVLENS, "run", "--", *module.test_command()],
+        module.test_command(),
+        module.test_command("-cover"),
+    ):
+        measure([*command, "-run=^$"], module.fetch())
+
+    one, two = (covlens_pace(module, jobs) for jobs in (1, 2))
+    cells = [f"covlens {one}", f"with two workers {two.rate / one.rate:.2f}x"]
+    if with_peers:
+        peer = gremlins_pace(module)
+        cells += [f"Gremlins {peer}", f"covlens has {one.rate / peer.rate:.1f}x its rate"]
+    return f"{module.name}: " + " | ".join(cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="*", help=f"of {', '.join(TARGETS)}")
+    parser.add_argument("--no-peers", action="store_true")
+    arguments = parser.parse_args()
+    for module in go_corpus.chosen(arguments.projects or list(TARGETS)):
+        print(compare(module, not arguments.no_peers), flush=True)
+
+
+if __name__ == "__main__":
+    main()
