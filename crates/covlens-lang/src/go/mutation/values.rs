@@ -40,7 +40,9 @@ pub fn ways<'a>(file: &File, node: Node<'a>, edit: &Edit) -> Vec<Way<'a>> {
         (is_operand, Way::Choice(value, "[float64]")),
         (is_operation && may_be_variable, Way::Operation(node)),
     ];
-    ways.into_iter().filter_map(|(fits, way)| fits.then_some(way)).collect()
+    ways.into_iter()
+        .filter_map(|(fits, way)| fits.then_some(way))
+        .collect()
 }
 
 /// Whether no type, and no check of vet, could refuse the edit of this node.
@@ -49,7 +51,10 @@ pub fn surely_builds(file: &File, node: Node) -> bool {
     let (Some(parent), Some(user)) = (above.next(), above.next()) else {
         return false;
     };
-    if ancestors(node).take_while(|it| it.kind() != "block").any(is_label_of_case) {
+    if ancestors(node)
+        .take_while(|it| it.kind() != "block")
+        .any(is_label_of_case)
+    {
         return false;
     }
     if is_string(node) {
@@ -69,7 +74,10 @@ fn is_arithmetic(node: Node) -> bool {
     match (node.kind(), syntax::operator(node)) {
         ("unary_expression", Some(operator)) => matches!(operator, "-" | "+" | "^"),
         ("binary_expression", Some(operator)) => {
-            matches!(operator, "+" | "-" | "*" | "/" | "%" | "<<" | ">>" | "&" | "|" | "^" | "&^")
+            matches!(
+                operator,
+                "+" | "-" | "*" | "/" | "%" | "<<" | ">>" | "&" | "|" | "^" | "&^"
+            )
         }
         _ => false,
     }
@@ -91,7 +99,8 @@ impl Way<'_> {
             Self::Blend(value) => {
                 let (edited, argument) = other_value(file, value, edit, number);
                 let is_on = format!("_covlens.CovlensOn({argument})");
-                let before = format!("(({edited})*(1-1>>{is_on})+(1>>_covlens.CovlensOn({number}))*(");
+                let before =
+                    format!("(({edited})*(1-1>>{is_on})+(1>>_covlens.CovlensOn({number}))*(");
                 form.wrap(file, value, &before, "))");
             }
             Self::Choice(value, type_argument) => {
@@ -111,7 +120,12 @@ impl Way<'_> {
                     (_, "/") => ("Divide", ","),
                     _ => ("Remainder", ","),
                 };
-                form.wrap(file, operation, &format!(" _covlens.Covlens{function}({number},"), ")");
+                form.wrap(
+                    file,
+                    operation,
+                    &format!(" _covlens.Covlens{function}({number},"),
+                    ")",
+                );
                 form.replace(file, operator, separator);
             }
         }

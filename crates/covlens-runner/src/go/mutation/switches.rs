@@ -121,7 +121,11 @@ impl Switches {
                 let mark = mark_for(&pieces[index..]);
                 write!(text, "/*line {mark}:1:1*/").expect("writing to memory cannot fail");
             }
-            match findings.types.get(&piece.mutant).filter(|_| piece.role == Role::Switch) {
+            match findings
+                .types
+                .get(&piece.mutant)
+                .filter(|_| piece.role == Role::Switch)
+            {
                 Some(wanted) => text += &piece.text.replacen(CHOICE, &typed_choice(wanted), 1),
                 None => text += &piece.text,
             }
@@ -133,7 +137,9 @@ impl Switches {
 /// For the first of `pieces`. The compiler names the start of an expression that it refuses, so
 /// a complaint about original text is most likely due to the switch after it.
 fn mark_for(pieces: &[&Piece]) -> String {
-    let mut inserted = pieces.iter().filter(|it| !matches!(it.role, Role::Always | Role::Otherwise));
+    let mut inserted = pieces
+        .iter()
+        .filter(|it| !matches!(it.role, Role::Always | Role::Otherwise));
     match (pieces[0].role, inserted.next()) {
         (Role::Edit | Role::Proof, _) => format!("{EDIT_MARK}{}", pieces[0].mutant),
         (_, Some(next)) if next.role == Role::Switch => format!("{SWITCH_MARK}{}", next.mutant),
@@ -191,7 +197,10 @@ impl Findings {
         self.rejected.retain(|it, _| mutants.contains(it));
         self.built.retain(|it| mutants.contains(it));
         self.left_out.retain(|it| mutants.contains(it));
-        let draft = tempfile::Builder::new().rand_bytes(12).prefix("_").tempfile_in(folder)?;
+        let draft = tempfile::Builder::new()
+            .rand_bytes(12)
+            .prefix("_")
+            .tempfile_in(folder)?;
         fs::write(&draft, serde_json::to_vec(&self)?)?;
         let path = draft.path().with_extension("findings");
         draft.persist(path)?;
@@ -208,7 +217,9 @@ fn typed_choice(wanted: &str) -> String {
 fn wanted_type(mutant: u32, complaint: &str) -> Option<&str> {
     let rest = complaint.strip_prefix(&format!("cannot use {CHOICE}{mutant},"))?;
     let (wanted, _) = rest.rsplit_once(") as ")?.1.split_once(" value in ")?;
-    let is_plain = wanted.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
+    let is_plain = wanted
+        .chars()
+        .all(|it| it.is_alphanumeric() || it == '_' || it == '.');
     is_plain.then_some(wanted)
 }
 

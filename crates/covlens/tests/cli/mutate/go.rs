@@ -8,7 +8,10 @@ use crate::support::Project;
 fn module(source: &str, imports: &[&str], tests: &str) -> Project {
     let imports: String = imports.iter().map(|it| format!("; {it:?}")).collect();
     let tests = format!("package m\nimport (\"testing\"{imports})\n{tests}\n");
-    project(&[("m.go", &format!("package m\n{source}\n")), ("m_test.go", &tests)])
+    project(&[
+        ("m.go", &format!("package m\n{source}\n")),
+        ("m_test.go", &tests),
+    ])
 }
 
 /// Returns the report, and how often the command ran after it was recorded.
@@ -51,7 +54,10 @@ fn verdicts_are_those_of_real_edits_after_one_build_even_in_an_old_module() {
     let (report, runs) = mutate_counting_runs(&project, "");
     assert_eq!(runs, 1);
     assert_eq!(report.giving("half := limit / 3").status(), "Survived");
-    assert_eq!(report.giving("2 / time.Second").killer(), "example.com/m.TestAll");
+    assert_eq!(
+        report.giving("2 / time.Second").killer(),
+        "example.com/m.TestAll"
+    );
     assert_eq!(report.with_status("CompileError"), ["15: 1 => 2"]);
     report.agrees_with_real_edits(&project, "go test");
 }
@@ -78,7 +84,9 @@ fn an_edited_constant_is_built_and_never_answered_from_the_cache() {
     let tests = "func TestC(t *testing.T) { if Sizes(); c != 7 { t.Error() } }";
     for flags in ["", "-cover"] {
         let project = module(source, &[], tests);
-        project.covlens(&format!("run -- go test {flags} ./...")).exits(0);
+        project
+            .covlens(&format!("run -- go test {flags} ./..."))
+            .exits(0);
         let report = mutate(&project, "");
         assert!(report.giving("2, 2, 7").reason().contains("duplicate key"));
         assert_eq!(report.giving("1, 3, 7").status(), "Survived");
@@ -126,7 +134,10 @@ fn endless_loops_deadlocks_panics_and_exits_are_told_apart() {
         func TestFirst(t *testing.T) { First([]int{1}) }
         func TestCheck(t *testing.T) { Check(true) }"#;
     let report = mutate(&module(source, &[], tests), "--timeout 600");
-    assert_eq!(report.with_status("Timeout"), ["3: n-- => ", "3: -- => ++", "4: close(done) => "]);
+    assert_eq!(
+        report.with_status("Timeout"),
+        ["3: n-- => ", "3: -- => ++", "4: close(done) => "]
+    );
     assert!(report.giving("n++").reason().contains("steps"));
     assert_eq!(report.giving("all[1]").killer(), "example.com/m.TestFirst");
     assert_eq!(report.giving("if ok").killer(), "example.com/m.TestCheck");
@@ -161,7 +172,10 @@ fn of_a_large_table_only_the_rows_that_reach_a_mutant_run_unless_they_need_the_o
     assert_eq!(report.giving("21").status(), "Survived");
     assert_eq!(runs, 1);
     let in_recording_and_survey = "..";
-    assert_eq!(fs::read_to_string(project.root.join("../rows")).unwrap(), in_recording_and_survey);
+    assert_eq!(
+        fs::read_to_string(project.root.join("../rows")).unwrap(),
+        in_recording_and_survey
+    );
 }
 
 #[test]
@@ -200,7 +214,10 @@ fn the_commands_flags_hold_and_code_keeps_its_place_in_the_file() {
     let (report, runs) = mutate_counting_runs(&project, "-tags=extra -cover -skip=Skipped");
     assert_eq!(runs, 1);
     assert_eq!(report.with_status("Survived").len(), 2);
-    assert_eq!(report.giving("if false").killer(), "example.com/m.TestPlace");
+    assert_eq!(
+        report.giving("if false").killer(),
+        "example.com/m.TestPlace"
+    );
 }
 
 #[test]
@@ -211,9 +228,16 @@ fn a_test_is_spared_where_the_mutant_would_give_it_the_same_value() {
                 log.WriteString(".")
             }
         }"#;
-    let project = module("func IsLess(a, b int) bool { return a < b }", &["os"], tests);
+    let project = module(
+        "func IsLess(a, b int) bool { return a < b }",
+        &["os"],
+        tests,
+    );
     let (report, _) = mutate_counting_runs(&project, "");
     assert_eq!(report.with_status("Survived"), ["2: < => <=", "2: < => >="]);
     let in_recording_and_survey = "..";
-    assert_eq!(fs::read_to_string(project.root.join("../passes")).unwrap(), in_recording_and_survey);
+    assert_eq!(
+        fs::read_to_string(project.root.join("../passes")).unwrap(),
+        in_recording_and_survey
+    );
 }

@@ -1,29 +1,43 @@
-"""Which mutants could have made each test go another way."""
+"""Which mutants could have made each test go another way, and which tests must run alone."""
 
 from __future__ import annotations
 
 from _frozen_importlib import _ModuleLockManager  # type: ignore[attr-defined]
-from resource import RUSAGE_CHILDREN, getrusage
+from os import register_at_fork
 
-from ..survivors import may_have_children
+from .footprints import Footprints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..manifest import Manifest
+    from .exchange import Exchange
     from .watches import Infections
 
 
-class Survey:
-    """Sorts infections into a test's own, and those that last: of imports and wider fixtures."""
+class _Findings:
+    def __init__(self) -> None:
+        self.infected: set[int] = set()
+        self.is_solitary = False
 
-    def __init__(self, infections: Infections) -> None:
+
+class Survey:
+    """What imports, wider fixtures and child processes do counts for all later tests too."""
+
+    def __init__(self, manifest: Manifest, exchange: Exchange, infections: Infections) -> None:
         self._infections = infections
-        self._own: set[int] = set()
-        self._lasting: set[int] = set()
-        self._own_used_children = False
-        self._shared_used_children = False
-        self._childrens_usage = getrusage(RUSAGE_CHILDREN)
-        self._is_own_work = False
+        self._own, self._lasting = _Findings(), _Findings()
+        self._current = self._lasting
+        self._exchange = exchange
+        register_at_fork(after_in_child=self._report_as_child)
         self._follow_imports()
+        Footprints(manifest, self._note_solitary)
+
+    def _report_as_child(self) -> None:
+        self._infections.take()
+        self._infections.listen = self._exchange.note_infection_in_child
+
+    def _note_solitary(self) -> None:
+        self._current.is_solitary = True
 
     def _follow_imports(self) -> None:
         """An import holds this lock, so this leaves no frame of ours on its stack."""
@@ -33,36 +47,30 @@ class Survey:
         def begin_import(manager: object) -> None:
             nonlocal depth
             acquire(manager)
-            is_own = self._is_own_work and not depth
-            (self._own if is_own else self._lasting).update(self._infections.take())
+            (self._lasting if depth else self._current).infected |= self._infections.take()
             depth += 1
 
         def end_import(manager: object, *_: object) -> None:
             nonlocal depth
             depth -= 1
-            self._lasting |= self._infections.take()
+            self._lasting.infected |= self._infections.take()
             release(manager)
 
         _ModuleLockManager.__enter__, _ModuleLockManager.__exit__ = begin_import, end_import
 
-    def end_own_work(self) -> None:
-        self._is_own_work = False
-        self._own |= self._infections.take()
-        self._own_used_children |= self._has_used_children()
+    def begin_own_work(self) -> None:
+        self._turn_to(self._own)
 
-    def end_shared_work(self) -> None:
-        self._is_own_work = True
-        self._lasting |= self._infections.take()
-        self._shared_used_children |= self._has_used_children()
+    def begin_shared_work(self) -> None:
+        self._turn_to(self._lasting)
 
-    def take_infected(self) -> set[int] | None:
-        """None if a child process, which is not watched, may have had a part in the test."""
-        own, self._own = self._own, set()
-        used_children, self._own_used_children = self._own_used_children, False
-        return None if used_children or self._shared_used_children else own | self._lasting
+    def _turn_to(self, findings: _Findings) -> None:
+        self._current.infected |= self._infections.take()
+        self._current = findings
 
-    def _has_used_children(self) -> bool:
-        """Since it was last asked. This sees a child however it was started."""
-        usage = getrusage(RUSAGE_CHILDREN)
-        has_waited, self._childrens_usage = usage != self._childrens_usage, usage
-        return has_waited or may_have_children()
+    def answer_for_test(self) -> None:
+        own, self._own = self._own, _Findings()
+        lasting = self._lasting.infected | self._exchange.infections_in_children()
+        self._exchange.answer_numbers("infected", own.infected | lasting)
+        if own.is_solitary or self._lasting.is_solitary:
+            self._exchange.answer("solitary")
