@@ -99,12 +99,13 @@ function leaveOutJestFiles(recorder, Sequencer) {
  * @param {import('./index.cjs').Runtime} runtime
  * @param {{exports: any}} module `@jest/transform`
  */
-function serveJest({ recorder, sources, callers }, module) {
+function serveJest({ recorder, sources, callers, stage }, module) {
   const original = module.exports;
   callers.expectSearching();
 
   /** @type {(config: unknown, texts?: Map<string, string>) => Promise<unknown>} */
   async function createScriptTransformer(config, texts = new Map()) {
+    stage?.fillJestCache(texts);
     const transformer = await original.createScriptTransformer(config, texts);
     /** @type {ProxyHandler<any>} */
     const handler = {

@@ -1,50 +1,104 @@
 // Jest stays, and runs each order's files in its own process. It gives every file a fresh realm.
 'use strict';
 
+const { relative } = require('node:path');
 const { describeFailure } = require('../failures.cjs');
 const { Leftovers } = require('./leftovers.cjs');
 const { Resident } = require('./resident.cjs');
 const { reuseCompiledScripts } = require('./scripts.cjs');
 
+/** @typedef {import('./order.cjs').Order} Order */
+/** @typedef {import('./witness.cjs').Witness} Witness */
+/** @typedef {{path: string}} TestFile */
+
 /**
- * @param {import('./witness.cjs').Witness} witness
+ * @param {Witness} witness
  * @param {any} TestRunner
  */
 function stayInJest(witness, TestRunner) {
   const runTests = TestRunner.prototype.runTests;
 
-  /** @type {(this: any, files: {path: string}[], watcher: unknown, options: unknown) => unknown} */
+  /** @type {(this: any, files: TestFile[], watcher: unknown, options: unknown) => unknown} */
   TestRunner.prototype.runTests = async function (files, watcher, options) {
     const resident = Resident.claim(witness);
     if (!resident) {
       return runTests.call(this, files, watcher, options);
     }
     reuseCompiledScripts();
-    const leftovers = new Leftovers();
     // No reporter listens to this one.
     const runner = new TestRunner(this._globalConfig, this._context);
+    const stay = new Stay(witness, (file) => runTests.call(runner, [file], watcher, { serial: true }));
+    runner.on('test-file-failure', (/** @type {unknown[]} */ [, error]) => stay.crash(error));
+    process.on('uncaughtException', (error) => stay.crash(error));
 
     for (;;) {
       const order = resident.nextOrder();
-      const stopListening = runner.on('test-file-failure', (/** @type {any} */ [, error]) => {
-        resident.reportCrash(describeFailure(error).message);
-        order.isOver = !order.isSurvey;
-      });
-      leftovers.takeStock();
       const planned = [...order.files].flatMap((path) => files.filter((it) => it.path === path));
-      for (const file of planned) {
-        if (!order.isOver) {
-          witness.follow(order);
-          witness.expectTests();
-          await runTests.call(runner, [file], watcher, { serial: true });
-          witness.unfollow();
-        }
-      }
-      stopListening();
-      const isClean = await leftovers.clear();
-      resident.finishOrder({ isSpoiled: witness.takeLastingChildren() || !isClean });
+      resident.finishOrder(await stay.carryOut(order, planned));
     }
   };
+}
+
+class Stay {
+  #witness;
+  #runFile;
+  #leftovers = new Leftovers();
+
+  /**
+   * @param {Witness} witness
+   * @param {(file: TestFile) => Promise<void>} runFile
+   */
+  constructor(witness, runFile) {
+    this.#witness = witness;
+    this.#runFile = runFile;
+  }
+
+  /**
+   * @param {Order} order
+   * @param {TestFile[]} files
+   */
+  async carryOut(order, files) {
+    const witness = this.#witness;
+    let isSpoiled = false;
+    for (const file of files) {
+      if (order.isOver) {
+        break;
+      }
+      this.#leftovers.takeStock();
+      witness.follow(order);
+      witness.expectTests();
+      await this.#runFile(file);
+      witness.unfollow();
+      if (await this.#leftovers.delayOrSpoilTheExit()) {
+        this.#noteUntidyEnd(order, relative(witness.manifest.root, file.path));
+      }
+      isSpoiled = !(await this.#leftovers.clear()) || isSpoiled;
+    }
+    return { isSpoiled: witness.takeLastingChildren() || isSpoiled };
+  }
+
+  /** @param {unknown} error */
+  crash(error) {
+    const { order, pipes } = this.#witness;
+    if (order && !order.isSurvey) {
+      pipes.answer('crashed', describeFailure(error).message);
+      order.isOver = true;
+    }
+  }
+
+  /**
+   * Only a real run shows whether Jest then hangs or fails.
+   * @param {Order} order
+   * @param {string} path
+   */
+  #noteUntidyEnd(order, path) {
+    if (order.isSurvey) {
+      order.notes.add(path, 'ends-untidily');
+    } else if (order.mutant !== undefined && !order.notes.has(path, 'ends-untidily')) {
+      this.#witness.pipes.answer('unfit', `${path} left something running`);
+      order.isOver = true;
+    }
+  }
 }
 
 module.exports = { stayInJest };

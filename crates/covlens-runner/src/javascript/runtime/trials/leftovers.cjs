@@ -69,20 +69,22 @@ class Leftovers {
     this.#resources = process.getActiveResourcesInfo();
   }
 
+  /** Jest sets a status if a test file logs or imports after its end. */
+  async delayOrSpoilTheExit() {
+    return !(await comesTrue(() => !this.#hasNewResources())) || Boolean(process.exitCode);
+  }
+
   /** Undoes what it can, and tells whether that was all. */
-  async clear() {
+  clear() {
     this.#shared.forEach((owner, index) => restore(owner, this.#functions[index]));
     process.chdir(this.#workingFolder);
-    for (let turn = 0; turn <= TURNS_TO_CLOSE; turn += 1) {
+    process.exitCode = undefined;
+    return comesTrue(() => {
       this.#timers.forEach((timer) => clearTimeout(timer));
       this.#timers.clear();
-      if (!this.#hasNewResources() && ![...this.#servers].some((it) => it.listening)) {
-        this.#servers.clear();
-        return true;
-      }
-      await new Promise((resolve) => setImmediate(resolve));
-    }
-    return false;
+      this.#servers.forEach((server) => server.listening || this.#servers.delete(server));
+      return this.#servers.size === 0 && !this.#hasNewResources();
+    });
   }
 
   #hasNewResources() {
@@ -94,6 +96,17 @@ class Leftovers {
       count(this.#resources, kind) + Number(kind === 'Immediate');
     return now.some((kind) => count(now, kind) > allowed(kind));
   }
+}
+
+/** @param {() => boolean} condition */
+async function comesTrue(condition) {
+  for (let turn = 0; turn < TURNS_TO_CLOSE; turn += 1) {
+    if (condition()) {
+      return true;
+    }
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+  return condition();
 }
 
 /**

@@ -1,4 +1,4 @@
-// What surveys have learnt about tests, kept where the trials of all workers find it.
+// What surveys have learnt about tests and their files, kept where the trials of all workers find it.
 'use strict';
 
 const { dirname } = require('node:path');
@@ -9,7 +9,7 @@ const { stringify } = JSON;
 
 const MAX_NAME_LENGTH = 100;
 
-/** @typedef {'exists' | 'fails' | 'is-cheap'} Fact */
+/** @typedef {'exists' | 'fails' | 'is-cheap' | 'ends-untidily'} Fact */
 
 class Notes {
   #folder;

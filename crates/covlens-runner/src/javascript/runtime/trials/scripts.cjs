@@ -1,8 +1,31 @@
-// Compiles each module once, where Jest would compile it again for every test file.
+// Reads and compiles each module once, where Jest would do so again for every test file.
 'use strict';
 
+const { statSync } = require('node:fs');
 const v8 = require('node:v8');
 const vm = require('node:vm');
+
+const STARTED_AT = Date.now();
+
+/** @type {Map<string, string>} */
+const installedTexts = new Map();
+
+/**
+ * Adds the installed packages that earlier test files have read. Tests may write such files too.
+ * @param {Map<string, string>} texts Jest's cache for one test file.
+ */
+function reuseInstalledTexts(texts) {
+  const { get, set } = Map.prototype;
+  texts.get = (file) => get.call(texts, file) ?? installedTexts.get(file);
+  texts.set = (file, text) => {
+    const isInstalled = file.includes('/node_modules/');
+    const status = isInstalled ? statSync(file, { throwIfNoEntry: false }) : undefined;
+    if (status && status.ctimeMs < STARTED_AT) {
+      installedTexts.set(file, text);
+    }
+    return set.call(texts, file, text);
+  };
+}
 
 /** A script is bound to no realm, and holds no state of the code that it has run. */
 function reuseCompiledScripts() {
@@ -15,14 +38,17 @@ function reuseCompiledScripts() {
   /** @type {Map<string, {text: string, script: vm.Script}>} */
   const compiled = new Map();
 
-  /** @type {(name: string, text: string, compile: () => vm.Script) => vm.Script} */
-  function scriptFor(name, text, compile) {
-    let entry = compiled.get(name);
-    if (entry?.text !== text) {
-      entry = { text, script: compile() };
-      compiled.set(name, entry);
+  /** @type {(file: string, text: string, compile: () => vm.Script) => vm.Script} */
+  function scriptFor(file, text, compile) {
+    const known = compiled.get(file);
+    // Comparing a large text takes about as long as running it.
+    const isSame = installedTexts.has(file) && known?.text.length === text.length;
+    if (known && (isSame || known.text === text)) {
+      return known.script;
     }
-    return entry.script;
+    const script = compile();
+    compiled.set(file, { text, script });
+    return script;
   }
 
   // Up to version 29.
@@ -43,7 +69,7 @@ function reuseCompiledScripts() {
           compileFunction(text, parameters, options);
           return new Script(`${head}${text}\n})`, settings);
         };
-        const script = scriptFor(`${head}${options.filename}`, text, compile);
+        const script = scriptFor(options.filename, head + text, compile);
         return script.runInContext(options.parsingContext);
       }
       return Reflect.apply(compileFunction, receiver, [text, parameters, options]);
@@ -56,4 +82,4 @@ function isForJest(options) {
   return Boolean(options?.filename && options.importModuleDynamically);
 }
 
-module.exports = { reuseCompiledScripts };
+module.exports = { reuseCompiledScripts, reuseInstalledTexts };
