@@ -3,8 +3,7 @@
 //! A quick trial decides only where nothing but the mutant can explain how it ended. In any doubt,
 //! the whole command runs on the edited file.
 
-use std::collections::BTreeSet;
-use std::sync::atomic::Ordering;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use covlens_model::Verdict;
@@ -36,6 +35,9 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// `Pending` if the user has told covlens to stop.
     pub fn verdict(&self) -> Result<Verdict> {
+        if let Some(message) = self.command.abilities().rejected.get(&self.number).cloned() {
+            return Ok(Verdict::DidNotCompile { message });
+        }
         let roster = self.command.roster;
         let exposure = &self.candidate.exposure;
         let is_ours = |seat: &Seat| roster.members[*seat].command == self.command.index;
@@ -48,13 +50,12 @@ impl Case<'_> {
         }
 
         let seats = self.worth_running(reaching, dependent)?;
-        let is_switchable = self.command.can_switch(self.number);
+        let is_switchable = self.is_switchable();
         let needs_suite = |seat: &Seat| roster.members[*seat].standing() == Standing::NeedsSuite;
         let mut is_unclear = self.runs_in_program || seats.iter().any(needs_suite);
         let (warm, cold): (Vec<Seat>, _) = (seats.iter().filter(|it| !needs_suite(it)))
             .partition(|&&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
-        let needs_build =
-            cold.is_empty() && self.command.hides_build_errors.load(Ordering::Relaxed);
+        let needs_build = cold.is_empty() && self.command.abilities().hides_build_errors;
         let rounds = [
             (Stage::Warm, warm),
             (Stage::Cold, self.likely_killer(&cold)),
@@ -77,6 +78,10 @@ impl Case<'_> {
         }
     }
 
+    fn is_switchable(&self) -> bool {
+        self.command.abilities().switchable.contains(&self.number)
+    }
+
     /// The likeliest killer first, and last those that only depend on what others do.
     fn worth_running(
         &self,
@@ -90,8 +95,8 @@ impl Case<'_> {
             infected_by.is_none_or(|numbers| numbers.contains(&self.number))
         };
         let is_shared = self.candidate.exposure.is_shared;
-        let is_surveyed = self.command.can_switch(self.number)
-            && (!is_shared || self.command.sees_shared_work.load(Ordering::Relaxed));
+        let is_surveyed =
+            self.is_switchable() && (!is_shared || self.command.abilities().sees_shared_work);
         let exposed = if is_shared {
             &reaching | &dependent
         } else {
@@ -118,10 +123,12 @@ impl Case<'_> {
         Ok(seats)
     }
 
-    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own.
+    /// A cold trial keeps the runner's order, so a test with good prospects gets one of its own,
+    /// unless starting the command costs more than the other tests do.
     fn likely_killer(&self, seats: &[Seat]) -> Vec<Seat> {
         let first = seats.first().filter(|&&seat| {
-            seats.len() > 1 && self.experience.has_killed_near(self.candidate.mutant, seat)
+            self.command.roster.duration(&seats[1..]) > self.command.cold_overhead() * 2
+                && self.experience.has_killed_near(self.candidate.mutant, seat)
         });
         first.into_iter().copied().collect()
     }
@@ -185,7 +192,9 @@ impl Case<'_> {
             }
             let culprit = command.culprit(&ending);
             let Some(position) = seats.iter().position(|&it| Some(it) == culprit) else {
-                return Ok(match command.pass_together(stage, &seats)? {
+                let standing = culprit.map(|seat| command.roster.members[seat].standing());
+                let is_excused = standing.is_some_and(Standing::kills_nothing);
+                return Ok(match !is_excused && command.pass_together(stage, &seats)? {
                     true => Finding::Decided(self.verdict_from(ending)),
                     false => Finding::Unclear,
                 });
@@ -193,9 +202,7 @@ impl Case<'_> {
             let seat = seats[position];
             match command.checked_standing(seat)? {
                 Standing::Sound => {
-                    // Tests that it never follows in the suite may be what made it fail.
-                    let alone = (position > 0).then(|| self.run(stage, &[seat]));
-                    if command.culprit(alone.transpose()?.as_ref().unwrap_or(&ending)) != culprit {
+                    if !self.is_confirmed(stage, &ending, position, seat)? {
                         return Ok(Finding::Unclear);
                     }
                     (self.experience).note_kill(self.candidate.mutant, &seats[..position], seat);
@@ -209,32 +216,56 @@ impl Case<'_> {
         Ok(finding)
     }
 
+    /// The tests before it may be what made it fail, since it never follows them so in the suite.
+    /// And a test's first kill may be a failure that it has only now and then.
+    fn is_confirmed(
+        &self,
+        stage: Stage,
+        ending: &Ending,
+        position: usize,
+        seat: Seat,
+    ) -> Result<bool> {
+        let is_failure = matches!(ending, Ending::Failed { .. });
+        let is_in_order =
+            position == 0 || (stage == Stage::Warm && self.command.abilities().keeps_order);
+        if is_in_order && (!is_failure || self.experience.has_killed(seat)) {
+            return Ok(true);
+        }
+        let fails_again = self.command.culprit(&self.run(stage, &[seat])?) == Some(seat);
+        if !fails_again && position == 0 {
+            self.command.suspect(seat)?;
+        }
+        Ok(fails_again)
+    }
+
     fn try_on_whole(&self) -> Result<Verdict> {
         let command = self.command;
-        let has_tests = command.members().next().is_some();
-        if !has_tests && !command.check_whole()? {
+        if command.members().next().is_none() && !command.check_whole()? {
             return Ok(self.untried("fails with no mutant on"));
         }
-        let mut is_checked = !has_tests;
+        let mut seats: Option<Vec<Seat>> = None;
+        let mut explained = HashSet::new();
         loop {
-            let ending = self.run_cold(None)?;
+            let ending = self.run_cold(seats.as_deref())?;
             if !matches!(ending, Ending::Failed { .. } | Ending::Exceeded { .. }) {
                 return Ok(self.verdict_from(ending));
             }
-            let standing = command
-                .culprit(&ending)
-                .map(|it| command.checked_standing(it));
-            let is_due_to_mutant = match standing.transpose()? {
-                Some(standing) => !standing.kills_nothing(),
+            let culprit = command.culprit(&ending);
+            let is_due_to_mutant = match culprit {
+                Some(seat) => !command.checked_standing(seat)?.kills_nothing(),
                 None => command.check_whole()?,
             };
             if is_due_to_mutant {
                 return Ok(self.verdict_from(ending));
             }
-            // What failed is excused by now, unless it is nothing that can be.
-            if command.culprit(&ending).is_none() && std::mem::replace(&mut is_checked, true) {
+            // What failed is excused by now. If it stops the run all the same, it is left out.
+            if explained.insert(culprit) {
+                continue;
+            }
+            if seats.is_some() || culprit.is_none() {
                 return Ok(self.untried("does not end well with no mutant on"));
             }
+            seats = Some(command.roster.possible_killers(command.index));
         }
     }
 
