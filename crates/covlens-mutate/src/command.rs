@@ -24,7 +24,7 @@ const NO_STEP_LIMIT: u64 = 1 << 48;
 /// For a run with no mutant on, whose duration is not known yet.
 pub const PATIENCE: Duration = Duration::from_secs(60 * 60);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
     Warm,
     Cold,
@@ -49,7 +49,7 @@ pub struct Command<'a> {
     /// Set once all its tests have run with no mutant on: whether its status was 0.
     pub passes_whole: OnceLock<bool>,
     /// The lists of tests that have passed together. Held while the whole command is checked.
-    pub checking: Mutex<HashSet<Vec<Seat>>>,
+    pub checking: Mutex<HashSet<(Stage, Vec<Seat>)>>,
 }
 
 impl Command<'_> {

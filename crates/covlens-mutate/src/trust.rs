@@ -108,16 +108,17 @@ impl Command<'_> {
 
     /// Whether these tests pass together.
     pub fn pass_together(&self, stage: Stage, seats: &[Seat]) -> Result<bool> {
-        if stage == Stage::Warm {
-            return Ok(self.run(stage, None, seats)? == Ending::Passed);
-        }
         let known = || self.checking.lock().expect("no panic under this lock");
-        if known().contains(seats) {
+        let key = (stage, seats.to_vec());
+        if known().contains(&key) {
             return Ok(true);
         }
-        let passes = self.timed_control(Some(seats))? == Ending::Passed;
-        known().extend(passes.then(|| seats.to_vec()));
-        Ok(passes)
+        let ending = match stage {
+            Stage::Warm => self.run(stage, None, seats)?,
+            Stage::Cold => self.timed_control(Some(seats))?,
+        };
+        known().extend((ending == Ending::Passed).then_some(key));
+        Ok(ending == Ending::Passed)
     }
 
     fn timed_control(&self, seats: Option<&[Seat]>) -> Result<Ending> {

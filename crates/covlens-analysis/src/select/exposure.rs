@@ -1,8 +1,9 @@
 //! The tests that could notice a fault at one place in a source.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use covlens_model::{FileRecord, Hits, Outcome, Outline, Probe, Record, Span};
+use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
 use super::marks::Marks;
@@ -14,8 +15,8 @@ pub struct Site {
     file: usize,
     /// None at all for code that has no probe, such as a constant's declaration.
     slots: Vec<u32>,
-    /// What runs when a file is loaded stays for all who use the file.
-    is_top_level: bool,
+    /// The probe of the function that it runs in. What runs in none stays for all who load the file.
+    function: Option<Probe>,
 }
 
 impl Site {
@@ -26,11 +27,11 @@ impl Site {
             first_slot,
             ..
         } = &record.files[file];
-        let (probes, is_top_level) = probes_at(outline, span, runs_at_definition);
+        let (probes, function) = probes_at(outline, span, runs_at_definition);
         Self {
             file,
             slots: probes.into_iter().map(|it| first_slot + it).collect(),
-            is_top_level,
+            function,
         }
     }
 
@@ -40,7 +41,7 @@ impl Site {
 
     /// Whether it runs at a time that no single test answers for.
     pub fn is_shared(&self, record: &Record) -> bool {
-        self.is_top_level || self.is_in(&record.outside)
+        self.function.is_none() || self.is_in(&record.outside)
     }
 
     /// Indexes of the tests that ran it themselves.
@@ -51,7 +52,11 @@ impl Site {
     }
 }
 
-fn probes_at(outline: &Outline, span: Span, runs_at_definition: bool) -> (Vec<Probe>, bool) {
+fn probes_at(
+    outline: &Outline,
+    span: Span,
+    runs_at_definition: bool,
+) -> (Vec<Probe>, Option<Probe>) {
     let statement = outline.statement_at(span.start);
     let function = outline.function_at(span.start);
     let function = function.filter(|it| !runs_at_definition && it.span.end >= span.end);
@@ -59,24 +64,24 @@ fn probes_at(outline: &Outline, span: Span, runs_at_definition: bool) -> (Vec<Pr
     if let Some(function) = function
         && statement.is_none_or(|it| it.span.start <= function.span.start)
     {
-        return (vec![function.probe], false);
+        return (vec![function.probe], Some(function.probe));
     }
     let Some(statement) = statement else {
-        return (Vec::new(), true);
+        return (Vec::new(), None);
     };
 
-    let is_top_level = statement.function.is_none();
+    let owner = (statement.function).map(|it| outline.functions[it as usize].probe);
     let conditions = outline.conditions.iter().filter(|it| {
         (statement.span.start..=span.start).contains(&it.span.start) && span.end <= it.span.end
     });
     if let Some(condition) = conditions.max_by_key(|it| it.span.start) {
-        return (vec![condition.probe], is_top_level);
+        return (vec![condition.probe], owner);
     }
     // A test that resumes a generator may take a loop's decision without having reached the loop.
     let decisions = outline.decisions.iter();
     let decisions = decisions.filter(|it| statement.span.contains(it.span.start));
     let arms = decisions.flat_map(|it| &it.arms).map(|arm| arm.probe);
-    (arms.chain([statement.probe]).collect(), is_top_level)
+    (arms.chain([statement.probe]).collect(), owner)
 }
 
 /// Tests and groups are named by their indexes in the record.
@@ -91,17 +96,71 @@ pub struct Exposure {
     pub programs: BTreeSet<usize>,
 }
 
-/// `shares_names_in_folder` is as in `Code`.
-pub fn exposure(subject: &Subject, site: &Site, shares_names_in_folder: bool) -> Exposure {
+/// One for each of `sites`, which come with whether their language `shares_names_in_folder`.
+pub fn exposures(subject: &Subject, sites: &[(&Site, bool)]) -> Vec<Exposure> {
     let record = subject.record;
-    if !site.slots.is_empty() && !site.is_in(&record.reached) {
-        return Exposure::default();
-    }
+    let is_reached = |site: &Site| site.slots.is_empty() || site.is_in(&record.reached);
+    let reached = sites.iter().filter(|(site, _)| is_reached(site));
+    // Following values into caches is costly, so the sites of one function do it together.
+    let functions: HashSet<_> = reached
+        .map(|(site, _)| (site.file, site.function))
+        .collect();
+    let borrowers = (functions.into_par_iter()).map(|it| (it, borrowers_from(subject, it.0, it.1)));
+    let borrowers: HashMap<_, _> = borrowers.collect();
+    let families = Marks::new(subject).families();
+
+    let exposures = sites.par_iter().map(|&(site, shares_names_in_folder)| {
+        if !is_reached(site) {
+            return Exposure::default();
+        }
+        let mut exposure = match site.is_shared(record) {
+            true => of_shared_work(subject, site, shares_names_in_folder),
+            false => Exposure::default(),
+        };
+        exposure.reaching = site.reaching_tests(record);
+        exposure.dependent |= &borrowers[&(site.file, site.function)];
+        exposure.dependent |= later_steps(record, &exposure.reaching);
+        for &(parent, subtest) in &families {
+            for (test, relative) in [(parent, subtest), (subtest, parent)] {
+                if exposure.reaching.contains(test as u32) {
+                    exposure.dependent.insert(relative as u32);
+                }
+            }
+        }
+        exposure
+    });
+    exposures.collect()
+}
+
+/// The tests that may get a value from a cache that this function helped to fill.
+fn borrowers_from(subject: &Subject, file: usize, function: Option<Probe>) -> RoaringBitmap {
+    let Some(probe) = function else {
+        return RoaringBitmap::new();
+    };
+    let FileRecord {
+        outline,
+        first_slot,
+        ..
+    } = &subject.record.files[file];
+    let is_its_own = |index: u32| outline.functions[index as usize].probe == probe;
+    let statements = outline
+        .statements
+        .iter()
+        .filter(|it| it.function.is_some_and(is_its_own));
+    let probes = statements.map(|it| it.probe).chain([probe]);
+    let mut marks = Marks::new(subject);
+    marks.edited_slots.extend(probes.map(|it| first_slot + it));
+    kept::mark(&mut marks);
+    marked_tests(marks)
+}
+
+fn of_shared_work(subject: &Subject, site: &Site, shares_names_in_folder: bool) -> Exposure {
+    let record = subject.record;
     let mut marks = Marks::new(subject);
     let reason = Reason::new(Rank::Shares, "");
-    let loaded_with_it = match site.is_top_level {
-        true => files_loaded_with(record, site.file, shares_names_in_folder),
-        false => RoaringBitmap::new(),
+    let loaded_with_it = match site.function {
+        None => files_loaded_with(record, site.file, shares_names_in_folder),
+        Some(_) => RoaringBitmap::new(),
     };
     for file in &loaded_with_it {
         marks.loaded(file as usize, &reason);
@@ -113,21 +172,20 @@ pub fn exposure(subject: &Subject, site: &Site, shares_names_in_folder: bool) ->
             programs.extend(group.is_suite_wide.then_some(index));
         }
     }
-    marks.edited_slots.extend(&site.slots);
     marks.settle();
-    kept::mark(&mut marks);
-
-    let reaching = site.reaching_tests(record);
-    let mut dependent = marks.relatives_of(&reaching);
-    dependent |= later_steps(record, &reaching);
-    let reasons = (0..).zip(marks.finish(Vec::new()).reasons);
-    dependent.extend(reasons.filter_map(|(index, reason)| reason.map(|_| index)));
     Exposure {
-        reaching,
-        dependent,
-        is_shared: site.is_shared(record),
+        reaching: RoaringBitmap::new(),
+        dependent: marked_tests(marks),
+        is_shared: true,
         programs,
     }
+}
+
+fn marked_tests(marks: Marks) -> RoaringBitmap {
+    let reasons = (0..).zip(marks.finish(Vec::new()).reasons);
+    reasons
+        .filter_map(|(index, reason)| reason.map(|_| index))
+        .collect()
 }
 
 /// A test that reaches no source at all is likely to check what an earlier one of its file did.

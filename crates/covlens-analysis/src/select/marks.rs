@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use covlens_model::{Block, Hits, Node, ProjectPath, Test, Uses};
-use roaring::RoaringBitmap;
 
 use super::homes::Homes;
 use super::mentions::{self, Mention, Places};
@@ -294,16 +293,8 @@ impl<'a> Marks<'a> {
         }
     }
 
-    /// The parents and the subtests of these tests.
-    pub fn relatives_of(&self, tests: &RoaringBitmap) -> RoaringBitmap {
-        let pairs = self.families().into_iter();
-        let pairs = pairs.flat_map(|(a, b)| [(a as u32, b as u32), (b as u32, a as u32)]);
-        let related = pairs.filter(|(test, _)| tests.contains(*test));
-        related.map(|(_, relative)| relative).collect()
-    }
-
     /// Each pair of a test and one within it.
-    fn families(&self) -> Vec<(usize, usize)> {
+    pub fn families(&self) -> Vec<(usize, usize)> {
         let record = self.subject.record;
         let mut by_id: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (index, test) in record.tests.iter().enumerate() {

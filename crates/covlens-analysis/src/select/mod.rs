@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use covlens_model::{Block, ContentHash, Hits, ProjectPath, Record, Test};
 
-pub use exposure::{Exposure, Site, exposure};
+pub use exposure::{Exposure, Site, exposures};
 use marks::Marks;
 pub use refills::Legacy;
 

@@ -87,13 +87,12 @@ impl<'a> Inventory<'a> {
         indexes: &[usize],
     ) -> Result<Vec<Arc<Exposure>>> {
         let entries = || indexes.iter().map(|&index| &self.entries[index]);
-        let sites: HashSet<_> = entries().map(|it| (&it.site, it.source)).collect();
-        let subject = impact::subject(record, texts);
-        let found = sites.into_par_iter().map(|(site, source)| {
-            let is_package = self.sources[source].language.shares_names_in_folder();
-            (site, Arc::new(select::exposure(&subject, site, is_package)))
-        });
-        let by_site: HashMap<_, _> = parsing(|| found.collect())?;
+        let is_package = |it: &Entry| self.sources[it.source].language.shares_names_in_folder();
+        let sites: HashSet<_> = entries().map(|it| (&it.site, is_package(it))).collect();
+        let sites = Vec::from_iter(sites);
+        let found = parsing(|| select::exposures(&impact::subject(record, texts), &sites))?;
+        let found = sites.iter().zip(found);
+        let by_site: HashMap<_, _> = found.map(|((site, _), it)| (*site, Arc::new(it))).collect();
         Ok(entries().map(|it| Arc::clone(&by_site[&it.site])).collect())
     }
 }

@@ -48,6 +48,8 @@ impl Trials<'_> {
         let Self {
             project, record, ..
         } = *self;
+        self.progress
+            .announce(&format!("mutants to try: {}", open.len()));
         let exposures = inventory.exposures(record, self.texts, open)?;
         let candidates = open.iter().zip(exposures).map(|(&index, exposure)| {
             let entry = &inventory.entries[index];
@@ -98,8 +100,6 @@ impl Trials<'_> {
             slack: self.options.slack,
         };
 
-        self.progress
-            .announce(&format!("mutants to try: {}", open.len()));
         self.progress.begin("Trying mutants", open.len());
         let verdicts = Mutex::new(Vec::new());
         let summary = covlens_mutate::try_all(&setting, &candidates, &|index, mut verdict| {
