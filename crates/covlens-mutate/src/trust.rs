@@ -45,6 +45,25 @@ impl Command<'_> {
         Ok(member.standing())
     }
 
+    /// Whether these sound tests pass as they did. Those that do not are excused.
+    pub fn still_pass(&self, seats: &[Seat]) -> Result<bool> {
+        let is_warm = seats.iter().all(|&it| self.stage_for(it) == Stage::Warm);
+        let stage = if is_warm { Stage::Warm } else { Stage::Cold };
+        if seats.is_empty() || self.run(stage, None, seats)? == Ending::Passed {
+            return Ok(true);
+        }
+        for &seat in seats {
+            let standing = match self.controls_alone(seat, CONTROLS)? {
+                _ if self.is_stopping() => continue,
+                Some(true) if seats.len() > 1 => continue,
+                Some(false) => Standing::Spoilt,
+                _ => Standing::Flaky,
+            };
+            self.roster.members[seat].set_standing(standing);
+        }
+        Ok(false)
+    }
+
     /// For a sound test that failed in a trial, and then passed with the same mutant.
     pub fn suspect(&self, seat: Seat) -> Result<()> {
         let member = &self.roster.members[seat];
@@ -89,16 +108,17 @@ impl Command<'_> {
 
     /// Whether these tests pass together.
     pub fn pass_together(&self, stage: Stage, seats: &[Seat]) -> Result<bool> {
-        if stage == Stage::Warm {
-            return Ok(self.run(stage, None, seats)? == Ending::Passed);
-        }
         let known = || self.checking.lock().expect("no panic under this lock");
-        if known().contains(seats) {
+        let key = (stage, seats.to_vec());
+        if known().contains(&key) {
             return Ok(true);
         }
-        let passes = self.timed_control(Some(seats))? == Ending::Passed;
-        known().extend(passes.then(|| seats.to_vec()));
-        Ok(passes)
+        let ending = match stage {
+            Stage::Warm => self.run(stage, None, seats)?,
+            Stage::Cold => self.timed_control(Some(seats))?,
+        };
+        known().extend((ending == Ending::Passed).then_some(key));
+        Ok(ending == Ending::Passed)
     }
 
     fn timed_control(&self, seats: Option<&[Seat]>) -> Result<Ending> {

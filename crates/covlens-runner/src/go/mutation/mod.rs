@@ -214,6 +214,8 @@ impl WarmStage for Stage<'_> {
         };
         let mut survey = Survey {
             fixed: self.mutants.iter().copied().filter(is_fixed).collect(),
+            rejected: findings.rejected.clone().into_iter().collect(),
+            sees_shared_work: true,
             ..Survey::default()
         };
         for share in built.shares(self.venue.root, tests) {
@@ -223,11 +225,6 @@ impl WarmStage for Stage<'_> {
                 let Some(mut surveyed) = knowledge.surveyed(&test.id) else {
                     continue;
                 };
-                // An edit that does not build stops any test.
-                surveyed
-                    .infected_by
-                    .iter_mut()
-                    .for_each(|it| it.extend(findings.rejected.keys()));
                 if let Some(namesake) = survey.tests.get(&test.id) {
                     surveyed.outcome = surveyed.outcome.max(namesake.outcome);
                     surveyed.is_solitary |= namesake.is_solitary;
@@ -241,12 +238,6 @@ impl WarmStage for Stage<'_> {
 
     fn run(&self, trial: &Trial) -> Result<Ending> {
         let built = self.built(trial.set_up_limit)?;
-        if let Some(complaint) = trial
-            .mutant
-            .and_then(|it| built.build.findings.rejected.get(&it))
-        {
-            return Ok(Ending::DidNotCompile(complaint.clone()));
-        }
         for mut share in built.shares(self.venue.root, trial.tests) {
             let knowledge = share.knowledge.read().expect(NO_PANIC);
             share
