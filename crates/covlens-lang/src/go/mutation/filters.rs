@@ -18,7 +18,7 @@ pub fn is_left_alone(file: &File, node: Node) -> bool {
 
 pub fn keeps_operator(file: &File, operation: Node) -> bool {
     has_neutral_operand(file, operation)
-        || joins_strings(file, operation)
+        || joins_strings(file, whole_sum(operation))
         || vet_would_suspect(file, operation)
 }
 
@@ -148,20 +148,15 @@ fn vet_would_suspect(file: &File, operation: Node) -> bool {
     subject(sides[0]).is_some_and(|left| Some(left) == subject(sides[1]))
 }
 
-/// The argument that a string is, or is joined into.
-fn whole_text(string: Node) -> Node {
-    let is_joined = |it: &Node| {
-        it.parent()
-            .and_then(|it| syntax::operator(it).map(|it| it == "+"))
-            == Some(true)
-    };
-    ancestors(string)
-        .find(|it| !is_joined(it))
-        .unwrap_or(string)
+/// All that the node is added to, or the node itself.
+fn whole_sum(term: Node) -> Node {
+    let is_sum = |it: &Node| syntax::operator(*it) == Some("+");
+    let sums = ancestors(term).skip(1).take_while(is_sum);
+    sums.last().unwrap_or(term)
 }
 
 fn is_error_message(file: &File, string: Node) -> bool {
-    let list = whole_text(string)
+    let list = whole_sum(string)
         .parent()
         .filter(|it| it.kind() == "argument_list");
     let callee = list.and_then(|it| file.callee(it.parent()?));
@@ -175,7 +170,7 @@ fn is_error_message(file: &File, string: Node) -> bool {
 
 /// `go test` refuses a format that does not fit its arguments. A constant may be used as one.
 fn is_format(file: &File, string: Node) -> bool {
-    let is_passed_as_one = taker(file, whole_text(string)).is_some_and(|it| it.ends_with('f'));
+    let is_passed_as_one = taker(file, whole_sum(string)).is_some_and(|it| it.ends_with('f'));
     file.text(string).contains('%')
         && (is_passed_as_one || ancestors(string).any(|it| it.kind() == "const_spec"))
 }

@@ -9,6 +9,7 @@ mod statements;
 mod switches;
 #[cfg(test)]
 mod tests;
+mod units;
 mod values;
 
 use std::ops::Range;

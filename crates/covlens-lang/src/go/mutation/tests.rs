@@ -95,7 +95,7 @@ fn a_result_is_emptied_to_the_zero_of_its_type() {
 #[test]
 fn what_is_equivalent_or_cannot_build_or_only_logs_is_left_alone() {
     let code = r#"import "log"
-        const (A = iota + 1; format = "%d")
+        const (A = iota + 1; format = "%d";)
         type T struct { a [4]int `tag:""` }
         var all, most = make([]int, n, 8), byte(255)
         var text, err = prefix + name + string(r), errors.New("no" + reason)

@@ -55,6 +55,11 @@ impl Program {
             command.env_remove(name);
         }
         command.envs(self.env.iter().cloned());
+        // The race detector would wait a second before each exit.
+        let mut race_options = OsString::from("atexit_sleep_ms=0 ");
+        let own_options = self.env.iter().find(|(name, _)| name == "GORACE");
+        race_options.extend(own_options.map(|(_, value)| value.as_os_str()));
+        command.env("GORACE", race_options);
         command
     }
 }
