@@ -100,7 +100,11 @@ impl Command<'_> {
         planned.collect()
     }
 
-    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, work: impl FnOnce() -> T) -> T {
+    pub fn on_floor<T>(
+        &self,
+        seats: Option<&[Seat]>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let is_solitary = match seats {
             Some(seats) => (seats.iter()).any(|&it| self.roster.members[it].is_solitary()),
             // Nothing is known of what a command does besides running tests.
@@ -108,7 +112,11 @@ impl Command<'_> {
         };
         let _alone = is_solitary.then(|| self.floor.write());
         let _among_others = (!is_solitary).then(|| self.floor.read());
-        work()
+        let result = work();
+        if is_solitary {
+            (self.setting.clear_away)()?;
+        }
+        result
     }
 
     /// Without a mutant, it is a control.
@@ -137,6 +145,8 @@ impl Command<'_> {
                 Ok(instrumented) => instrumented,
                 Err(unreadable) => return Ok(Ending::DidNotCompile(unreadable.reason)),
             };
+            // Another worker may be writing the code of another edit that gives the same text.
+            file.code += &candidate.mutant.id.to_string();
             store_code(self.setting, file, text, &instrumented.code)?;
             file.slots = 0..instrumented.outline.probe_count.max(1);
         }

@@ -43,12 +43,14 @@ pub enum Standing {
     NeedsSuite,
     /// It was seen to fail with no mutant on, although it passed in the record.
     Flaky,
+    /// It was sound, and now fails for something that a trial has left behind.
+    Spoilt,
     Excused,
 }
 
 impl Standing {
     pub fn kills_nothing(self) -> bool {
-        matches!(self, Self::Flaky | Self::Excused)
+        matches!(self, Self::Flaky | Self::Spoilt | Self::Excused)
     }
 }
 
@@ -131,6 +133,12 @@ impl<'a> Roster<'a> {
         let seats = tests.into_iter().map(|it| self.seat_of_test[it as usize]);
         let counts = |seat: &Seat| !self.members[*seat].standing().kills_nothing();
         seats.filter(counts).collect()
+    }
+
+    pub fn possible_killers(&self, command: usize) -> Vec<Seat> {
+        let may_kill = |it: &Member| it.command == command && !it.standing().kills_nothing();
+        let seats = 0..self.members.len();
+        seats.filter(|&it| may_kill(&self.members[it])).collect()
     }
 
     pub fn find(&self, command: usize, local_id: &str) -> Option<Seat> {

@@ -4,12 +4,15 @@ mod choice;
 mod excuses;
 mod inventory;
 mod journal;
+mod leftovers;
 mod patch;
 mod reuse;
 mod trying;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use covlens_model::{Mutant, MutantId, Mutation, ProjectPath, Record, Skipped, TestName, Verdict};
@@ -22,6 +25,7 @@ pub use patch::patch;
 use crate::differences::load_texts;
 use crate::{AffectedOptions, Progress, Project, portable, run_affected};
 use choice::Choice;
+use excuses::Excused;
 use inventory::Inventory;
 use journal::Journal;
 use reuse::Earlier;
@@ -33,7 +37,7 @@ pub struct MutateOptions {
     pub base: Option<String>,
     pub shard: Option<Shard>,
     pub jobs: usize,
-    pub slack: std::time::Duration,
+    pub slack: Duration,
     /// Takes no verdict from an earlier run.
     pub afresh: bool,
 }
@@ -75,11 +79,12 @@ pub fn mutate(
     let _only_run = lock(project, progress)?;
     let mut warnings = BTreeSet::new();
     let mut record = fresh_record(project, progress, &mut warnings)?;
+    let is_stopping = covlens_runner::stop_flag()?;
     let mut texts = Sources::new();
     load_texts(project, record.texts(), &mut texts)?;
     let mut excused = excuses::in_record(project, &record, &mut warnings)?;
 
-    let earlier = Earlier::load(project, &record, &mut texts)?;
+    let earlier = Earlier::load(project, &record, &mut texts, options.slack)?;
     let mut wanted = choice.lines(project, &record)?;
     let chosen_paths: BTreeSet<ProjectPath> = wanted.keys().cloned().collect();
     let paths = chosen_paths.iter().chain(earlier.paths());
@@ -94,17 +99,18 @@ pub fn mutate(
     let is_open = |index: &usize| inventory.entries[*index].mutant.verdict == Verdict::Pending;
     let open: Vec<usize> = chosen.iter().copied().filter(is_open).collect();
 
-    let store = |record: &mut Record, inventory: &Inventory| {
+    let store = |record: &mut Record, inventory: &Inventory, excused: &Excused| {
         record.mutation = Some(Mutation {
             mutants: inventory.worth_keeping(&wanted),
             shards: shards.clone(),
+            excused: excused.keys().cloned().collect(),
+            slack: options.slack,
         });
         let _lock = project.lock_current_record()?;
         project.store()?.add(record, &texts)
     };
-    let mut was_interrupted = false;
     if !open.is_empty() {
-        let journal = Journal::begin(project, store(&mut record, &inventory)?)?;
+        let journal = Journal::begin(project, store(&mut record, &inventory, &excused)?)?;
         let trials = trying::Trials {
             project,
             options,
@@ -112,11 +118,11 @@ pub fn mutate(
             record: &record,
             texts: &texts,
             journal: &journal,
+            is_stopping: &is_stopping,
         };
-        was_interrupted =
-            trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
+        trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
     }
-    store(&mut record, &inventory)?;
+    store(&mut record, &inventory, &excused)?;
 
     let files = as_shown(project, &record, &inventory, &chosen);
     let Inventory { unreadable, .. } = inventory;
@@ -134,7 +140,7 @@ pub fn mutate(
         excused,
         unreadable,
         warnings,
-        was_interrupted,
+        was_interrupted: is_stopping.load(Ordering::Relaxed),
     })
 }
 
@@ -157,6 +163,7 @@ fn fresh_record(
         prints_to_stderr: true,
         ..AffectedOptions::default()
     };
+    progress.announce("bringing the record up to date");
     let record = match run_affected(project, &options, progress)? {
         Some(recorded) => {
             warnings.extend(recorded.warnings);
