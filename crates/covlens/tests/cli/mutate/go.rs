@@ -186,7 +186,10 @@ fn a_subtest_notices_what_the_one_before_it_has_left() {
             t.Run("check", func(t *testing.T) { if saved != 10 { t.Error() } })
         }"#;
     let report = mutate(&module("func Get() int { return 10 }", &[], tests), "");
-    assert_eq!(report.giving("11").killer(), "example.com/m.TestSteps");
+    assert_eq!(
+        report.giving("11").killer(),
+        "example.com/m.TestSteps/check"
+    );
 }
 
 #[test]

@@ -84,14 +84,20 @@ def test_limit(): assert app.LIMITS[0] == 3
 def test_case(case): assert case == 7
 ";
     let project = project(app, tests);
-    project.write("tests/starts.py", "open('../notes', 'a').write('started\\n')\n");
+    project.write(
+        "tests/starts.py",
+        "open('../notes', 'a').write('started\\n')\n",
+    );
     let report = mutated_under(&project, "python -m pytest -p tests.starts");
     assert!(report.giving("[4, 5]").killer().ends_with("test_limit"));
     assert!(report.giving("LIMITS[2]").reason().contains("IndexError"));
     assert_eq!(report.giving("range(7, 9)").status(), "Killed");
     assert_eq!(report.with_status("Survived"), ["1: 5 => 6", "3: 7 => 8"]);
 
-    project.write("app.py", app.replace("range(7, 8)", "[7]  # pragma: no mutate"));
+    project.write(
+        "app.py",
+        app.replace("range(7, 8)", "[7]  # pragma: no mutate"),
+    );
     mutated_under(&project, "python -m pytest -p tests.starts");
     assert_eq!(times_noted(&project, "started"), 1);
 }
