@@ -47,7 +47,8 @@ impl Finder<'_> {
             }
             _ => {
                 if let Some(other) = self.other_constant(expression) {
-                    self.replace(Mutator::Constant, node, &other);
+                    let switch = Switch::Alternative(other.clone());
+                    self.add(Mutator::Constant, node, &other, node, switch);
                 }
             }
         }

@@ -125,11 +125,6 @@ impl<'s> Finder<'s> {
         });
     }
 
-    pub fn replace(&mut self, mutator: Mutator, node: Span, replacement: &str) {
-        let switch = Switch::Alternative(replacement.to_owned());
-        self.add(mutator, node, replacement, node, switch);
-    }
-
     fn within_function(
         &mut self,
         returns: Option<&TSTypeAnnotation>,

@@ -6,7 +6,7 @@ use oxc_span::{GetSpan, Span};
 use super::finder::Finder;
 
 /// A line that starts with one of these continues the line before.
-const CONTINUING: [char; 7] = ['(', '[', '`', '+', '-', '/', '<'];
+const CONTINUING: [char; 8] = ['(', '[', '`', '+', '-', '*', '/', '<'];
 const SIGNS: &str = "+-*/<>=!";
 
 impl Finder<'_> {
@@ -23,6 +23,22 @@ impl Finder<'_> {
         };
         let closing = if would_merge(last, after) { " " } else { "" };
         [opening, replacement, closing].concat()
+    }
+
+    /// The next line cannot continue an arrow's block or `a++`, but could what replaces them.
+    pub fn terminator_after(&self, whole_expression: Span) -> &'static str {
+        let index = self
+            .tokens
+            .partition_point(|it| it.start() < whole_expression.end);
+        let rest = self
+            .tokens
+            .get(index)
+            .map(|it| &self.text[it.start() as usize..]);
+        if rest.is_some_and(|it| it.starts_with(CONTINUING)) {
+            ";"
+        } else {
+            ""
+        }
     }
 
     /// The place of the operator that follows `left`.

@@ -85,7 +85,9 @@ impl Finder<'_> {
             _ if filters::is_text(inner) => (value.span(), "''"),
             _ => (value.span(), "undefined"),
         };
-        self.replace(Mutator::EmptiedReturn, node, empty);
+        let replacement = [empty, self.terminator_after(value.span())].concat();
+        let switch = Switch::Alternative(empty.to_owned());
+        self.add(Mutator::EmptiedReturn, node, &replacement, node, switch);
     }
 
     /// Spares the jumps that lead where the end of `statements` does.

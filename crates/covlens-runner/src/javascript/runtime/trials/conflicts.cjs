@@ -58,7 +58,10 @@ function watchForConflicts(callers, isSurveying, report) {
     }
   }
 
-  watchAllForms('mkdtemp', ([prefix]) => typeof prefix === 'string' && temporaryPrefixes.push(prefix));
+  watchAllForms(
+    'mkdtemp',
+    ([prefix]) => typeof prefix === 'string' && temporaryPrefixes.push(prefix),
+  );
   watchAllForms('open', ([path, flags], callee) => {
     if (typeof flags === 'string' && /[wa+]/.test(flags)) {
       seeWrite(path, callee);

@@ -18,7 +18,7 @@ const { reuseCompiledScripts } = require('./scripts.cjs');
 function stayInJest(witness, TestRunner) {
   const runTests = TestRunner.prototype.runTests;
 
-  /** @type {(this: any, files: TestFile[], watcher: unknown, options: unknown) => unknown} */
+  /** @type {(this: any, files: TestFile[], watcher: unknown, options: unknown) => Promise<void>} */
   TestRunner.prototype.runTests = async function (files, watcher, options) {
     const resident = Resident.claim(witness);
     if (!resident) {
@@ -27,7 +27,9 @@ function stayInJest(witness, TestRunner) {
     reuseCompiledScripts();
     // No reporter listens to this one.
     const runner = new TestRunner(this._globalConfig, this._context);
-    const stay = new Stay(witness, (file) => runTests.call(runner, [file], watcher, { serial: true }));
+    const stay = new Stay(witness, (file) =>
+      runTests.call(runner, [file], watcher, { serial: true }),
+    );
     runner.on('test-file-failure', (/** @type {unknown[]} */ [, error]) => stay.crash(error));
     process.on('uncaughtException', (error) => stay.crash(error));
 

@@ -11,6 +11,8 @@ const MAX_HEAP_BYTES = 768 << 20;
 
 class Resident {
   #witness;
+  /** Whether a test only ever follows those that it follows in the suite, or shares nothing with. */
+  keepsOrder = true;
   #ordersTaken = 0;
 
   /** @param {import('./witness.cjs').Witness} witness */
@@ -41,6 +43,9 @@ class Resident {
     const order = Order.publish(manifest, this.#ordersTaken, pipes.nextOrder());
     if (order.isSurvey) {
       pipes.answer('sees-shared-work');
+    }
+    if (order.isSurvey && this.keepsOrder) {
+      pipes.answer('keeps-order');
     }
     return order;
   }

@@ -30,7 +30,7 @@ function reuseInstalledTexts(texts) {
 /** A script is bound to no realm, and holds no state of the code that it has run. */
 function reuseCompiledScripts() {
   // With modules, a script keeps the first realm's way to `import()`.
-  if ('SourceTextModule' in vm) {
+  if (Reflect.has(vm, 'SourceTextModule')) {
     return;
   }
   v8.setFlagsFromString('--no-flush-bytecode');

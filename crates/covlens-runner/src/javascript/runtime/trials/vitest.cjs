@@ -29,6 +29,7 @@ async function stayInVitest(witness, vitest, files) {
   }
   const settings = [vitest, ...vitest.projects].map((it) => it.config);
   settings.forEach(runOneAtATime);
+  resident.keepsOrder = settings.every(isolatesFiles);
   vitest.reporters = [];
   vitest.config.shard = undefined;
   vitest.config.sequence.sequencer = InGivenOrder;
@@ -55,6 +56,11 @@ function runOneAtATime(settings) {
   settings.fileParallelism = false;
   settings.maxWorkers = 1;
   settings.minWorkers = 1;
+}
+
+/** @param {any} settings */
+function isolatesFiles({ isolate, pool, poolOptions }) {
+  return (poolOptions?.[pool]?.isolate ?? isolate) !== false;
 }
 
 module.exports = { stayInVitest };

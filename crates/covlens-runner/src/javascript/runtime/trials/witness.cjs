@@ -100,7 +100,8 @@ class Witness extends Recorder {
   }
 
   /** @param {...(string | number)} fields */
-  sendOnce(...[kind, path, , reason]) {
+  sendOnce(...fields) {
+    const [kind, path, , reason] = fields;
     if (kind === 'unobserved' && this.#order) {
       this.#order.tally('users');
       this.pipes.answer('unfit', `${path} ran without switches: ${reason}`);
