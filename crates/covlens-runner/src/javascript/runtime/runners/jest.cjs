@@ -52,13 +52,13 @@ function attachToJest(recorder, module) {
 }
 
 /**
- * Files are left out before any of them runs and shows these settings. A trial measures no
- * coverage, which would replace the user's report with a mutant's.
+ * Files are left out before any of them runs and shows these settings. A trial writes no
+ * reports, which would replace the user's with a mutant's.
  * @param {Recorder} recorder
  * @param {{exports: any}} module `jest-config`
  */
 function watchJestSettings(recorder, module) {
-  const { isSelective, isTrial } = recorder.manifest;
+  const { isSelective, isSwitched, isTrial } = recorder.manifest;
   if (!(isSelective || isTrial) || recorder.context !== '') {
     return;
   }
@@ -67,7 +67,8 @@ function watchJestSettings(recorder, module) {
   async function readConfigs(...parameters) {
     const settings = await original.readConfigs(...parameters);
     if (isTrial) {
-      settings.globalConfig = Object.freeze({ ...settings.globalConfig, collectCoverage: false });
+      const quiet = { collectCoverage: false, reporters: isSwitched ? [] : [['default', {}]] };
+      settings.globalConfig = Object.freeze({ ...settings.globalConfig, ...quiet });
     } else if (settings.globalConfig.collectCoverage) {
       recorder.noteOtherCoverage();
     }

@@ -3,6 +3,9 @@
 
 const fs = require('node:fs');
 const { Server } = require('node:net');
+const { append, sizeOf } = require('./files.cjs');
+
+const HELD_PORT = 'held-port';
 
 /** With the position of the path that each changes. Each also stands for its other forms. */
 const WRITERS = {
@@ -20,10 +23,9 @@ const WRITERS = {
 
 /**
  * @param {import('../callers.cjs').Callers} callers
- * @param {() => boolean} isSurveying
- * @param {() => void} report
+ * @param {import('./witness.cjs').Witness} witness
  */
-function watchForConflicts(callers, isSurveying, report) {
+function watchForConflicts(callers, witness) {
   /** @type {string[]} Whatever starts with one of these has a random part. */
   const temporaryPrefixes = [];
 
@@ -31,9 +33,7 @@ function watchForConflicts(callers, isSurveying, report) {
   function watch(owner, name, see) {
     owner[name] &&= new Proxy(owner[name], {
       apply: function apply(original, receiver, parameters) {
-        if (isSurveying()) {
-          see(parameters, apply);
-        }
+        see(parameters, apply);
         return Reflect.apply(original, receiver, parameters);
       },
     });
@@ -46,15 +46,28 @@ function watchForConflicts(callers, isSurveying, report) {
     watch(fs.promises, name, see);
   }
 
+  /** @param {Function} callee */
+  function isForProject(callee) {
+    return ['program', 'loading-module'].includes(callers.of(callee));
+  }
+
   /** @type {(target: any, callee: Function) => void} */
   function seeWrite(target, callee) {
     const path = typeof target === 'string' ? target : target?.pathname;
-    const isOwn = (/** @type {string} */ prefix) => path.includes(prefix);
-    if (typeof path === 'string' && !path.startsWith('/dev/') && !temporaryPrefixes.some(isOwn)) {
-      const caller = callers.of(callee);
-      if (caller === 'program' || caller === 'loading-module') {
-        report();
+    if (witness.order?.isSurvey && typeof path === 'string' && !path.startsWith('/dev/')) {
+      const isTemporary = temporaryPrefixes.some((prefix) => path.includes(prefix));
+      if (!isTemporary && isForProject(callee)) {
+        witness.order.tally('conflicts');
       }
+    }
+  }
+
+  /** @param {Function} callee */
+  function seeFixedPort(callee) {
+    if (witness.order) {
+      witness.order.tally('conflicts');
+    } else if (isForProject(callee)) {
+      append(`${witness.manifest.runFolder}/${HELD_PORT}`, '.');
     }
   }
 
@@ -76,9 +89,18 @@ function watchForConflicts(callers, isSurveying, report) {
     if (!isPort) {
       seeWrite(place, callee);
     } else if (Number(place) > 0) {
-      report();
+      seeFixedPort(callee);
     }
   });
 }
 
-module.exports = { watchForConflicts };
+/**
+ * Whether the command took a fixed port before any order, as a global set-up may. No other run of
+ * it can start while this one is there.
+ * @param {string} runFolder
+ */
+function holdsPort(runFolder) {
+  return sizeOf(`${runFolder}/${HELD_PORT}`) > 0;
+}
+
+module.exports = { holdsPort, watchForConflicts };

@@ -25,8 +25,7 @@ class Stage {
   watchFileSystem(callers) {
     const { witness } = this;
     if (!witness.order || witness.order.isSurvey) {
-      const isSurveying = () => witness.order?.isSurvey ?? false;
-      watchForConflicts(callers, isSurveying, () => witness.order?.tally('conflicts'));
+      watchForConflicts(callers, witness);
     }
   }
 

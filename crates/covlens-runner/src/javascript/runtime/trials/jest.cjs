@@ -25,13 +25,18 @@ function stayInJest(witness, TestRunner) {
       return runTests.call(this, files, watcher, options);
     }
     reuseCompiledScripts();
-    // No reporter listens to this one.
+    // Jest's scheduler does not listen to this one.
     const runner = new TestRunner(this._globalConfig, this._context);
     const stay = new Stay(witness, (file) =>
       runTests.call(runner, [file], watcher, { serial: true }),
     );
     runner.on('test-file-failure', (/** @type {unknown[]} */ [, error]) => stay.crash(error));
-    process.on('uncaughtException', (error) => stay.crash(error));
+    // Jest removes all handlers for each file, and has none of its own once the tests have ended.
+    process.on('uncaughtExceptionMonitor', () => {
+      if (process.listenerCount('uncaughtException') === 0) {
+        process.once('uncaughtException', (error) => stay.crash(error));
+      }
+    });
 
     for (;;) {
       const order = resident.nextOrder();

@@ -4,6 +4,7 @@
 const { closeSync, openSync } = require('node:fs');
 const { getHeapStatistics } = require('node:v8');
 const { isMainThread } = require('node:worker_threads');
+const { holdsPort } = require('./conflicts.cjs');
 const { Order } = require('./order.cjs');
 
 /** Runners leak, and a mutant must not be blamed when the heap runs out. */
@@ -58,7 +59,8 @@ class Resident {
   /** @param {{isSpoiled: boolean}} state Whether the order left something that the next would see. */
   finishOrder({ isSpoiled }) {
     const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-    if (isSpoiled || used > Math.min(MAX_HEAP_BYTES, limit / 2)) {
+    const isBloated = used > Math.min(MAX_HEAP_BYTES, limit / 2);
+    if (isSpoiled || isBloated || holdsPort(this.#witness.manifest.runFolder)) {
       this.#witness.pipes.giveUp();
     }
     this.#witness.pipes.answer('done');

@@ -51,11 +51,15 @@ async function stayInVitest(witness, vitest, files) {
   }
 }
 
-/** @param {any} settings */
+/**
+ * Otherwise, up to version 3, a pool starts a spare worker that no order can use.
+ * @param {any} settings
+ */
 function runOneAtATime(settings) {
-  settings.fileParallelism = false;
-  settings.maxWorkers = 1;
-  settings.minWorkers = 1;
+  Object.assign(settings, { fileParallelism: true, minWorkers: 0, maxWorkers: 1 });
+  for (const pool of Object.values(settings.poolOptions ?? {})) {
+    Object.assign(pool, { minForks: 0, maxForks: 1, minThreads: 0, maxThreads: 1 });
+  }
 }
 
 /** @param {any} settings */

@@ -5,6 +5,7 @@ const { relative } = require('node:path');
 const { describeFailure } = require('../failures.cjs');
 const { Recorder } = require('../recorder.cjs');
 const { Allowance } = require('./allowance.cjs');
+const { holdsPort } = require('./conflicts.cjs');
 const { Order } = require('./order.cjs');
 const { Pipes } = require('./pipes.cjs');
 const { Switches, fixedSwitch } = require('./switches.cjs');
@@ -219,7 +220,7 @@ class Witness extends Recorder {
     if (infected !== undefined) {
       this.pipes.answer('infected', infected);
     }
-    if (this.#order?.isSurvey && this.#order.count('conflicts') > this.#earlierConflicts) {
+    if (this.#order?.isSurvey && this.#hasConflicts(this.#order)) {
       this.pipes.answer('solitary');
     }
     this.pipes.answer('result', outcome, microseconds, steps, message);
@@ -233,6 +234,11 @@ class Witness extends Recorder {
     if (this.#order?.isSurvey && last && hasNews) {
       this.#reportResult(last.index, last.outcome, 0n, '');
     }
+  }
+
+  /** @param {Order} order */
+  #hasConflicts(order) {
+    return order.count('conflicts') > this.#earlierConflicts || holdsPort(this.manifest.runFolder);
   }
 
   #infected() {

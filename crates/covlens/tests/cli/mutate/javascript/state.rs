@@ -1,6 +1,7 @@
 //! What one trial leaves behind reaches neither the next one nor the user's files.
 
 use std::fs;
+use std::net::TcpListener;
 
 use super::{Tools, mutate_under, project, project_on, verdicts};
 
@@ -34,17 +35,25 @@ fn timers_patches_and_servers_of_a_failed_test_do_not_reach_the_next_trial() {
 }
 
 #[test]
-fn code_that_ran_before_the_tests_gets_a_run_of_its_own() {
+fn code_that_ran_before_the_tests_gets_a_run_of_its_own_and_finds_its_port_free() {
+    let port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let set_up = format!(
+        "module.exports = () => {{
+          require('net').createServer().listen({port}, '127.0.0.1').unref();
+          process.env.WORD = require('../lib.js').word();
+        }};"
+    );
     let project = project(&[
         (
             "package.json",
             r#"{"jest": {"globalSetup": "./test/setup.js"}}"#,
         ),
         ("lib.js", "exports.word = () => 'a';"),
-        (
-            "test/setup.js",
-            "module.exports = () => { process.env.WORD = require('../lib.js').word(); };",
-        ),
+        ("test/setup.js", &set_up),
         (
             "a.test.js",
             "it('has it', () => expect(process.env.WORD).toBe('a'));",

@@ -86,6 +86,37 @@ fn each_runner_switches_mutants_in_functions_and_at_import() {
 }
 
 #[test]
+fn the_second_runner_of_a_command_gets_cold_trials() {
+    let library = "export const a = () => 1;\nexport const b = () => 3;";
+    let runs = [
+        ("vitest run", "import { it } from 'vitest'"),
+        ("node --test", "import { it } from 'node:test'"),
+        ("tape", "import it from 'tape'"),
+        ("mocha", ""),
+    ];
+    for (runner, import) in runs {
+        let tests = format!(
+            "import assert from 'node:assert'; import {{ a, b }} from './lib.mjs'; {import};
+             it('checks one', async () => {{ assert.equal(a(), 1); b(); }});"
+        );
+        let first = "require('tape')('first', async () => {});";
+        let project = project(&[
+            ("lib.mjs", library),
+            ("a.test.mjs", &tests),
+            ("test/first.js", first),
+        ]);
+        let command = format!("sh -c \"node test/first.js && {runner} a.test.mjs\"");
+        let (report, starts) = mutate_under(&project, &command);
+        assert_eq!(
+            verdicts(&report),
+            ["Killed 1: 1 => 2", "Survived 2: 3 => 4"],
+            "{runner}"
+        );
+        assert!(starts > 2, "{runner}");
+    }
+}
+
+#[test]
 fn a_subtest_kills_with_what_its_parent_worked_out() {
     let tests = "require('tape')('outer', (outer) => {
         const word = require('./lib.js').word();
