@@ -24,7 +24,7 @@ const NO_STEP_LIMIT: u64 = 1 << 48;
 /// For a run with no mutant on, whose duration is not known yet.
 pub const PATIENCE: Duration = Duration::from_secs(60 * 60);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stage {
     Warm,
     Cold,
@@ -49,7 +49,7 @@ pub struct Command<'a> {
     /// Set once all its tests have run with no mutant on: whether its status was 0.
     pub passes_whole: OnceLock<bool>,
     /// The lists of tests that have passed together. Held while the whole command is checked.
-    pub checking: Mutex<HashSet<Vec<Seat>>>,
+    pub checking: Mutex<HashSet<(Stage, Vec<Seat>)>>,
 }
 
 impl Command<'_> {
@@ -100,7 +100,11 @@ impl Command<'_> {
         planned.collect()
     }
 
-    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, work: impl FnOnce() -> T) -> T {
+    pub fn on_floor<T>(
+        &self,
+        seats: Option<&[Seat]>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let is_solitary = match seats {
             Some(seats) => (seats.iter()).any(|&it| self.roster.members[it].is_solitary()),
             // Nothing is known of what a command does besides running tests.
@@ -108,7 +112,11 @@ impl Command<'_> {
         };
         let _alone = is_solitary.then(|| self.floor.write());
         let _among_others = (!is_solitary).then(|| self.floor.read());
-        work()
+        let result = work();
+        if is_solitary {
+            (self.setting.clear_away)()?;
+        }
+        result
     }
 
     /// Without a mutant, it is a control.

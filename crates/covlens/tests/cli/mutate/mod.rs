@@ -2,6 +2,7 @@
 
 mod baseline;
 mod containment;
+mod go;
 mod javascript;
 mod python;
 mod report;
