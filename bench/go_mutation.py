@@ -4,17 +4,13 @@ import argparse
 import json
 import os
 import re
-import shutil
 import subprocess
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import go_corpus
 from corpus import COVLENS, TOOLS
 from measure import measure
+from pace import Pace, beside, covlens_pace, fresh_copy
 
 GREMLINS_VERSION = "v0.6.0"
 
@@ -23,39 +19,6 @@ TARGETS = {
     "cobra": ["args.go", "flag_groups.go"],
     "chi": ["chain.go", "context.go", "mux.go"],
 }
-
-
-@dataclass(frozen=True)
-class Pace:
-    mutants: int
-    seconds: float
-
-    @property
-    def rate(self) -> float:
-        return self.mutants / self.seconds
-
-    def __str__(self) -> str:
-        return f"{self.rate:.2f} mutants/s ({self.mutants} in {self.seconds:.1f} s)"
-
-
-@contextmanager
-def fresh_copy(module: go_corpus.Module) -> Iterator[Path]:
-    """In a new place, so that Go's cache has its dependencies and none of its own packages."""
-    with tempfile.TemporaryDirectory() as parent:
-        copy = Path(parent) / module.name
-        shutil.copytree(module.fetch(), copy, ignore=shutil.ignore_patterns(".covlens"))
-        yield copy
-
-
-def covlens_pace(module: go_corpus.Module, jobs: int) -> Pace:
-    with fresh_copy(module) as folder:
-        recording = measure([COVLENS, "run", "--", *module.test_command()], folder)
-        command = [COVLENS, "mutate", f"--jobs={jobs}", "--format=json", *TARGETS[module.name]]
-        mutating = measure(["sh", "-c", '"$@" >../report.json', "sh", *command], folder)
-        files = json.loads((folder.parent / "report.json").read_text())["files"].values()
-    statuses = [mutant["status"] for file in files for mutant in file["mutants"]]
-    tried = sum(status in ("Killed", "Survived", "Timeout") for status in statuses)
-    return Pace(tried, recording.wall_seconds + mutating.wall_seconds)
 
 
 def install_gremlins() -> Path:
@@ -69,7 +32,7 @@ def install_gremlins() -> Path:
 
 def gremlins_pace(module: go_corpus.Module) -> Pace:
     program = install_gremlins()
-    with fresh_copy(module) as folder:
+    with fresh_copy(module.fetch()) as folder:
         sources = {str(path.relative_to(folder)) for path in folder.rglob("*.go")}
         others = "|".join(map(re.escape, sorted(sources - set(TARGETS[module.name]))))
         flags = [word for word in module.test_command() if word.startswith("-")]
@@ -95,12 +58,10 @@ def compare(module: go_corpus.Module, with_peers: bool) -> str:
     ):
         measure([*command, "-run=^$"], module.fetch())
 
-    one, two = (covlens_pace(module, jobs) for jobs in (1, 2))
-    cells = [f"covlens {one}", f"with two workers {two.rate / one.rate:.2f}x"]
+    own, text = covlens_pace(module.fetch(), module.test_command(), TARGETS[module.name])
     if with_peers:
-        peer = gremlins_pace(module)
-        cells += [f"Gremlins {peer}", f"covlens has {one.rate / peer.rate:.1f}x its rate"]
-    return f"{module.name}: " + " | ".join(cells)
+        text += " | " + beside(own, "Gremlins", gremlins_pace(module))
+    return f"{module.name}: {text}"
 
 
 def main() -> None:

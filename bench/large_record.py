@@ -91,7 +91,9 @@ def show_costs(root: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", type=Path, help="a folder for the project; a second run there is quicker")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the project; a second run there is quicker"
+    )
     arguments = parser.parse_args()
     if arguments.keep:
         arguments.keep.mkdir(exist_ok=True)

@@ -2,17 +2,11 @@
 
 import argparse
 import json
-import shutil
 import subprocess
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 
 import corpus
-from checkout import LEFTOVERS
-from measure import attempt, measure
+from measure import attempt
+from pace import Pace, beside, covlens_pace, fresh_copy
 
 TARGETS = {
     "sqlparse": "sqlparse/filters/reindent.py",
@@ -23,39 +17,6 @@ SELECTION = ["-k", "not under_1s"]
 ENVIRONMENT = corpus.TOOLS / "mutmut"
 # For a mutant that mutmut has not tried: not yet, no test reaches it, skipped, or cut short.
 NOT_TRIED = (None, 5, 33, 34, 2)
-
-
-@dataclass(frozen=True)
-class Pace:
-    mutants: int
-    seconds: float
-
-    @property
-    def rate(self) -> float:
-        return self.mutants / self.seconds
-
-    def __str__(self) -> str:
-        return f"{self.rate:.2f} mutants/s ({self.mutants} in {self.seconds:.1f} s)"
-
-
-@contextmanager
-def fresh_copy(project: corpus.Project) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as parent:
-        copy = Path(parent) / project.package
-        shutil.copytree(project.fetch(), copy, ignore=shutil.ignore_patterns(*LEFTOVERS))
-        yield copy
-
-
-def covlens_pace(project: corpus.Project, jobs: int) -> Pace:
-    pytest = [str(ENVIRONMENT / "bin/python"), "-m", "pytest", "-q", *SELECTION]
-    mutate = [corpus.COVLENS, "mutate", f"--jobs={jobs}", "--format=json", TARGETS[project.name]]
-    with fresh_copy(project) as folder:
-        recording = measure([corpus.COVLENS, "run", "--", *pytest], folder)
-        mutating = measure(["sh", "-c", '"$@" >../report.json', "sh", *mutate], folder)
-        files = json.loads((folder.parent / "report.json").read_text())["files"].values()
-    statuses = [mutant["status"] for file in files for mutant in file["mutants"]]
-    tried = sum(status in ("Killed", "Survived", "Timeout") for status in statuses)
-    return Pace(tried, recording.wall_seconds + mutating.wall_seconds)
 
 
 def mutmut_pace(project: corpus.Project, seconds: int) -> Pace:
@@ -69,7 +30,7 @@ def mutmut_pace(project: corpus.Project, seconds: int) -> Pace:
     }
     table = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
     limit = ["timeout", "--signal=INT", "--kill-after=5", str(seconds)]
-    with fresh_copy(project) as folder:
+    with fresh_copy(project.fetch()) as folder:
         with (folder / "pyproject.toml").open("a") as file:
             file.write(f"\n[tool.mutmut]\n{table}")
         result = attempt(
@@ -84,12 +45,11 @@ def mutmut_pace(project: corpus.Project, seconds: int) -> Pace:
 
 
 def compare(project: corpus.Project, peer_seconds: int | None) -> str:
-    one, two = (covlens_pace(project, jobs) for jobs in (1, 2))
-    cells = [f"covlens {one}", f"with two workers {two.rate / one.rate:.2f}x"]
+    pytest = [str(ENVIRONMENT / "bin/python"), "-m", "pytest", "-q", *SELECTION]
+    own, text = covlens_pace(project.fetch(), pytest, [TARGETS[project.name]])
     if peer_seconds is not None:
-        peer = mutmut_pace(project, peer_seconds)
-        cells += [f"mutmut {peer}", f"covlens has {one.rate / peer.rate:.1f}x its rate"]
-    return f"{project.name}: " + " | ".join(cells)
+        text += " | " + beside(own, "mutmut", mutmut_pace(project, peer_seconds))
+    return f"{project.name}: {text}"
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Checks sampled verdicts of `covlens mutate` against editing the file and running the whole suite."""
+"""Checks sampled verdicts on mutants against editing the file and running the whole suite."""
 
 import argparse
 import json
@@ -43,14 +43,16 @@ def spliced(source: str, mutant: dict[str, Any]) -> str:
 
     units = source.encode("utf-16-le")
     start, end = offset(mutant["location"]["start"]), offset(mutant["location"]["end"])
-    edited = units[:start] + mutant["replacement"].encode("utf-16-le") + units[end:]
+    edited: bytes = units[:start] + mutant["replacement"].encode("utf-16-le") + units[end:]
     return edited.decode("utf-16-le")
 
 
 class Bench:
     def __init__(self, name: str, scratch: Path) -> None:
         self.subject = selection_corpus.fetch(name, scratch)
-        command = self.subject.command
+        # These have a time limit, which a busy machine overruns.
+        untimed = ["-k", "not under_1s"] if name == "sqlparse" else []
+        command = [*self.subject.command, *untimed]
         record = [COVLENS, "run", "--", *command]
         self.checkout = Checkout(self.subject.folder, scratch / "own", record, ".covlens/none")
         self.folder = self.checkout.folder
@@ -99,11 +101,17 @@ def check(name: str, count: int, seed: int) -> int:
             statuses[status] += 1
             if truth not in EXPECTED[status]:
                 # Another test may hang before the suite gets to the killer.
-                kind = "hang before their killer" if (status, truth) == ("Killed", "hangs") else "wrong"
+                kind = (
+                    "hang before their killer"
+                    if (status, truth) == ("Killed", "hangs")
+                    else "wrong"
+                )
                 differences[kind] += 1
                 place = f"{path}:{mutant['location']['start']['line']}"
                 print(f"  {place} {mutant['id']} {mutant['replacement']!r}: {status}, but {truth}")
-    print(f"{name}: {statuses.total()} mutants {dict(statuses)}; {dict(differences) or 'all agree'}")
+    print(
+        f"{name}: {statuses.total()} mutants {dict(statuses)}; {dict(differences) or 'all agree'}"
+    )
     return differences["wrong"]
 
 
