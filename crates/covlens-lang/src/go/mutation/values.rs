@@ -22,7 +22,8 @@ pub enum Way<'a> {
 
 pub fn ways<'a>(file: &File, node: Node<'a>, edit: &Edit) -> Vec<Way<'a>> {
     let is_operation = is_arithmetic(node) && edit.mutator == Mutator::Arithmetic;
-    if !is_operation && !(is_literal(node) && edit.mutator == Mutator::Constant) {
+    let is_constant = is_literal(node) && edit.mutator == Mutator::Constant;
+    if !is_operation && !is_constant {
         return Vec::new();
     }
     // Constants have no limit to their precision, so they have to stay together.
@@ -61,7 +62,8 @@ pub fn surely_builds(file: &File, node: Node) -> bool {
         let is_indexed = matches!(parent.kind(), "index_expression" | "slice_expression");
         let is_passed = matches!(parent.kind(), "argument_list" | "binary_expression");
         let is_measured = file.callee(user) == Some("len");
-        return !is_indexed && !is_measured && !(is_passed && file.text(node).contains('%'));
+        let is_format = is_passed && file.text(node).contains('%');
+        return !is_indexed && !is_measured && !is_format;
     }
     is_number(node) && matches!(parent.kind(), "literal_element" | "expression_list")
 }
