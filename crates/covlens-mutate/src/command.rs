@@ -11,6 +11,7 @@ use covlens_model::ContentHash;
 use covlens_runner::trials::{ColdTrial, Ending, PlannedTest, Trial, Venue, WarmStage, run_cold};
 use covlens_runner::{ProbedFile, Skipping};
 
+use crate::floor::Floor;
 use crate::roster::{Member, Roster, Seat};
 use crate::survey::Abilities;
 use crate::{CODE_PREFIX, Candidate, Setting};
@@ -40,8 +41,7 @@ pub struct Command<'a> {
     pub venue: Venue<'a>,
     pub setting: &'a Setting<'a>,
     pub roster: &'a Roster<'a>,
-    /// Trials of all commands hold it, and those with a solitary test hold it alone.
-    pub floor: &'a RwLock<()>,
+    pub floor: &'a Floor<'a>,
     pub warm: Option<Box<dyn WarmStage + 'a>>,
     pub abilities: RwLock<Abilities>,
     /// The most time that a run with no mutant has spent outside of tests.
@@ -100,23 +100,13 @@ impl Command<'_> {
         planned.collect()
     }
 
-    pub fn on_floor<T>(
-        &self,
-        seats: Option<&[Seat]>,
-        work: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        let is_solitary = match seats {
-            Some(seats) => (seats.iter()).any(|&it| self.roster.members[it].is_solitary()),
-            // Nothing is known of what a command does besides running tests.
-            None => self.members().next().is_none() || self.members().any(Member::is_solitary),
+    /// `None` stands for all tests.
+    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, trial: impl Fn() -> Result<T>) -> Result<T> {
+        let tests: Vec<&Member> = match seats {
+            Some(seats) => seats.iter().map(|&it| &self.roster.members[it]).collect(),
+            None => self.members().collect(),
         };
-        let _alone = is_solitary.then(|| self.floor.write());
-        let _among_others = (!is_solitary).then(|| self.floor.read());
-        let result = work();
-        if is_solitary {
-            (self.setting.clear_away)()?;
-        }
-        result
+        self.floor.hold(&tests, trial)
     }
 
     /// Without a mutant, it is a control.

@@ -4,6 +4,7 @@
 
 mod catalogue;
 mod command;
+mod floor;
 mod judge;
 mod lineup;
 mod ordering;
@@ -57,13 +58,30 @@ pub struct Setting<'a> {
     pub local_ids: &'a [String],
     /// For each test, whether its failure says nothing about a mutant.
     pub excused: &'a [bool],
-    /// For each test, whether it seems to use a file that it writes.
-    pub writers: &'a [bool],
-    /// Called after each trial of such a test, while no other trial runs.
-    pub clear_away: &'a (dyn Fn() -> anyhow::Result<()> + Sync),
+    /// One for each test.
+    pub writing: &'a [Writing],
+    pub workplace: &'a dyn Workplace,
     /// Where code with mutants goes. Nothing in it is used again.
     pub code_folder: &'a Path,
     pub jobs: usize,
     /// How much longer than a few times its usual duration a test may take.
     pub slack: Duration,
+}
+
+/// Whether a test writes a file that it uses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Writing {
+    Unseen,
+    /// It uses a path at which there is no file now.
+    Possible,
+    Seen,
+}
+
+/// The places at which tests may make files and remove them again.
+pub trait Workplace: Sync {
+    /// Whether a file may have come or gone there since before the first trial.
+    fn is_disturbed(&self) -> bool;
+
+    /// Moves what has appeared out of the next trial's way. No trial runs meanwhile.
+    fn clear_away(&self) -> anyhow::Result<()>;
 }

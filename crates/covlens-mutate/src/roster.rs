@@ -8,7 +8,7 @@ use std::time::Duration;
 use covlens_model::{ProjectPath, TestName};
 use covlens_runner::trials::Surveyed;
 
-use crate::Setting;
+use crate::{Setting, Writing};
 
 /// An index in the roster, which has the order of the record.
 pub type Seat = usize;
@@ -22,6 +22,7 @@ pub struct Member<'a> {
     pub command: usize,
     /// How many probes it reaches.
     pub breadth: u64,
+    pub writing: Writing,
     /// Set if a warm stage can run it.
     pub surveyed: OnceLock<Surveyed>,
     /// Held while the test is being checked, so that this happens once.
@@ -103,6 +104,7 @@ impl<'a> Roster<'a> {
                     home: test.home.as_ref(),
                     command,
                     breadth: test.hits.len(),
+                    writing: Writing::Unseen,
                     surveyed: OnceLock::new(),
                     checking: Mutex::new(()),
                     recorded_duration: Duration::ZERO,
@@ -116,7 +118,8 @@ impl<'a> Roster<'a> {
             if setting.excused[index] {
                 member.set_standing(Standing::Excused);
             }
-            if setting.writers[index] {
+            member.writing = member.writing.max(setting.writing[index]);
+            if member.writing == Writing::Seen {
                 member.make_solitary();
             }
             seat_of_test.push(seat);

@@ -11,6 +11,7 @@ use covlens_model::{Group, TestName, Verdict};
 use covlens_runner::ProbedFile;
 
 use crate::command::{Command, store_code, unprobed};
+use crate::floor::Floor;
 use crate::judge::Case;
 use crate::ordering::Experience;
 use crate::roster::{Roster, Seat, Standing};
@@ -37,7 +38,7 @@ pub fn try_all(
     let (leading_groups, command_of_group) = distinct_commands(&setting.record.groups);
     let roster = Roster::new(setting, &command_of_group);
     let (files, numbers) = switched_files(setting, candidates)?;
-    let floor = RwLock::new(());
+    let floor = Floor::new(setting, &roster);
     let mut commands = Vec::new();
     let mut surveys = Vec::new();
     for (index, &leading) in leading_groups.iter().enumerate() {

@@ -161,6 +161,26 @@ fn a_file_that_a_trial_leaves_in_the_project_is_moved_out_of_the_way() {
 }
 
 #[test]
+fn a_file_that_only_a_mutant_makes_misleads_no_other_trial() {
+    let project = with_tests("def test_missing(): assert lib.load('absent.txt') is None\n");
+    let source = "\
+def load(path):
+    if path.endswith('.new'):
+        open(path, 'x').close()
+    unused = len(path) * 3 + 1
+    try:
+        return open(path).read()
+    except FileNotFoundError:
+        return None
+";
+    project.write("lib.py", source);
+    let report = mutate(&project, "--jobs 3");
+    assert_eq!(report.giving("* 4").status(), "Survived");
+    assert_eq!(report.0["excused_tests"], serde_json::json!([]));
+    assert!(!project.root.join("absent.txt").exists());
+}
+
+#[test]
 fn what_a_trial_leaves_elsewhere_stops_the_run_and_kills_nothing() {
     let project = with_lock_at("../job.lock");
     (project.covlens("mutate --jobs 1").exits(2)).says("a mutant has left something behind");

@@ -25,8 +25,12 @@ def absolute(given: Any) -> str:
 
 def rewrites_a_file(path: object, flags: int) -> bool:
     is_written = flags & (O_WRONLY | O_RDWR) and not flags & O_APPEND
+    if not is_written:
+        return False
+    place = absolute(path)
+    has_folder = access(place.rpartition("/")[0] + "/", F_OK)
     # A temporary file without a name is opened by way of its folder.
-    return bool(is_written) and not access(absolute(path) + "/", F_OK)
+    return has_folder and not access(place + "/", F_OK)
 
 
 class Footprints:
