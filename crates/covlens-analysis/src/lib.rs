@@ -17,6 +17,7 @@ mod moves;
 mod reach;
 mod renames;
 pub mod select;
+pub mod suspects;
 mod verdicts;
 
 pub use append::append;

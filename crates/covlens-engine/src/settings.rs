@@ -16,6 +16,9 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// Tests whose failure is not to be taken for a sign of anything.
     pub quarantine: Vec<String>,
+    /// Formulas by name.
+    pub locators: BTreeMap<String, String>,
+    pub default_locator: Option<Names>,
     #[serde(rename = "suite")]
     pub suites: Vec<SuiteSettings>,
     #[serde(rename = "threshold")]
@@ -65,6 +68,22 @@ pub struct SuiteSettings {
 pub enum CommandLine {
     Shell(String),
     Words(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a name, or a list of names")]
+pub enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Names {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
 }
 
 impl CommandLine {

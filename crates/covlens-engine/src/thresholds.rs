@@ -93,7 +93,7 @@ fn sources_of<'a>(
 }
 
 /// As in `sources`, the name of a file or folder goes before its reading as a glob.
-fn matching<'a>(
+pub fn matching<'a>(
     pattern: &str,
     paths: impl Iterator<Item = &'a ProjectPath> + Clone,
 ) -> Result<Vec<&'a ProjectPath>> {

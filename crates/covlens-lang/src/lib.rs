@@ -69,6 +69,11 @@ pub trait Language: Sync {
     /// Whether runners take a file of this name for one that declares tests.
     fn declares_tests(&self, path: &ProjectPath) -> bool;
 
+    /// Whether tests may stand in the file that they test, as doctests do.
+    fn has_tests_in_sources(&self) -> bool {
+        false
+    }
+
     /// Whether the files of a folder see each other's names, and are loaded as one.
     fn shares_names_in_folder(&self) -> bool {
         false

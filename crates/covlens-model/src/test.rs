@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Hits, ProjectPath, Uses};
+use crate::{Hits, ProjectPath, TestName, Uses};
 
 /// One test, known by (suite, id, occurrence), since runners repeat ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,13 @@ impl Test {
             owed: None,
             hits: Hits::new(),
             uses: Uses::default(),
+        }
+    }
+
+    pub fn name(&self) -> TestName {
+        TestName {
+            suite: self.suite.clone(),
+            id: self.id.clone(),
         }
     }
 

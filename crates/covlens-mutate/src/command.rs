@@ -126,6 +126,16 @@ impl Command<'_> {
 
     /// `None` runs all tests.
     pub fn run_cold(&self, mutant: Option<&Candidate>, seats: Option<&[Seat]>) -> Result<Ending> {
+        let time_limit = mutant.map_or(PATIENCE, |_| self.cold_limit(seats));
+        self.run_cold_within(time_limit, mutant, seats)
+    }
+
+    pub fn run_cold_within(
+        &self,
+        time_limit: Duration,
+        mutant: Option<&Candidate>,
+        seats: Option<&[Seat]>,
+    ) -> Result<Ending> {
         let mut files = unprobed(self.setting.files);
         let edited = mutant.map(|it| it.source.language.edited(it.source.text, it.edit));
         if let Some((candidate, text)) = mutant.zip(edited.as_ref()) {
@@ -148,7 +158,7 @@ impl Command<'_> {
             skipping: skipping.as_ref(),
             excused: &self.excused_ids(seats.is_none()),
             excuses_status: self.passes_whole.get() == Some(&false),
-            time_limit: mutant.map_or(PATIENCE, |_| self.cold_limit(seats)),
+            time_limit,
         };
         self.on_floor(seats, || run_cold(self.venue, &trial))
     }

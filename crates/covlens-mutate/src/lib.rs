@@ -5,11 +5,14 @@
 mod catalogue;
 mod command;
 mod floor;
+mod inquest;
 mod judge;
 mod lineup;
 mod ordering;
+mod parallel;
 mod roster;
 mod schedule;
+mod staging;
 mod survey;
 mod trust;
 
@@ -24,6 +27,7 @@ use covlens_runner::ProbedFile;
 use covlens_runner::trials::Venue;
 
 pub use catalogue::catalogue;
+pub use inquest::{Brief, Inquest, inquire};
 pub use schedule::{Summary, try_all};
 
 /// Starts the name of each file that holds code with mutants.

@@ -96,10 +96,7 @@ impl<'a> Roster<'a> {
             let local_id = &*setting.local_ids[index];
             let seat = *seat_by_id.entry((command, local_id)).or_insert_with(|| {
                 members.push(Member {
-                    name: TestName {
-                        suite: test.suite.clone(),
-                        id: test.id.clone(),
-                    },
+                    name: test.name(),
                     local_id,
                     home: test.home.as_ref(),
                     command,

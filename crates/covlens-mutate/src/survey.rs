@@ -75,7 +75,7 @@ impl Command<'_> {
         abilities.learn_from(&survey, elapsed);
         drop(abilities);
 
-        for (id, mut surveyed) in survey.tests {
+        for (id, surveyed) in survey.tests {
             let Some(seat) = self.roster.find(self.index, &id) else {
                 continue;
             };
@@ -84,8 +84,6 @@ impl Command<'_> {
                 member.make_solitary();
             }
             if surveyed.outcome.is_bad() {
-                // It may have stopped short of some mutants.
-                surveyed.infected_by = None;
                 member.set_standing(Standing::Doubtful);
             }
             member.surveyed.set(surveyed).ok();

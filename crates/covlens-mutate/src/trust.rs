@@ -121,7 +121,7 @@ impl Command<'_> {
         Ok(ending == Ending::Passed)
     }
 
-    fn timed_control(&self, seats: Option<&[Seat]>) -> Result<Ending> {
+    pub fn timed_control(&self, seats: Option<&[Seat]>) -> Result<Ending> {
         let start = Instant::now();
         let ending = self.run_cold(None, seats)?;
         let overhead = start.elapsed().saturating_sub(self.duration(seats));

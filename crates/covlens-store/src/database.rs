@@ -107,6 +107,17 @@ impl Store {
         })
     }
 
+    /// Without their hits. None if the record was pruned meanwhile.
+    pub fn tests(&self, id: RecordId) -> Result<Vec<Test>> {
+        self.read(|snapshot| {
+            let mut query = snapshot.prepare("SELECT tests FROM records WHERE id = ?")?;
+            match query.query([id.0])?.next()? {
+                Some(row) => Ok(postcard::from_bytes(row.get_ref(0)?.as_blob()?)?),
+                None => Ok(Vec::new()),
+            }
+        })
+    }
+
     /// Without each test's hits. Outlines that `similar` has too are shared, and not read again.
     pub fn record_like(&self, id: RecordId, similar: &Record) -> Result<Option<Record>> {
         self.read(|snapshot| read_record(snapshot, id.0, TestHits::Leave, similar))
@@ -316,6 +327,10 @@ fn write_record(connection: &Connection, record: &Record, files: &Files) -> Resu
     point.execute(params!["current", id])?;
     if record.mutation.is_some() {
         point.execute(params!["mutated", id])?;
+    }
+    // What has changed since then helps to find a fault, however many runs have failed meanwhile.
+    if !tests.is_empty() && !tests.iter().any(Test::is_due) && record.is_complete() {
+        point.execute(params!["passing", id])?;
     }
     Ok(RecordId(id))
 }

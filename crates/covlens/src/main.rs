@@ -45,6 +45,8 @@ enum Command {
     Affected(commands::affected::Arguments),
     /// Show how well the changes since the main branch are tested
     Diff(commands::diff::Arguments),
+    /// Rank the code by how likely it is to make the failing tests fail
+    Suspects(commands::suspects::Arguments),
     /// Put small faults into the code, and show those that no test notices
     Mutate(commands::mutate::Arguments),
     /// Write the current record to one file
@@ -80,6 +82,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
         Command::Affected(arguments) => commands::affected::execute(&project, &arguments),
         Command::Diff(arguments) => commands::diff::execute(&project, &arguments),
+        Command::Suspects(arguments) => commands::suspects::execute(&project, arguments),
         Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),

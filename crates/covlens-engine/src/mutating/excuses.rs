@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use covlens_model::{Outcome, Record, Test, TestName};
+use covlens_model::{Outcome, Record, TestName};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::{Project, portable};
@@ -19,13 +19,6 @@ pub enum Excuse {
 }
 
 pub type Excused = BTreeMap<TestName, Excuse>;
-
-pub fn name_of(test: &Test) -> TestName {
-    TestName {
-        suite: test.suite.clone(),
-        id: test.id.clone(),
-    }
-}
 
 pub fn in_record(
     project: &Project,
@@ -47,7 +40,7 @@ pub fn in_record(
             outcome if outcome.is_bad() => Excuse::Failing,
             _ => continue,
         };
-        excused.insert(name_of(test), excuse);
+        excused.insert(test.name(), excuse);
     }
     for pattern in unused.into_iter().map(|index| &patterns[index]) {
         warnings.insert(format!(

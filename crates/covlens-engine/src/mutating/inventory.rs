@@ -7,7 +7,7 @@ use anyhow::Result;
 use covlens_analysis::select::{self, Exposure, Site};
 use covlens_lang::Edit;
 use covlens_model::{Mutant, ProjectPath, Record, Skipped, Verdict};
-use covlens_mutate::SourceFile;
+use covlens_mutate::{Candidate, SourceFile};
 use covlens_store::Sources;
 use rayon::prelude::*;
 
@@ -80,6 +80,26 @@ impl<'a> Inventory<'a> {
     }
 
     /// One for each of these entries.
+    pub fn candidates(
+        &self,
+        record: &Record,
+        texts: &Sources,
+        indexes: &[usize],
+    ) -> Result<Vec<Candidate<'_>>> {
+        let exposures = self.exposures(record, texts, indexes)?;
+        let candidates = indexes.iter().zip(exposures).map(|(&index, exposure)| {
+            let entry = &self.entries[index];
+            Candidate {
+                source: &self.sources[entry.source],
+                edit: &entry.edit,
+                mutant: &entry.mutant,
+                last_killer: None,
+                exposure,
+            }
+        });
+        Ok(candidates.collect())
+    }
+
     pub fn exposures(
         &self,
         record: &Record,

@@ -1,13 +1,14 @@
 //! The pipeline behind `covlens mutate`: record, choose, reuse, try, store.
 
 mod choice;
-mod excuses;
-mod inventory;
+pub mod excuses;
+pub mod inventory;
 mod journal;
 mod leftovers;
 mod patch;
 mod reuse;
 mod trying;
+pub mod workshop;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
@@ -29,6 +30,7 @@ use excuses::Excused;
 use inventory::Inventory;
 use journal::Journal;
 use reuse::Earlier;
+use workshop::Workshop;
 
 pub struct MutateOptions {
     /// Files, folders or globs as they were typed. None means all sources.
@@ -112,13 +114,16 @@ pub fn mutate(
     if !open.is_empty() {
         let journal = Journal::begin(project, store(&mut record, &inventory, &excused)?)?;
         let trials = trying::Trials {
-            project,
-            options,
+            workshop: Workshop {
+                project,
+                record: &record,
+                texts: &texts,
+                is_stopping: &is_stopping,
+                jobs: options.jobs,
+                slack: options.slack,
+            },
             progress,
-            record: &record,
-            texts: &texts,
             journal: &journal,
-            is_stopping: &is_stopping,
         };
         trials.run(&mut inventory, &open, &earlier, &mut excused, &mut warnings)?;
     }
@@ -145,10 +150,10 @@ pub fn mutate(
 }
 
 /// Two runs would try the same mutants, and write one journal.
-fn lock(project: &Project, progress: &dyn Progress) -> Result<File> {
+pub fn lock(project: &Project, progress: &dyn Progress) -> Result<File> {
     let lock = File::create(project.data_path("mutate.lock")?)?;
     if lock.try_lock().is_err() {
-        progress.announce("waiting for another `covlens mutate` in this project");
+        progress.announce("waiting for another covlens that tries mutants in this project");
         lock.lock()?;
     }
     Ok(lock)

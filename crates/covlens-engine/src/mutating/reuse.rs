@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use covlens_analysis::select::{Exposure, Site};
-use covlens_model::{Mutant, MutantId, ProjectPath, Record, TestName, Verdict};
+use covlens_model::{Mutant, MutantId, ProjectPath, Record, Test, TestName, Verdict};
 use covlens_runner::trials::Limit;
 use covlens_store::Sources;
 
-use super::excuses::{Excused, name_of};
+use super::excuses::Excused;
 use super::inventory::{Entry, Inventory};
 use super::journal::Journal;
 use crate::Project;
@@ -53,15 +53,15 @@ impl Earlier {
         let outcomes: HashMap<_, _> = (now
             .tests
             .iter()
-            .map(|it| ((name_of(it), it.occurrence), it.outcome)))
+            .map(|it| ((it.name(), it.occurrence), it.outcome)))
         .collect();
-        let mut unaffected: HashSet<TestName> = then.tests.iter().map(name_of).collect();
+        let mut unaffected: HashSet<TestName> = then.tests.iter().map(Test::name).collect();
         for (test, reason) in then.tests.iter().zip(&impact.selection.reasons) {
             let is_as_before = reason.is_none()
                 && then.suite(&test.suite) == now.suite(&test.suite)
-                && outcomes.get(&(name_of(test), test.occurrence)) == Some(&test.outcome);
+                && outcomes.get(&(test.name(), test.occurrence)) == Some(&test.outcome);
             if !is_as_before {
-                unaffected.remove(&name_of(test));
+                unaffected.remove(&test.name());
             }
         }
         unaffected.retain(|name| !mutation.excused.contains(name));
@@ -110,7 +110,7 @@ impl Earlier {
             holding.extend(holds.then_some(index));
         }
 
-        let names: Vec<TestName> = now.tests.iter().map(name_of).collect();
+        let names: Vec<TestName> = now.tests.iter().map(Test::name).collect();
         let possible_killers = names
             .iter()
             .map(|it| (!excused.contains_key(it)).then_some(it));
@@ -152,7 +152,7 @@ impl Earlier {
         let site = Site::at(&self.record, file, twin.span, entry.edit.runs_at_definition);
         let reached_then = site.reaching_tests(&self.record).into_iter();
         let reached_then: HashSet<TestName> =
-            (reached_then.map(|it| name_of(&self.record.tests[it as usize]))).collect();
+            (reached_then.map(|it| self.record.tests[it as usize].name())).collect();
 
         let reaching = || exposure.reaching.iter().filter_map(|it| names[it as usize]);
         let dependent = || {

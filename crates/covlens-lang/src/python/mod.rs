@@ -64,6 +64,10 @@ impl Language for Python {
         Some(tree::build(&text, &parsed))
     }
 
+    fn has_tests_in_sources(&self) -> bool {
+        true
+    }
+
     fn declares_tests(&self, path: &ProjectPath) -> bool {
         layout::declares_tests(path.file_name())
     }

@@ -65,7 +65,7 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
     };
     if arguments.run {
         let recorded = covlens_engine::run_affected(project, &options, &ProgressBar::default())?;
-        return Ok(recorded.as_ref().map_or(0, summary::announce_run));
+        return Ok(recorded.map_or(0, |it| summary::announce_run(project, &it)));
     }
 
     let affected = covlens_engine::affected(project, &options)?;

@@ -8,4 +8,6 @@ pub mod instrument;
 pub mod mutate;
 pub mod report;
 pub mod run;
+pub mod suspects;
 pub mod tests;
+mod trials;

@@ -1,20 +1,15 @@
-use std::num::NonZeroUsize;
-use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use covlens_engine::{MutateOptions, Mutated, Project, Shard};
 
+use super::trials::{EXIT_INTERRUPTED, Jobs, parse_seconds};
 use crate::EXIT_GATE;
 use crate::answer::{self, Standing};
 use crate::gates::parse_percentage;
 use crate::output::mutants::Tally;
 use crate::output::progress::ProgressBar;
 use crate::output::{figures, mutants, mutants_json, mutants_view, terminal};
-
-/// What a shell reports for a program that Ctrl-C has ended.
-const EXIT_INTERRUPTED: u8 = 130;
-const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,9 +25,8 @@ pub struct Arguments {
     #[arg(long, value_name = "REV")]
     base: Option<String>,
 
-    /// How many mutants to try at once [default: the number of cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: Jobs,
 
     /// Try only the Kth of N even parts, counted from 1; `import` merges their exports
     #[arg(long, value_name = "K/N")]
@@ -67,28 +61,17 @@ enum Format {
     Json,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    match text.parse::<f64>() {
-        Ok(seconds) if (0.0..=86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err("give a number of seconds from 0 to 86400"),
-    }
-}
-
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     if let Some(id) = &arguments.show {
         terminal::print_verbatim(&covlens_engine::patch(project, id)?)?;
         return Ok(0);
     }
-    let jobs = arguments
-        .jobs
-        .map_or_else(thread::available_parallelism, Ok)?;
-    ensure!(jobs.get() <= MAX_JOBS, "--jobs takes at most {MAX_JOBS}");
     let options = MutateOptions {
         paths: arguments.paths,
         only_changed: arguments.changed || arguments.base.is_some(),
         base: arguments.base,
         shard: arguments.shard,
-        jobs: jobs.get(),
+        jobs: arguments.jobs.count()?,
         slack: arguments.timeout,
         afresh: arguments.afresh,
     };

@@ -49,5 +49,5 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         command: arguments.command,
     };
     let recorded = covlens_engine::record(project, &options, &ProgressBar::default())?;
-    Ok(summary::announce_run(&recorded))
+    Ok(summary::announce_run(project, &recorded))
 }

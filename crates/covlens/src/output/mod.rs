@@ -20,5 +20,8 @@ pub mod report_markdown;
 pub mod report_table;
 pub mod source_view;
 pub mod summary;
+pub mod suspects_json;
+pub mod suspects_view;
+pub mod suspects_words;
 pub mod terminal;
 pub mod test_list;

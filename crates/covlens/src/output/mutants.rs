@@ -106,6 +106,22 @@ impl<'a> Lines<'a> {
         self.0[number as usize - 1]
     }
 
+    /// The lines that the mutant touches, without it and with it.
+    pub fn edited_by(&self, mutant: &Mutant) -> (Vec<String>, Vec<String>) {
+        let (start, end) = (mutant.span.start, mutant.span.end);
+        let old = (start.line..=end.line).map(|it| self.get(it).trim_start_matches('\u{feff}'));
+        let new = [
+            self.around(start).0,
+            &mutant.replacement,
+            self.around(end).1,
+        ]
+        .concat();
+        (
+            old.map(str::to_owned).collect(),
+            new.lines().map(str::to_owned).collect(),
+        )
+    }
+
     /// The position's line before it, without a byte order mark, and after it.
     pub fn around(&self, position: Position) -> (&'a str, &'a str) {
         let (before, after) = self.get(position.line).split_at(position.column as usize);

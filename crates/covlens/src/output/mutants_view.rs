@@ -35,23 +35,25 @@ pub fn render(mutated: &Mutated) -> String {
 
 fn survivor(tried: &Tried, lines: &Lines, record: &Record) -> Vec<String> {
     let mutant = &tried.mutant;
-    let (start, end) = (mutant.span.start, mutant.span.end);
-    let old: Vec<&str> = (start.line..=end.line).map(|it| lines.get(it)).collect();
-    let new = [
-        lines.around(start).0,
-        &mutant.replacement,
-        lines.around(end).1,
-    ]
-    .concat();
-    let new: Vec<&str> = new.lines().collect();
-    let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-
-    let place = styled(STRONG, inert(&format!("{}:{}", mutant.path, start.line)));
+    let (old, new) = lines.edited_by(mutant);
+    let place = styled(
+        STRONG,
+        inert(&format!("{}:{}", mutant.path, mutant.span.start.line)),
+    );
     let id = styled(FAINT, mutant.id);
     let mut rows = vec![format!(
         "{place}  survived: {}  {id}",
         mutant.mutator.name()
     )];
+    rows.extend(edit_rows(&old, &new));
+    rows.push(format!("  reached by: {}", reached_by(tried, record)));
+    rows.push(format!("  hint: {}", mutants::hint(mutant.mutator)));
+    rows
+}
+
+pub fn edit_rows(old: &[String], new: &[String]) -> Vec<String> {
+    let same = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let mut rows = Vec::new();
     for (sign, style, side) in [('-', BAD, &old[same..]), ('+', GOOD, &new[same..])] {
         for line in side.iter().take(LINES_SHOWN) {
             rows.push(styled(style, format!("  {sign} {}", shortened(line))));
@@ -60,12 +62,10 @@ fn survivor(tried: &Tried, lines: &Lines, record: &Record) -> Vec<String> {
             rows.push(styled(style, format!("  {sign} …")));
         }
     }
-    rows.push(format!("  reached by: {}", reached_by(tried, record)));
-    rows.push(format!("  hint: {}", mutants::hint(mutant.mutator)));
     rows
 }
 
-fn shortened(line: &str) -> String {
+pub fn shortened(line: &str) -> String {
     match line.char_indices().nth(CHARACTERS_SHOWN) {
         Some((end, _)) => inert(&line[..end]) + "…",
         None => inert(line),

@@ -12,11 +12,20 @@ use super::report::{FileReport, Report};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
 use super::{figures, report_table};
 
-pub fn lines(file: &FileRecord, source: &[u8]) -> Vec<String> {
+/// With any byte order mark, which the columns of mutants count.
+pub fn text(file: &FileRecord, source: &[u8]) -> String {
     let declared = file.outline.encoding.as_ref();
     let encoding = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let (text, ..) = encoding.unwrap_or(UTF_8).decode(source);
-    text.lines()
+    let (text, _) = encoding
+        .unwrap_or(UTF_8)
+        .decode_without_bom_handling(source);
+    text.into_owned()
+}
+
+pub fn lines(file: &FileRecord, source: &[u8]) -> Vec<String> {
+    text(file, source)
+        .trim_start_matches('\u{feff}')
+        .lines()
         .flat_map(|line| line.split('\r'))
         .map(str::to_owned)
         .collect()

@@ -1,14 +1,17 @@
 //! What is said once a record is made.
 
 use covlens_analysis::TestTally;
-use covlens_engine::Recorded;
+use covlens_engine::{Findings, Project, Recorded, SuspectsOptions};
 use covlens_model::{Record, Verdict, mutation_score};
 
-use super::{figures, terminal};
+use super::progress::ProgressBar;
+use super::{figures, suspects_view, terminal};
 use crate::answer;
 
+const SUSPECTS_SHOWN: usize = 3;
+
 /// Returns the run's status.
-pub fn announce_run(recorded: &Recorded) -> u8 {
+pub fn announce_run(project: &Project, recorded: &Recorded) -> u8 {
     for warning in &recorded.warnings {
         terminal::warn(warning);
     }
@@ -16,7 +19,23 @@ pub fn announce_run(recorded: &Recorded) -> u8 {
     if let Some(owed) = answer::owed(&recorded.record) {
         terminal::warn(&format!("{owed}; {}", answer::CATCH_UP));
     }
+    if recorded.status != 0 {
+        announce_suspects(project, &recorded.record);
+    }
     recorded.status
+}
+
+/// Trouble here must not take the place of the run's own status.
+fn announce_suspects(project: &Project, record: &Record) {
+    let options = SuspectsOptions {
+        top: SUSPECTS_SHOWN,
+        ..SuspectsOptions::default()
+    };
+    let brief = |findings: &Findings| Ok(suspects_view::briefly(findings));
+    match covlens_engine::with_suspects(project, record, &options, &ProgressBar::default(), brief) {
+        Ok(text) => text.iter().for_each(|it| terminal::inform(it)),
+        Err(error) => terminal::warn(&format!("cannot name suspects: {error:#}")),
+    }
 }
 
 pub fn announce(record: &Record) {

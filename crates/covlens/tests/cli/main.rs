@@ -22,5 +22,6 @@ mod polyglot;
 mod pytest;
 mod report;
 mod sources;
+mod suspects;
 mod transfer;
 mod unittest;

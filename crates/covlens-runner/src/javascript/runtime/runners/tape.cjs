@@ -2,6 +2,7 @@
 'use strict';
 
 const { dirname } = require('node:path');
+const { inspect } = require('node:util');
 const { pathOf } = require('../failures.cjs');
 const { callingFiles } = require('../stack.cjs');
 
@@ -85,13 +86,36 @@ function watch(recorder, tapeTest, file, titles, parent) {
     const isFailure = typeof result === 'object' && !result.ok && !result.skip;
     if (isFailure && outcome !== 'failed') {
       outcome = result.todo ? 'expected-failure' : 'failed';
-      error = result.error ?? result.name;
+      error = failureOf(result);
       if (tapeTest.ended) {
         end();
       }
     }
   });
   tapeTest.prependListener('end', end);
+}
+
+/**
+ * The error of a comparison holds only its title.
+ * @param {any} result
+ */
+function failureOf(result) {
+  const { error, name, operator } = result;
+  if (!(error instanceof Error) || error.message !== name || !('expected' in result)) {
+    return error ?? name;
+  }
+  const [expected, actual] = [result.expected, result.actual].map(shown);
+  const message = `${name}\n${operator}: expected ${expected}, actual ${actual}`;
+  return { name: error.name, message, stack: error.stack };
+}
+
+/** @param {unknown} value */
+function shown(value) {
+  try {
+    return inspect(value, { customInspect: false, depth: 6, breakLength: Infinity });
+  } catch {
+    return 'a value that cannot be shown';
+  }
 }
 
 module.exports = { attachToTape };
