@@ -1,4 +1,4 @@
-"""Time and memory of `affected` and `diff` on a generated record of a million lines."""
+"""Time and memory of `affected`, `diff` and `suspects` on a generated record of a million lines."""
 
 import argparse
 import random
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from checkout import commit_all
 from corpus import COVLENS
-from measure import measure
+from measure import attempt, measure
 
 MODULES = 2000
 FUNCTIONS_PER_MODULE = 50
@@ -71,6 +71,11 @@ def edit_functions(root: Path, count: int) -> None:
         path.write_text(path.read_text().replace("% 1000 + 1", "% 1000 + 2", 1))
 
 
+def break_function(root: Path) -> None:
+    path = root / "app/m1000.py"
+    path.write_text(path.read_text().replace("% 1000 + 1", "% 1000 + 1 // (value % 2)", 1))
+
+
 def show_costs(root: Path) -> None:
     if (root / ".git").exists():
         measure(["git", "checkout", "--", "app"], root)
@@ -82,9 +87,14 @@ def show_costs(root: Path) -> None:
     costs = {"run": full}
     for question in ("affected", "diff --base main", "affected --run", "diff"):
         costs[question] = measure([COVLENS, *question.split()], root)
+    break_function(root)
+    if attempt([COVLENS, "affected", "--run"], root).status != 1:
+        raise SystemExit("the fault breaks no test")
+    for question in ("suspects", "suspects --locator ochiai", "suspects --format json"):
+        costs[question] = measure([COVLENS, *question.split()], root)
     for name, cost in costs.items():
         print(
-            f"{name:<17} {cost.wall_seconds:6.2f} s {cost.peak_megabytes:5.0f} MB"
+            f"{name:<25} {cost.wall_seconds:6.2f} s {cost.peak_megabytes:5.0f} MB"
             f"  {cost.wall_seconds / full.wall_seconds:.3f}x the full run"
         )
 

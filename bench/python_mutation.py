@@ -20,7 +20,7 @@ NOT_TRIED = (None, 5, 33, 34, 2)
 
 
 def mutmut_pace(project: corpus.Project, seconds: int) -> Pace:
-    """mutmut takes the quickest mutants first, so a time limit can only flatter it."""
+    """Under a time limit, it gets through its quickest mutants, but its start-up weighs more."""
     target = TARGETS[project.name]
     settings = {
         "source_paths": [project.package],

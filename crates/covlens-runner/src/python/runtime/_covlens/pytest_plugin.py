@@ -6,6 +6,7 @@ from .compiler import AssertRewriter
 from .imports import Intercept
 from .protocol import SHARED
 from .pytest_skipping import Skipper, path_of
+from .recorder import stack_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from .compiler import Compiler
     from .imports import ImportHooks
-    from .recorder import Recorder, Test
+    from .recorder import Recorder, Stack, Test
 
     Hook = TypeVar("Hook", bound=Callable[..., Any])
     Wrapper = Generator[None, Any, None]
@@ -92,6 +93,7 @@ class Plugin:
         self._finished_tests = 0
         self._stopped_early = ""
         self._an_attempt_failed = False
+        self._collection_errors: dict[str, Stack] = {}
 
     @outermost_wrapper
     def pytest_load_initial_conftests(self) -> Wrapper:
@@ -119,11 +121,20 @@ class Plugin:
         # Under xdist, the controller speaks for the whole session.
         self._recorder.send("session-end", "" if self._is_worker else reason)
 
+    def pytest_exception_interact(self, call: Any, report: Any) -> None:
+        if report.when == "collect" and call.excinfo:
+            # pytest wraps an ImportError in an error of its own.
+            error = call.excinfo.value
+            cause = error.__cause__ if type(error).__name__ == "CollectError" else None
+            self._collection_errors[report.nodeid] = stack_of((cause or error).__traceback__)
+
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed and not self._is_worker and self._recorder.may_report_tests():
             outcome = "error" if report.failed else "skipped"
             home = f"{self._root_folder}/{report.fspath}"
-            self._recorder.report_unrun_test(report.nodeid or ".", home, outcome, _message(report))
+            frames = self._collection_errors.pop(report.nodeid, [])
+            test_id = report.nodeid or "."
+            self._recorder.report_unrun_test(test_id, home, outcome, _message(report), frames)
 
     @outermost_wrapper
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:

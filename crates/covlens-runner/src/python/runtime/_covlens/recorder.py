@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from .manifest import Manifest, Source
 
+    Stack = list[tuple[str, int]]
+
 MAX_MESSAGE_LENGTH = 4000
 _MAX_FRAMES = 100
 
@@ -30,15 +32,19 @@ class Test:
         self.started = monotonic_ns()
         self.outcome = "interrupted"
         self.message = ""
-        self.frames: list[tuple[str, int]] = []
+        self.frames: Stack = []
 
     def note_stack(self, traceback: TracebackType | None) -> None:
         """Keeps the stack of the first failure."""
-        if self.frames:
-            return
-        while traceback is not None:
-            self.frames.append((traceback.tb_frame.f_code.co_filename, traceback.tb_lineno or 0))
-            traceback = traceback.tb_next
+        self.frames = self.frames or stack_of(traceback)
+
+
+def stack_of(traceback: TracebackType | None) -> Stack:
+    frames = []
+    while traceback is not None:
+        frames.append((traceback.tb_frame.f_code.co_filename, traceback.tb_lineno or 0))
+        traceback = traceback.tb_next
+    return frames
 
 
 class Recorder:
@@ -175,11 +181,14 @@ class Recorder:
             result += line("lasting", test.context)
         self.enter(NO_TEST, result + "".join(frames))
 
-    def report_unrun_test(self, test_id: str, home: str, outcome: str, message: str) -> None:
+    def report_unrun_test(
+        self, test_id: str, home: str, outcome: str, message: str, frames: Stack
+    ) -> None:
         """For what a runner counts like a test, such as a module that could not be imported."""
         test = self.begin_test(test_id, home)
         test.outcome = outcome
         test.message = message
+        test.frames = frames
         self.end_test()
 
 

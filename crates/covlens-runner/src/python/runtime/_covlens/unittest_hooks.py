@@ -6,6 +6,7 @@ from _functools import partial
 from sys import _getframe, modules
 
 from .imports import Intercept
+from .recorder import stack_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,9 +88,12 @@ class Listener:
     def _is_running(self, result: Any, case: Any) -> bool:
         return result is self._running[0] and case is self._running[1]
 
-    def _conclude(self, result: Any, case: Any, outcome: str, message: str = "") -> None:
+    def _conclude(
+        self, result: Any, case: Any, outcome: str, message: str = "", traceback: Any = None
+    ) -> None:
         test = self._recorder.test
         if test and self._is_running(result, case):
+            test.note_stack(traceback)
             if test.outcome not in ("failed", "error"):
                 test.outcome, test.message = outcome, message
         elif self._recorder.may_report_tests() and case is not self._last_unrun:
@@ -97,17 +101,18 @@ class Listener:
             is_set_up = type(case).__name__ == "_ErrorHolder"
             if is_set_up or (outcome == "skipped" and _is_being_run(case)):
                 self._last_unrun = case
-                self._recorder.report_unrun_test(case.id(), _home_of(case), outcome, message)
+                frames = stack_of(traceback)
+                self._recorder.report_unrun_test(
+                    case.id(), _home_of(case), outcome, message, frames
+                )
 
     def _add(
         self, outcome: str, result: Any, test: Any = None, err: Any = None, *_: object, **__: object
     ) -> None:
-        if type(err) is not tuple:
+        if type(err) is tuple:
+            self._conclude(result, test, outcome, _describe(err[1]), err[2])
+        else:
             self._conclude(result, test, outcome)
-            return
-        if self._recorder.test and self._is_running(result, test):
-            self._recorder.test.note_stack(err[2])
-        self._conclude(result, test, outcome, _describe(err[1]))
 
     def _unexpected_success(self, result: Any, test: Any = None, *_: object, **__: object) -> None:
         self._conclude(result, test, "failed", "unexpected success")

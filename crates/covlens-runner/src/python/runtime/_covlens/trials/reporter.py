@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ..manifest import Manifest
+    from ..recorder import Stack
     from .exchange import Exchange, Order
     from .steps import Steps
     from .watches import Infections
@@ -117,9 +118,11 @@ class Reporter(Recorder):
         self._exchange.answer("result", test.outcome, microseconds, self._steps_taken, message)
         self.is_decided |= test.outcome in _FAILURES and not self._survey
 
-    def report_unrun_test(self, test_id: str, home: str, outcome: str, message: str) -> None:
+    def report_unrun_test(
+        self, test_id: str, home: str, outcome: str, message: str, frames: Stack
+    ) -> None:
         if test_id in self._indexes:
-            super().report_unrun_test(test_id, home, outcome, message)
+            super().report_unrun_test(test_id, home, outcome, message, frames)
         elif outcome in _FAILURES and self._order is None:
             self.load_errors[test_id] = message[-MAX_MESSAGE_LENGTH:]
         elif outcome in _FAILURES:
