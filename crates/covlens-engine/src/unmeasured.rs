@@ -66,13 +66,14 @@ pub fn out_of_scope(
     for source in sources {
         let old_text = old_texts.get(&source.path).map_or(&[][..], Vec::as_slice);
         if !covlens_analysis::has_same_lines(old_text, &source.text) {
-            skipped.push(whole(
-                &source.path,
-                "it lies outside the sources that were recorded",
-            ));
+            skipped.push(outside(&source.path));
         }
     }
     Ok(skipped)
+}
+
+pub fn outside(path: &ProjectPath) -> Skipped {
+    whole(path, "it lies outside the sources that were recorded")
 }
 
 /// Submodules with sources that there is nothing to compare with.

@@ -96,17 +96,21 @@ impl Command<'_> {
             step_limit: member.surveyed.get().map_or(NO_STEP_LIMIT, |it| {
                 it.steps.saturating_mul(STEP_FACTOR) + spare_steps
             }),
+            may_skip: !member.has_failed,
         });
         planned.collect()
     }
 
     /// `None` stands for all tests.
-    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, trial: impl Fn() -> Result<T>) -> Result<T> {
-        let tests: Vec<&Member> = match seats {
+    fn members_at(&self, seats: Option<&[Seat]>) -> Vec<&Member<'_>> {
+        match seats {
             Some(seats) => seats.iter().map(|&it| &self.roster.members[it]).collect(),
             None => self.members().collect(),
-        };
-        self.floor.hold(&tests, trial)
+        }
+    }
+
+    pub fn on_floor<T>(&self, seats: Option<&[Seat]>, trial: impl Fn() -> Result<T>) -> Result<T> {
+        self.floor.hold(&self.members_at(seats), trial)
     }
 
     /// Without a mutant, it is a control.
@@ -157,6 +161,7 @@ impl Command<'_> {
             edit: path.zip(edited.as_deref()),
             skipping: skipping.as_ref(),
             excused: &self.excused_ids(seats.is_none()),
+            unskippable: &self.unskippable_ids(seats),
             excuses_status: self.passes_whole.get() == Some(&false),
             time_limit,
         };
@@ -175,6 +180,13 @@ impl Command<'_> {
             true => (ids.flat_map(|id| self.with_parents(id)).map(str::to_owned)).collect(),
             false => ids.map(str::to_owned).collect(),
         }
+    }
+
+    /// `None` stands for all tests. Those that a trial leaves out may be reported as skipped.
+    fn unskippable_ids(&self, seats: Option<&[Seat]>) -> HashSet<String> {
+        let tests = self.members_at(seats).into_iter();
+        let failed = tests.filter(|it| it.has_failed && !it.standing().kills_nothing());
+        failed.map(|it| it.local_id.to_owned()).collect()
     }
 
     fn skipping_all_but(&self, seats: &[Seat]) -> Skipping {

@@ -23,6 +23,8 @@ pub struct Member<'a> {
     /// How many probes it reaches.
     pub breadth: u64,
     pub writing: Writing,
+    /// It failed in the record, so a mutant that makes it skip has mended nothing.
+    pub has_failed: bool,
     /// Set if a warm stage can run it.
     pub surveyed: OnceLock<Surveyed>,
     /// Held while the test is being checked, so that this happens once.
@@ -102,6 +104,7 @@ impl<'a> Roster<'a> {
                     command,
                     breadth: test.hits.len(),
                     writing: Writing::Unseen,
+                    has_failed: false,
                     surveyed: OnceLock::new(),
                     checking: Mutex::new(()),
                     recorded_duration: Duration::ZERO,
@@ -112,6 +115,7 @@ impl<'a> Roster<'a> {
             });
             let member = &mut members[seat];
             member.recorded_duration += Duration::from_micros(test.duration_micros);
+            member.has_failed |= test.outcome.is_bad();
             if setting.excused[index] {
                 member.set_standing(Standing::Excused);
             }

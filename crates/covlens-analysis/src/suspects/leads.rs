@@ -151,6 +151,9 @@ fn tie_earlier_code(scene: &Scene, leads: &mut [Lead]) {
         let name = first_line.and_then(|it| words::assigned_name(it));
         let name = name.filter(|_| place.function.is_none() && !place.defines);
         let on_stack = lead.crashes + lead.calls;
+        // A function on one line shares that with its declaration, which runs in any case.
+        let function = scene.places.function_around(lead.line);
+        let was_called = function.is_some_and(|it| scene.ran_before(&scene.places.functions[it]));
         let assuming = |ef, ep| Counts {
             ef,
             ep,
@@ -159,7 +162,7 @@ fn tie_earlier_code(scene: &Scene, leads: &mut [Lead]) {
         let counts = match name.and_then(|it| best_users.get(it)) {
             _ if on_stack > 0 => assuming(on_stack, lead.counts.ep),
             Some(&of_user) => of_user,
-            None if (lead.has_changed || place.function.is_some()) && scene.ran_before(place) => {
+            None if (lead.has_changed || was_called) && scene.ran_before(place) => {
                 assuming(lead.counts.failing, lead.counts.passing)
             }
             None => continue,

@@ -152,8 +152,12 @@ fn lines_of(index: usize, file: &FileRecord) -> impl Iterator<Item = Place> {
             place.slots.extend(probes.map(|it| file.first_slot + it));
         }
     }
-    for function in &outline.functions {
+    for (number, function) in (0..).zip(&outline.functions) {
         if let Some(place) = line_of(function.statement).and_then(|it| lines.get_mut(&it)) {
+            let fills_it = (function.line, function.span.end.line) == (place.line, place.end_line);
+            if function.form == FunctionForm::Expression && fills_it {
+                place.function = place.function.or(Some(number));
+            }
             match function.form {
                 FunctionForm::Expression => place.slots.push(file.first_slot + function.probe),
                 FunctionForm::Block => place.defines = true,

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use anyhow::{Result, bail};
-use covlens_model::{ContentHash, ProjectPath, Record, Shards};
+use covlens_model::{ContentHash, ProjectPath, Record, Shards, Skipped};
 
 use super::MutateOptions;
 use super::inventory::Inventory;
-use crate::{GitChange, Project, change, scope, sources};
+use crate::{GitChange, Project, change, scope, sources, unmeasured};
 
 /// The lines that are wanted of each file. `None` stands for all.
 pub type Lines = BTreeMap<ProjectPath, Option<BTreeSet<u32>>>;
@@ -70,7 +70,11 @@ impl<'a> Choice<'a> {
         })
     }
 
-    pub fn lines(&mut self, project: &Project, record: &Record) -> Result<Lines> {
+    /// Also gives the files that are wanted, but that the record lacks.
+    pub fn lines(&mut self, project: &Project, record: &Record) -> Result<(Lines, Vec<Skipped>)> {
+        let is_lacking = |path: &ProjectPath| record.file(path).is_none();
+        let named = self.named.iter().flatten().filter(|it| is_lacking(it));
+        let mut lacking = Vec::from_iter(named.map(unmeasured::outside));
         let mut lines: Lines = record
             .files
             .iter()
@@ -86,12 +90,17 @@ impl<'a> Choice<'a> {
             }
         }
         if let Some(in_git) = self.in_git.take() {
-            let changed = change(project, record, in_git)?.files.into_iter();
+            let change = change(project, record, in_git)?;
+            let is_named = |path| self.named.as_ref().is_none_or(|it| it.contains(path));
+            let skipped = change.skipped.iter();
+            let skipped = skipped.filter(|it| is_lacking(&it.path) && is_named(&it.path));
+            lacking = skipped.cloned().collect();
+            let changed = change.files.into_iter();
             let changed = changed.filter(|file| lines.contains_key(&file.path));
             let added = changed.map(|file| (file.path, Some(file.diff.added().collect())));
             lines = added.collect();
         }
-        Ok(lines)
+        Ok((lines, lacking))
     }
 
     /// Indexes of the inventory's entries, ascending. Neighbours cost about the same, so dealing

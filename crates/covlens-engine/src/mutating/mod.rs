@@ -51,7 +51,7 @@ pub struct Mutated {
     pub files: BTreeMap<ProjectPath, MutatedFile>,
     pub reused: usize,
     pub excused: Vec<(TestName, Excuse)>,
-    /// The chosen files in which no mutants could be found.
+    /// The chosen files that do not parse, or that the record lacks.
     pub unreadable: Vec<Skipped>,
     pub warnings: BTreeSet<String>,
     pub was_interrupted: bool,
@@ -87,13 +87,14 @@ pub fn mutate(
     let mut excused = excuses::in_record(project, &record, &mut warnings)?;
 
     let earlier = Earlier::load(project, &record, &mut texts, options.slack)?;
-    let mut wanted = choice.lines(project, &record)?;
+    let (mut wanted, lacking) = choice.lines(project, &record)?;
     let chosen_paths: BTreeSet<ProjectPath> = wanted.keys().cloned().collect();
     let paths = chosen_paths.iter().chain(earlier.paths());
     let mut inventory = Inventory::of(&record, &texts, paths.collect())?;
     inventory
         .unreadable
         .retain(|it| wanted.remove(&it.path).is_some());
+    inventory.unreadable.extend(lacking);
     let (chosen, shards) = choice.among(&inventory, &wanted);
 
     let is_kept = |index: &usize| !options.afresh || chosen.binary_search(index).is_err();

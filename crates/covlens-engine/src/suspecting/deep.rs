@@ -44,6 +44,7 @@ pub struct Search<'a> {
     pub scene: &'a Scene<'a>,
     pub inquiry: &'a Inquiry<'a>,
     pub excused: &'a Excused,
+    pub suite: Option<&'a str>,
     pub depth: Depth,
     pub progress: &'a dyn Progress,
 }
@@ -79,6 +80,7 @@ impl Search<'_> {
         let brief = Brief {
             groups: &Vec::from_iter(groups),
             passing: &indexes_of(record, &self.scene.case.passing),
+            suite: self.suite,
             order: &order,
             budget: self.depth.budget,
         };

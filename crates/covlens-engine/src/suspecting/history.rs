@@ -10,14 +10,14 @@ use covlens_store::{RecordId, Store};
 
 use crate::{Project, portable};
 
-/// How well an earlier record marks a time before the fault, worst first.
+/// Which tests passed in an earlier record. The last marks a time before the fault best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fitness {
+enum Passed {
     /// It has none of the tests that fail now, and no others fail in it.
-    OthersPassed,
-    SomePassed,
+    Others,
+    Some,
     /// Those that it has all passed.
-    AllPassed,
+    All,
 }
 
 pub fn note_changes(project: &Project, case: &mut Case) -> Result<()> {
@@ -65,14 +65,14 @@ fn last_passing(project: &Project, store: &Store, failing: &[&Test]) -> Result<O
         let has_passed = |test: &&Test| test.outcome == Outcome::Passed && !test.is_due();
         let fitness = match same.iter().copied().filter(has_passed).count() {
             0 if tests.is_empty() || tests.iter().any(Test::is_due) => continue,
-            0 => Fitness::OthersPassed,
-            passed if passed < same.len() => Fitness::SomePassed,
-            _ => Fitness::AllPassed,
+            0 => Passed::Others,
+            passed if passed < same.len() => Passed::Some,
+            _ => Passed::All,
         };
         if best.is_none_or(|(so_far, _)| fitness > so_far) {
             best = Some((fitness, id));
         }
-        if fitness == Fitness::AllPassed {
+        if fitness == Passed::All {
             break;
         }
     }

@@ -75,6 +75,7 @@ pub fn with_suspects<T>(
             scene: &scene,
             inquiry: &inquiry,
             excused: &evidence.excused,
+            suite: options.suite.as_deref(),
             depth,
             progress,
         };

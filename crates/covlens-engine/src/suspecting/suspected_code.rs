@@ -1,6 +1,6 @@
 //! Decides which code is under test, since a record's sources may hold tests too.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use covlens_model::{FileRecord, Hits, ProjectPath, Record};
@@ -25,31 +25,47 @@ pub fn among(
         named.extend(paths);
     }
 
-    let homes: HashSet<&ProjectPath> = record.tests.iter().flat_map(|it| &it.home).collect();
+    let mut homes: HashMap<&ProjectPath, Vec<&str>> = HashMap::new();
+    for test in &record.tests {
+        if let Some(home) = &test.home {
+            homes.entry(home).or_default().push(&test.id);
+        }
+    }
     let (mut files, mut test_code) = (Vec::new(), Hits::new());
     for (index, file) in record.files.iter().enumerate() {
         let path = &file.path;
         let is_for_tests = language_of(path, None).is_some_and(|language| {
             language.is_test_or_generated(&project.root, path)
-                || (homes.contains(path) && !language.has_tests_in_sources())
+                || (homes.contains_key(path) && !language.has_tests_in_sources())
         });
         if !is_for_tests && (named.is_empty() || named.contains(path)) {
             files.push(index);
-            if homes.contains(path) {
-                test_code.extend(slots_of_tests(file));
+            if let Some(ids) = homes.get(path) {
+                let names = ids.iter().flat_map(|id| names_in(id)).collect();
+                test_code.extend(slots_of_tests(file, &names));
             }
         }
     }
     Ok((files, test_code))
 }
 
-fn slots_of_tests(file: &FileRecord) -> impl Iterator<Item = u32> {
+/// Those of a test's function and its classes. A doctest's id names only the code that it tests.
+fn names_in(id: &str) -> Vec<&str> {
+    if let Some((_file, rest)) = id.split_once("::") {
+        let without_parameters = rest.split_once('[').map_or(rest, |(names, _)| names);
+        return without_parameters.split("::").collect();
+    }
+    match Vec::from_iter(id.rsplit('.'))[..] {
+        [method, class, _module, ..] if method.starts_with("test") => vec![method, class],
+        _ => Vec::new(),
+    }
+}
+
+fn slots_of_tests(file: &FileRecord, names: &HashSet<&str>) -> impl Iterator<Item = u32> {
     let outline = &*file.outline;
     let is_test = |function: u32| {
-        let mut names = outline.functions[function as usize].name.split('.');
-        names.any(|it| {
-            it.to_lowercase().starts_with("test") || it.ends_with("Test") || it.ends_with("Tests")
-        })
+        let mut own = outline.functions[function as usize].name.split('.');
+        own.any(|it| names.contains(it))
     };
     let functions = (0..)
         .zip(&outline.functions)

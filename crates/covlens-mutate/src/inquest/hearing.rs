@@ -33,15 +33,17 @@ type Failures = HashMap<(Stage, Seat), Arc<OnceLock<Usual>>>;
 
 pub struct Hearing<'a> {
     staged: Staged<'a>,
+    suite: Option<&'a str>,
     budget: Duration,
     failures: Mutex<Failures>,
     spent_on_whole_runs: Mutex<Duration>,
 }
 
 impl<'a> Hearing<'a> {
-    pub fn new(staged: Staged<'a>, budget: Duration) -> Self {
+    pub fn new(staged: Staged<'a>, suite: Option<&'a str>, budget: Duration) -> Self {
         Self {
             staged,
+            suite,
             budget,
             failures: Mutex::default(),
             spent_on_whole_runs: Mutex::default(),
@@ -212,12 +214,9 @@ impl<'a> Hearing<'a> {
                 .lock()
                 .expect("no panic under this lock")
         };
-        let all_tests: Duration = self
-            .staged
-            .commands
-            .iter()
-            .map(|it| it.duration(None))
-            .sum();
+        let is_in_question = |command: &&Command| self.suite.is_none_or(|it| it == command.name);
+        let commands = Vec::from_iter(self.staged.commands.iter().filter(is_in_question));
+        let all_tests: Duration = commands.iter().map(|it| it.duration(None)).sum();
         let mut so_far = spent();
         if *so_far > self.budget / SHARE_FOR_WHOLE_RUNS {
             return Ok(false);
@@ -226,8 +225,8 @@ impl<'a> Hearing<'a> {
         drop(so_far);
 
         let start = Instant::now();
-        let mut passes = true;
-        for command in self.staged.commands {
+        let mut passes = !commands.is_empty();
+        for command in commands {
             passes = passes
                 && command.run_cold_within(self.budget, Some(candidate), None)? == Ending::Passed;
         }

@@ -22,6 +22,8 @@ pub struct Brief<'a> {
     /// Indexes of the record's failing tests, for each likely cause.
     pub groups: &'a [Vec<u32>],
     pub passing: &'a [u32],
+    /// The only one that a fix has to make pass.
+    pub suite: Option<&'a str>,
     /// Indexes of the candidates, the most pressing first.
     pub order: &'a [usize],
     /// Whoever sets the venues' `is_stopping` enforces it.
@@ -51,7 +53,7 @@ pub fn inquire(
         )
     };
     with_stages(setting, candidates, to_survey, |staged| {
-        let hearing = Hearing::new(staged, brief.budget);
+        let hearing = Hearing::new(staged, brief.suite, brief.budget);
         let mut order = brief.order.to_vec();
         order.sort_by_key(|&index| !hearing.is_switchable(index as u32));
 

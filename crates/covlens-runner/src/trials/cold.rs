@@ -30,6 +30,8 @@ pub struct ColdTrial<'a> {
     pub skipping: Option<&'a Skipping>,
     /// The ids of tests whose failure says nothing about the mutant.
     pub excused: &'a HashSet<String>,
+    /// The ids of tests that fail if they skip themselves.
+    pub unskippable: &'a HashSet<String>,
     /// Whether the command's own status says nothing either.
     pub excuses_status: bool,
     pub time_limit: Duration,
@@ -50,7 +52,7 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     let mut logs = Logs::default();
     let status = loop {
         let state = command.state(deadline)?;
-        logs.read_on(folder.path())?;
+        logs.read_on(folder.path(), trial.unskippable)?;
         if !logs.files.is_empty() {
             deadline = deadline.min(Instant::now() + trial.time_limit);
         }
@@ -119,7 +121,7 @@ impl Failure {
 }
 
 impl Logs {
-    fn read_on(&mut self, folder: &Path) -> Result<()> {
+    fn read_on(&mut self, folder: &Path, unskippable: &HashSet<String>) -> Result<()> {
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
             if path.extension().is_some_and(|it| it == "log")
@@ -136,12 +138,12 @@ impl Logs {
             lines.extend(unread.drain(..last_end.map_or(0, |it| it + 1)));
         }
         for line in String::from_utf8_lossy(&lines).split('\n') {
-            self.take(line);
+            self.take(line, unskippable);
         }
         Ok(())
     }
 
-    fn take(&mut self, line: &str) {
+    fn take(&mut self, line: &str, unskippable: &HashSet<String>) {
         match Message::parse(line) {
             Some(Message::Test { context, id, .. }) => self.running.push((context.to_owned(), id)),
             Some(Message::Result {
@@ -151,7 +153,11 @@ impl Logs {
                 ..
             }) => {
                 let ended = self.running.extract_if(.., |(it, _)| it == context).last();
-                if let Some((_, id)) = ended.filter(|_| outcome >= Outcome::Interrupted) {
+                let has_failed = |(_, id): &(String, String)| match outcome {
+                    Outcome::Skipped => unskippable.contains(id),
+                    _ => outcome >= Outcome::Interrupted,
+                };
+                if let Some((_, id)) = ended.filter(has_failed) {
                     self.failed.push(Failure {
                         id,
                         outcome,

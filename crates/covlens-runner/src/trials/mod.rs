@@ -67,6 +67,8 @@ pub struct PlannedTest {
     pub time_limit: Duration,
     /// See `Surveyed::steps`.
     pub step_limit: u64,
+    /// Otherwise it fails if it skips itself.
+    pub may_skip: bool,
 }
 
 /// Runs tests, as nearly in the given order as their runner allows, up to the first that fails.

@@ -257,7 +257,9 @@ impl<'a> Hearing<'a> {
 
     /// Tests that share an id count as one.
     fn note_result(&mut self, mut surveyed: Surveyed, message: String) -> Option<()> {
-        if surveyed.outcome.is_bad() {
+        if surveyed.outcome.is_bad()
+            || (surveyed.outcome == Outcome::Skipped && !self.running?.may_skip)
+        {
             self.note_crash(message);
         }
         let id = &self.running.take()?.id;

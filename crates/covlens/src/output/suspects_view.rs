@@ -19,8 +19,10 @@ pub fn render(findings: &Findings) -> String {
     }
     let mut sections = Vec::new();
     // A formula's values are about all failing tests together.
-    if groups.len() == 1 || findings.locators != [COMBINED] {
+    if findings.locators != [COMBINED] {
         sections.push(ranking("Suspects", overall, findings, &texts));
+    } else if let [only] = &groups[..] {
+        sections.push(ranking("Suspects", only, findings, &texts));
     }
     if groups.len() > 1 {
         for (number, group) in (1..).zip(groups) {
@@ -89,6 +91,7 @@ fn heading(suspect: &Suspect, texts: &Texts) -> String {
         .map(|it| format!(" in {}", shortened(it)));
     let score = match suspect.score {
         f64::MAX => "infinite".to_owned(),
+        f64::MIN => "minus infinite".to_owned(),
         score => format!("{score:.3}"),
     };
     let figures = styled(FAINT, format!("score {score}{tie}"));

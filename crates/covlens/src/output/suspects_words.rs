@@ -76,13 +76,13 @@ pub fn notes(findings: &Findings) -> Vec<String> {
         None
     };
     let deep = findings.deep.map(|deep| {
+        let tried = counted(deep.effects.len(), "mutant");
         let ending = match (deep.was_cut_short, deep.was_interrupted) {
-            (true, _) => "; a larger --budget tries more",
+            (true, _) => "; a larger --budget tries more, and leaves more time to confirm a fix",
             (_, true) => ", and was interrupted",
             _ => "",
         };
-        let (tried, planned) = (deep.effects.len(), deep.planned);
-        format!("tried {tried} of the top suspects' {planned} mutants{ending}")
+        format!("tried {tried} of the top suspects{ending}")
     });
     lack.map(str::to_owned).into_iter().chain(deep).collect()
 }
@@ -114,7 +114,7 @@ pub fn evidence(suspect: &Suspect) -> Vec<String> {
         _ => format!("reached by {}", tests(suspect.counts)),
     }];
     if suspect.is_sole {
-        evidence.push("a failing test reaches no other function".to_owned());
+        evidence.push("a failing test reaches no other function of the code under test".to_owned());
     }
     if let Some((line, lead)) = &suspect.lead {
         let is_its_own = std::ptr::eq(*line, suspect.place);

@@ -7,6 +7,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
+use covlens_model::Outcome;
+
 use super::survey::{Knowledge, lineage};
 use crate::protocol::push_line;
 use crate::trials::{PlannedTest, Trial};
@@ -32,6 +34,7 @@ pub struct Order<'a> {
     pub tables: BTreeSet<String>,
     /// The id that the plan has for each test whose failure counts.
     planned: HashMap<&'a str, &'a str>,
+    unskippable: HashSet<&'a str>,
     /// By the ids of top-level tests, and for each test within them.
     time_limits: HashMap<&'a str, Duration>,
     /// For any other test.
@@ -74,6 +77,9 @@ impl<'a> Order<'a> {
             let Some(nearest) = known.next() else {
                 continue;
             };
+            order
+                .unskippable
+                .extend((!test.may_skip).then_some(nearest));
             let planned = order.planned.entry(nearest).or_insert(&test.id);
             if nearest == test.id {
                 *planned = nearest;
@@ -121,6 +127,10 @@ impl<'a> Order<'a> {
     fn push(&mut self, fields: &[&str]) {
         let fields: Vec<&[u8]> = fields.iter().map(|it| it.as_bytes()).collect();
         push_line(&mut self.text, &fields);
+    }
+
+    pub fn is_failure(&self, id: &str, outcome: Outcome) -> bool {
+        outcome.is_bad() || (outcome == Outcome::Skipped && self.unskippable.contains(id))
     }
 
     pub fn planned_as(&self, id: &str) -> Option<&'a str> {

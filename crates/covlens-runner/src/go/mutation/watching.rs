@@ -198,7 +198,8 @@ impl Watch<'_> {
                 let known = progress.outcomes.entry(id.clone()).or_insert(outcome);
                 *known = outcome.max(*known);
                 self.renew_limits();
-                let planned = self.order.planned_as(&id).filter(|_| outcome.is_bad());
+                let has_failed = self.order.is_failure(&id, outcome);
+                let planned = self.order.planned_as(&id).filter(|_| has_failed);
                 return planned.map(|it| Stop::Failed(it.to_owned(), message));
             }
             Message::Note(note) if note == "endless" => {

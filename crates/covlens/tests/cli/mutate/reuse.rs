@@ -183,3 +183,16 @@ fn a_mutant_that_ran_out_of_time_is_tried_again_with_more() {
         "Survived"
     );
 }
+
+#[test]
+fn a_wanted_file_that_the_record_lacks_is_named_and_stops_the_gate() {
+    let project = on_topic(adult());
+    project.write("other.py", "def one():\n    return 1\n");
+    (project.covlens("run --source lib.py -- python3 -m pytest -q")).exits(0);
+    for choice in ["lib.py other.py", "--changed"] {
+        (project.covlens(&format!("mutate {choice} --fail-under 0")))
+            .exits(2)
+            .says("other.py:1: it lies outside the sources that were recorded");
+    }
+    (project.covlens("mutate lib.py --changed --fail-under 0")).exits(0);
+}

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{PYTEST, calling, failing, place, prime_suspect, suspects};
 use crate::go;
+use crate::javascript::{Tools, project_on};
 use crate::support::Project;
 
 const STEPS: &str = "\
@@ -128,4 +129,16 @@ func TestMake(t *testing.T) {
     assert_eq!(groups(&project), json!([["TestMake/one", "m.go:4"]]));
     project.write("covlens.toml", "quarantine = ['*/one']");
     project.covlens("suspects").says("no failing test");
+}
+
+#[test]
+fn an_arrow_function_is_listed_once_and_only_if_it_ran() {
+    let library = "const unused = (x) => x + 1;\nexports.adult = (age) =>\n  age > 18;\n";
+    let tests = "require('node:test')('edge', () => {
+        require('node:assert').ok(require('./lib.js').adult(18));
+    });";
+    let project = project_on(Tools::Usual, &[("lib.js", library), ("a.test.js", tests)]);
+    project.covlens("run -- node --test a.test.js").exits(1);
+    let functions = suspects(&project, "--level function");
+    assert_eq!(Vec::from_iter(functions.iter().map(place)), ["lib.js:2"]);
 }

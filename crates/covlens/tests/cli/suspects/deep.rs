@@ -161,3 +161,43 @@ func TestCost(t *testing.T) {
     project.covlens("run").exits(1);
     assert_fixes(&project, "m.go:4", "isFree := total >= 50");
 }
+
+#[test]
+fn a_mutant_that_makes_the_failing_test_skip_mends_nothing() {
+    let in_python = failing(&[
+        ("lib.py", "def supported():\n    return True\n"),
+        (
+            "test_lib.py",
+            "import lib, pytest\ndef test_it():\n    lib.supported() or pytest.skip()\n    assert 0\n",
+        ),
+    ]);
+    let tests = "package m\n\nimport \"testing\"\n
+func TestIt(t *testing.T) {
+\tif !Supported() { t.SkipNow() }
+\tt.Error(\"no\")
+}\n";
+    let source = "package m\n\nfunc Supported() bool { return true }\n";
+    let in_go = go::project(&[("m.go", source), ("m_test.go", tests)]);
+    in_go.covlens("run").exits(1);
+    for project in [in_python, in_go] {
+        let answer = project.json("suspects --deep --budget 300");
+        assert_eq!(answer["possible_fixes"], json!([]));
+        let evidence = answer["suspects"][0]["evidence"].to_string();
+        assert!(evidence.contains("changes the failure"), "{evidence}");
+    }
+}
+
+#[test]
+fn a_fix_for_one_suite_need_not_mend_another() {
+    let project = Project::with(&[
+        ("lib.py", SHIPPING),
+        ("test_lib.py", TEST_SHIPPING),
+        ("test_other.py", "def test_other(): assert False\n"),
+    ]);
+    for suite in ["lib", "other"] {
+        let run = format!("run --append --suite {suite} -- python3 -m pytest test_{suite}.py");
+        project.covlens(&run).exits(1);
+    }
+    (project.covlens("suspects --deep --budget 300 --suite lib"))
+        .prints("Possible fix at lib.py:4");
+}

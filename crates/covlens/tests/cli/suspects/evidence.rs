@@ -169,3 +169,18 @@ fn source_text_cannot_drive_the_terminal() {
         .covlens("suspects")
         .prints("2 |     return '\\u{1b}[2J é'\n");
 }
+
+#[test]
+fn a_doctest_makes_no_test_code_of_what_is_named_like_a_test() {
+    let module = "\
+def testimonial():
+    '''
+    >>> testimonial()
+    'good'
+    '''
+    return 'bad'
+";
+    let project = Project::with(&[("lib.py", module)]);
+    (project.covlens("run -- python3 -m pytest --doctest-modules")).exits(1);
+    assert_eq!(place(&suspects(&project, "")[0]), "lib.py:6");
+}

@@ -76,8 +76,13 @@ class Stay {
       witness.expectTests();
       await this.#runFile(file);
       witness.unfollow();
-      if (await this.#leftovers.delayOrSpoilTheExit()) {
-        this.#noteUntidyEnd(order, relative(witness.manifest.root, file.path));
+      const path = relative(witness.manifest.root, file.path);
+      if (await this.#leftovers.delayTheExit()) {
+        this.#noteUntidyEnd(order, path, 'delays-the-exit');
+      }
+      // Jest sets one too, if a test file logs or imports after its end.
+      if (process.exitCode) {
+        this.#noteUntidyEnd(order, path, 'sets-a-status');
       }
       isSpoiled = !(await this.#leftovers.clear()) || isSpoiled;
     }
@@ -97,12 +102,13 @@ class Stay {
    * Only a real run shows whether Jest then hangs or fails.
    * @param {Order} order
    * @param {string} path
+   * @param {import('./notes.cjs').Fact} fact
    */
-  #noteUntidyEnd(order, path) {
+  #noteUntidyEnd(order, path, fact) {
     if (order.isSurvey) {
-      order.notes.add(path, 'ends-untidily');
-    } else if (order.mutant !== undefined && !order.notes.has(path, 'ends-untidily')) {
-      this.#witness.pipes.answer('unfit', `${path} left something running`);
+      order.notes.add(path, fact);
+    } else if (order.mutant !== undefined && !order.notes.has(path, fact)) {
+      this.#witness.pipes.answer('unfit', `${path} ends untidily`);
       order.isOver = true;
     }
   }

@@ -69,9 +69,8 @@ class Leftovers {
     this.#resources = process.getActiveResourcesInfo();
   }
 
-  /** Jest sets a status if a test file logs or imports after its end. */
-  async delayOrSpoilTheExit() {
-    return !(await comesTrue(() => !this.#hasNewResources())) || Boolean(process.exitCode);
+  async delayTheExit() {
+    return !(await comesTrue(() => !this.#hasNewResources()));
   }
 
   /** Undoes what it can, and tells whether that was all. */

@@ -9,7 +9,7 @@ const { stringify } = JSON;
 
 const MAX_NAME_LENGTH = 100;
 
-/** @typedef {'exists' | 'fails' | 'is-cheap' | 'ends-untidily'} Fact */
+/** @typedef {'exists' | 'fails' | 'is-cheap' | 'delays-the-exit' | 'sets-a-status'} Fact */
 
 class Notes {
   #folder;

@@ -83,3 +83,14 @@ fn no_trial_writes_a_snapshot_even_if_the_command_would() {
         }
     }
 }
+
+#[test]
+fn a_status_that_a_mutant_sets_kills_even_if_the_tests_leave_a_timer() {
+    let library = "exports.check = (isBad) => { if (isBad) process.exitCode = 1; };";
+    let tests =
+        "it('checks', () => { require('./lib.js').check(false); setTimeout(() => {}, 50); });";
+    let project = project(&[("lib.js", library), ("a.test.js", tests)]);
+    let (report, _) = mutate_under(&project, "jest");
+    assert_eq!(report.with_status("Killed").len(), 1);
+    report.agrees_with_real_edits(&project, "jest");
+}
