@@ -19,16 +19,21 @@ Vector = NDArray[np.float64]
 FIRST_GUESS = {
     "FailureCoverage": 2.0,
     "FailureRatio": 1.0,
+    "Standing": 0.5,
     "TellingTurn": 1.0,
     "Crash": 2.0,
     "OnStack": 1.0,
     "BeforeStack": 1.0,
     "Defines": -1.0,
     "RanBefore": -1.0,
+    "Named": 2.0,
     "Moves": 0.5,
     "Mends": 1.0,
     "MendsHarmlessly": 1.0,
+    "Fixes": 2.0,
 }
+# Evidence never clears a line, whatever a few faults suggest. Only these may have either sign.
+NO_EVIDENCE = {"Length", "Decides", "Defines", "RanBefore", "Tried"}
 PENALTY = 1.5
 STEPS = 1500
 STEP_SIZE = 0.1
@@ -64,13 +69,14 @@ def mean_clues(clues: Vector, weights: Vector) -> Vector:
 
 def fit(names: list[str], samples: list[Sample]) -> Vector:
     guess = np.array([FIRST_GUESS.get(name, 0.0) for name in names])
+    least = np.array([-np.inf if name in NO_EVIDENCE else 0.0 for name in names])
     weights = guess.copy()
     for _ in range(STEPS):
         slope = PENALTY * (guess - weights)
         for sample in samples:
             slope += mean_clues(sample.clues[sample.is_faulty], weights)
             slope -= mean_clues(sample.clues, weights)
-        weights += STEP_SIZE * slope / len(samples)
+        weights = np.maximum(least, weights + STEP_SIZE * slope / len(samples))
     return weights
 
 
@@ -98,7 +104,9 @@ def main() -> None:
     for way in ("default", "deep"):
         names, samples = samples_in(folder, way)
         print(f"{way}: {cross_check(names, samples)}")
-        columns.append(fit(names, samples))
+        # A clue that never shows would keep its first guess.
+        is_seen = np.any([sample.clues.any(axis=0) for sample in samples], axis=0)
+        columns.append(fit(names, samples) * is_seen)
     for name, plain, deep in zip(names, *columns, strict=True):
         print(f"    (Clue::{name}, {plain:.2f}, {deep:.2f}),")
 

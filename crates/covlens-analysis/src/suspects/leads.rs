@@ -14,8 +14,6 @@ use super::words::{self, Shares, Words};
 /// The text of so many lines is read, best first, and that of so many tests.
 const MAX_LINES_READ: usize = 3000;
 const MAX_TESTS_READ: usize = 50;
-/// Of a test, so many lines before the one that failed are read.
-const TEST_LINES_READ: u32 = 5;
 
 /// A line that may be at fault.
 #[derive(Clone)]
@@ -65,14 +63,16 @@ pub fn leads<'a>(scene: &Scene<'a>, tests: &[&Test], failed: &Tally) -> Vec<Lead
         };
         lead.count_as(lead.counts);
         lead.clues.set(Clue::Decides, place.decides);
-        lead.clues.set(Clue::Defines, place.defines);
+        lead.clues.set(Clue::Defines, place.defines.is_some());
         lead
     }));
     note_turns(scene, tests, failed, &mut leads);
     note_neighbours(scene, &mut leads);
     note_stacks(scene, tests, &mut leads);
     tie_earlier_code(scene, &mut leads);
+    tie_declarations(scene, tests, failed, &mut leads);
     leads.retain(Lead::is_tied);
+    note_standings(&mut leads);
     note_words(scene, tests, &mut leads);
     leads
 }
@@ -149,7 +149,7 @@ fn tie_earlier_code(scene: &Scene, leads: &mut [Lead]) {
         let place = &scene.places.lines[lead.line];
         let first_line = scene.text_of(place).first();
         let name = first_line.and_then(|it| words::assigned_name(it));
-        let name = name.filter(|_| place.function.is_none() && !place.defines);
+        let name = name.filter(|_| place.function.is_none() && place.defines.is_none());
         let on_stack = lead.crashes + lead.calls;
         // A function on one line shares that with its declaration, which runs in any case.
         let function = scene.places.function_around(lead.line);
@@ -172,6 +172,50 @@ fn tie_earlier_code(scene: &Scene, leads: &mut [Lead]) {
     }
 }
 
+/// A declaration runs at import, yet its defaults act in each call, and a call that does not fit
+/// it fails before any line of the function runs.
+fn tie_declarations(scene: &Scene, tests: &[&Test], failed: &Tally, leads: &mut [Lead]) {
+    let mut mentions: HashMap<&str, u32> = HashMap::new();
+    for name in tests.iter().flat_map(|it| words::names_in(it)) {
+        *mentions.entry(name).or_default() += 1;
+    }
+    for lead in leads.iter_mut().filter(|it| it.counts.ef == 0) {
+        let place = &scene.places.lines[lead.line];
+        let named = scene.declared_name(place).and_then(|it| mentions.get(it));
+        let function = scene.places.function_defined_by(lead.line);
+        let (entered, ep) = function.map_or((0, 0), |it| {
+            (failed.functions[it], scene.passed.functions[it])
+        });
+        let ef = match named {
+            Some(&named) => named.max(entered),
+            None if entered > 0 && words::has_defaults(scene.text_of(place)) => entered,
+            None => continue,
+        };
+        lead.count_as(scene.counts(ef, ep, tests));
+        lead.clues.set(Clue::RanBefore, true);
+        let share = named.map_or(0.0, |&it| f64::from(it) / tests.len() as f64);
+        lead.clues.set(Clue::Named, share);
+    }
+}
+
+/// A tie counts at its middle. Code that ran before the tests pushes no other line down.
+fn note_standings(leads: &mut [Lead]) {
+    let telling = |lead: &Lead| {
+        let clues = [Clue::FailureCoverage, Clue::FailureRatio, Clue::TellingTurn];
+        clues.map(|it| lead.clues.get(it)).iter().sum::<f64>()
+    };
+    let reached = leads.iter().filter(|it| it.counts.ef > 0);
+    let mut rivals = Vec::from_iter(reached.map(telling));
+    rivals.sort_by(|a, b| b.total_cmp(a));
+    for lead in leads {
+        let own = telling(lead);
+        let higher = rivals.partition_point(|&it| it > own);
+        let tied = rivals.partition_point(|&it| it >= own) - higher;
+        let rank = higher as f64 + (1 + tied.max(1)) as f64 / 2.0;
+        lead.clues.set(Clue::Standing, -rank.ln());
+    }
+}
+
 /// Best first. A tie is taken whole or not at all, so that it stays one.
 fn best_of<'l, 'a>(leads: &'l mut [Lead<'a>]) -> Vec<&'l mut Lead<'a>> {
     let tied = leads.iter_mut().filter(|it| it.is_tied());
@@ -189,12 +233,6 @@ fn note_words(scene: &Scene, tests: &[&Test], leads: &mut [Lead]) {
     };
     let messages = among_tests(&|test| words::words(test.message.as_deref().map(str::as_bytes)));
     let names = among_tests(&|test| words::words([test.id.as_bytes()]));
-    let test_code = among_tests(&|test| {
-        let frames = test.frames.iter().filter(|it| scene.line_of(it).is_none());
-        let lines = frames
-            .flat_map(|it| scene.text(&it.path, it.line.saturating_sub(TEST_LINES_READ), it.line));
-        words::words(lines.copied())
-    });
 
     let best = best_of(leads);
     let places = Vec::from_iter(best.iter().map(|it| &scene.places.lines[it.line]));
@@ -205,7 +243,6 @@ fn note_words(scene: &Scene, tests: &[&Test], leads: &mut [Lead]) {
         let clues = &mut lead.clues;
         clues.set(Clue::InMessages, messages.echo(own, &code));
         clues.set(Clue::InTestNames, names.echo(own, &code));
-        clues.set(Clue::InTestCode, test_code.echo(own, &code));
         let function = words::words(scene.function_name(place).map(str::as_bytes));
         clues.set(Clue::FunctionInTestNames, names.echo(&function, &code));
         let tokens = scene.text_of(place).iter().flat_map(|it| words::tokens(it));
@@ -233,12 +270,13 @@ pub fn note_effects<'a>(
         else {
             continue;
         };
-        let clues = clues_from(&shifts, effect.does_harm);
+        let mut clues = clues_from(&shifts, effect.does_harm);
+        clues.set(Clue::Fixes, effect.is_fix);
         for (clue, value) in clues.all().filter(|(_, value)| *value > 0.0) {
             lead.clues.raise_to(clue, value);
         }
         let weight = clues.all().map(|(_, value)| value).sum::<f64>();
-        let weight = weight + f64::from(effect.is_fix) + clues.get(Clue::Mends) * 2.0;
+        let weight = weight + clues.get(Clue::Mends) * 2.0;
         let best = best_weights.entry(lead.line).or_default();
         if weight > *best {
             (*best, lead.effect) = (weight, Some(effect));

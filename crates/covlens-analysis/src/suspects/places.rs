@@ -18,8 +18,8 @@ pub struct Place {
     pub function: Option<u32>,
     pub slots: Vec<u32>,
     pub decides: bool,
-    /// It is the first line of a function with a block.
-    pub defines: bool,
+    /// The function with a block whose first line it is.
+    pub defines: Option<u32>,
 }
 
 impl Place {
@@ -104,6 +104,13 @@ impl<'a> Places<'a> {
         self.function_indexes.get(&key).copied()
     }
 
+    /// An index of the functions, if the failing tests reach the one that starts on this line.
+    pub fn function_defined_by(&self, line: usize) -> Option<usize> {
+        let place = &self.lines[line];
+        let key = (place.file, place.defines?);
+        self.function_indexes.get(&key).copied()
+    }
+
     /// `None` if the hits are of several functions, or of none.
     pub fn only_function_in(&self, hits: &Hits) -> Option<usize> {
         let elements = self.spectrum.elements_in(hits);
@@ -160,7 +167,7 @@ fn lines_of(index: usize, file: &FileRecord) -> impl Iterator<Item = Place> {
             }
             match function.form {
                 FunctionForm::Expression => place.slots.push(file.first_slot + function.probe),
-                FunctionForm::Block => place.defines = true,
+                FunctionForm::Block => place.defines = place.defines.or(Some(number)),
             }
         }
     }

@@ -7,6 +7,7 @@ use roaring::MultiOps;
 
 use super::locators::Counts;
 use super::places::{Place, Places, Tally};
+use super::words;
 use crate::text_lines;
 
 /// The tests that are evidence, and the code that may be at fault.
@@ -39,13 +40,16 @@ impl Case<'_> {
         let (own, shared) = self.hits();
         let frames = self.failing.iter().flat_map(|it| &it.frames);
         let on_stack: BTreeSet<&ProjectPath> = frames.map(|it| &it.path).collect();
+        let named = BTreeSet::from_iter(self.failing.iter().flat_map(|it| words::names_in(it)));
+        let is_named = |name| words::short_name(name).is_some_and(|it| named.contains(it));
         let involved = self.files.iter().copied().filter(|index| {
             let file = &self.record.files[*index];
             let is_data = (file.outline.unreached.functions).is_some_and(|it| it.total == 0);
+            let has_named = || file.outline.functions.iter().any(|it| is_named(&it.name));
             own.range_cardinality(file.slots()) > 0
                 || on_stack.contains(&file.path)
                 || self.changed.contains_key(index)
-                || (is_data && shared.range_cardinality(file.slots()) > 0)
+                || (shared.range_cardinality(file.slots()) > 0 && (is_data || has_named()))
         });
         involved.collect()
     }
@@ -60,7 +64,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// `texts` are those of the files involved, and of the tests on the failures' stacks.
+    /// `texts` are those of the files involved.
     pub fn of(case: &'a Case<'a>, texts: &'a HashMap<ProjectPath, Vec<u8>>) -> Self {
         let (own, shared) = case.hits();
         let places = Places::among(
@@ -89,21 +93,26 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Those of these lines that are known.
-    pub fn text(&self, path: &ProjectPath, first: u32, last: u32) -> &[&'a [u8]] {
-        let lines = self.texts.get(path).map_or(&[][..], Vec::as_slice);
-        let end = lines.len().min(last as usize);
-        &lines[end.min(first.saturating_sub(1) as usize)..end]
-    }
-
+    /// Empty if the record came without its sources.
     pub fn text_of(&self, place: &Place) -> &[&'a [u8]] {
         let path = &self.case.record.files[place.file].path;
-        self.text(path, place.line, place.end_line)
+        let lines = self.texts.get(path).map_or(&[][..], Vec::as_slice);
+        let end = lines.len().min(place.end_line as usize);
+        &lines[end.min(place.line.saturating_sub(1) as usize)..end]
     }
 
     pub fn function_name(&self, place: &Place) -> Option<&'a str> {
         let functions = &self.case.record.files[place.file].outline.functions;
         Some(&functions[place.function? as usize].name)
+    }
+
+    /// That of the function or class that starts on this line.
+    pub fn declared_name(&self, place: &Place) -> Option<&'a str> {
+        let functions = &self.case.record.files[place.file].outline.functions;
+        match place.defines {
+            Some(index) => words::short_name(&functions[index as usize].name),
+            None => words::class_name(self.text_of(place).first()?),
+        }
     }
 
     /// The line under suspicion whose statements run over this one.

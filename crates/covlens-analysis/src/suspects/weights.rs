@@ -6,6 +6,9 @@ pub enum Clue {
     FailureCoverage,
     /// The logarithm of the share that fails, of the tests that reach it.
     FailureRatio,
+    /// Less the logarithm of its rank by those two and its turns. Where nearly all tests fail, a
+    /// small lead in them says much.
+    Standing,
     /// How much better than the line one of its turns tells failing from passing tests.
     TellingTurn,
     /// How much better than the line the best line of its function does.
@@ -20,8 +23,6 @@ pub enum Clue {
     InMessages,
     /// It shares words with the failing tests' names.
     InTestNames,
-    /// It shares words with the tests' code, where that failed.
-    InTestCode,
     /// Its function's name shares words with the failing tests' names.
     FunctionInTestNames,
     /// The logarithm of the number of its tokens.
@@ -30,6 +31,8 @@ pub enum Clue {
     Defines,
     /// It ran before the tests, and the first two clues are those of a line that uses its name.
     RanBefore,
+    /// The share of the errors whose message names the function or class that it declares.
+    Named,
     /// Mutants of it were tried. All that follow are of the best one.
     Tried,
     /// The share of the failures that the mutant changes in any way.
@@ -42,31 +45,35 @@ pub enum Clue {
     Mends,
     /// The same, if it breaks no passing test.
     MendsHarmlessly,
+    /// It makes the whole suite pass.
+    Fixes,
 }
 
 /// Each clue in its order, with its weight without mutants and with them.
-pub const WEIGHTS: [(Clue, f64, f64); 21] = [
-    (Clue::FailureCoverage, 2.0, 2.0),
-    (Clue::FailureRatio, 1.0, 1.0),
-    (Clue::TellingTurn, 1.0, 1.0),
-    (Clue::TellingFunction, 0.0, 0.0),
-    (Clue::Crash, 2.0, 2.0),
-    (Clue::OnStack, 1.0, 1.0),
-    (Clue::BeforeStack, 1.0, 1.0),
-    (Clue::InMessages, 0.3, 0.3),
-    (Clue::InTestNames, 0.3, 0.3),
-    (Clue::InTestCode, 0.3, 0.3),
-    (Clue::FunctionInTestNames, 0.3, 0.3),
-    (Clue::Length, 0.5, 0.5),
-    (Clue::Decides, 0.3, 0.3),
-    (Clue::Defines, -1.0, -1.0),
-    (Clue::RanBefore, -1.0, -1.0),
-    (Clue::Tried, 0.0, -1.0),
-    (Clue::Moves, 0.0, 1.0),
-    (Clue::Alters, 0.0, 0.5),
-    (Clue::AltersHarmlessly, 0.0, 0.5),
-    (Clue::Mends, 0.0, 1.0),
-    (Clue::MendsHarmlessly, 0.0, 1.0),
+pub const WEIGHTS: [(Clue, f64, f64); 23] = [
+    (Clue::FailureCoverage, 0.40, 0.39),
+    (Clue::FailureRatio, 0.25, 0.24),
+    (Clue::Standing, 0.73, 0.65),
+    (Clue::TellingTurn, 0.00, 0.00),
+    (Clue::TellingFunction, 0.68, 0.58),
+    (Clue::Crash, 2.23, 2.25),
+    (Clue::OnStack, 0.97, 0.96),
+    (Clue::BeforeStack, 0.48, 0.47),
+    (Clue::InMessages, 0.87, 0.88),
+    (Clue::InTestNames, 0.52, 0.35),
+    (Clue::FunctionInTestNames, 0.03, 0.03),
+    (Clue::Length, 0.21, 0.14),
+    (Clue::Decides, 0.09, -0.01),
+    (Clue::Defines, 0.35, 0.42),
+    (Clue::RanBefore, -0.96, -0.81),
+    (Clue::Named, 0.82, 0.87),
+    (Clue::Tried, 0.00, 0.15),
+    (Clue::Moves, 0.00, 0.00),
+    (Clue::Alters, 0.00, 0.96),
+    (Clue::AltersHarmlessly, 0.00, 0.35),
+    (Clue::Mends, 0.00, 1.39),
+    (Clue::MendsHarmlessly, 0.00, 1.43),
+    (Clue::Fixes, 0.00, 2.00),
 ];
 
 /// How likely the fault is on a changed line, if all failing tests reach one. It is not fitted,

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use covlens_model::Test;
+
 const SHORTEST_WORD: usize = 3;
 /// Of a line of minified code, or of a long table.
 const MAX_BYTES: usize = 2000;
@@ -62,4 +64,33 @@ pub fn assigned_name(line: &[u8]) -> Option<&str> {
     let target = &line[..memchr::memchr(b'=', line)?];
     let target = target.split(|byte| b":[".contains(byte)).next()?;
     tokens(target).last().filter(|_| !target.contains(&b'('))
+}
+
+/// The last part of a function's name, such as `add` of `Cart.add`.
+pub fn short_name(function: &str) -> Option<&str> {
+    tokens(function.as_bytes()).last()
+}
+
+pub fn class_name(line: &[u8]) -> Option<&str> {
+    let mut rest = tokens(line).skip_while(|it| ["export", "default"].contains(it));
+    rest.next().filter(|&it| it == "class").and(rest.next())
+}
+
+/// The tokens of an error's message. A failed assertion names whatever the test has called.
+pub fn names_in(test: &Test) -> BTreeSet<&str> {
+    let message = test.message.as_deref().unwrap_or_default().as_bytes();
+    let first = tokens(message).next().unwrap_or_default();
+    if !first.ends_with("Error") || first == "AssertionError" {
+        return BTreeSet::new();
+    }
+    let names = tokens(message).filter(|it| it.len() >= SHORTEST_WORD);
+    names.collect()
+}
+
+pub fn has_defaults(signature: &[&[u8]]) -> bool {
+    let bytes = signature.iter().copied().flatten();
+    let parameters = bytes.skip_while(|&&it| it != b'(');
+    parameters
+        .take_while(|&&it| it != b')')
+        .any(|&it| it == b'=')
 }

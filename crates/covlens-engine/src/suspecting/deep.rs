@@ -20,7 +20,7 @@ use crate::mutating::workshop::Workshop;
 use crate::{Progress, Project};
 
 /// For each second of the budget, so many lines are mutated at most.
-const LINES_PER_SECOND: f64 = 2.0;
+const LINES_PER_SECOND: f64 = 5.0;
 const FEWEST_LINES: usize = 20;
 /// A mutant that makes a test slow is of little interest here.
 const SLACK: Duration = Duration::from_secs(1);

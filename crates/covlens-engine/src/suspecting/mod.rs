@@ -104,14 +104,7 @@ fn texts_of(project: &Project, case: &Case) -> Result<HashMap<ProjectPath, Vec<u
         .files_involved()
         .into_iter()
         .map(|it| &record.files[it]);
-    let mut hashes: HashMap<_, _> = files
-        .filter_map(|it| Some((&it.path, it.source?)))
-        .collect();
-    for frame in case.failing.iter().flat_map(|test| &test.frames) {
-        let input = record.input(&frame.path).filter(|it| it.has_text);
-        hashes.extend(input.map(|it| (&it.path, it.hash)));
-    }
+    let hashes = files.filter_map(|it| Some((&it.path, it.source?)));
     let store = project.store()?;
-    let texts = hashes.into_iter();
-    (texts.map(|(path, hash)| Ok((path.clone(), store.source(hash)?)))).collect()
+    (hashes.map(|(path, hash)| Ok((path.clone(), store.source(hash)?)))).collect()
 }

@@ -147,7 +147,9 @@ fn remarks(lead: &Lead) -> Vec<String> {
         Some(label) => format!("its branch `{label}` is taken by {}", tests(counts)),
         None => format!("one of its conditions is evaluated by {}", tests(counts)),
     }));
-    if lead.clues.get(Clue::InMessages) >= CLEAR_ECHO {
+    if lead.clues.get(Clue::Named) > 0.0 {
+        remarks.push("declares a name that an error's message has".to_owned());
+    } else if lead.clues.get(Clue::InMessages) >= CLEAR_ECHO {
         remarks.push("shares rare words with the failure's message".to_owned());
     }
     remarks.extend(lead.effect.map(effect));

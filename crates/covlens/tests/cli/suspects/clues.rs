@@ -81,6 +81,17 @@ fn code_that_runs_at_import_can_be_a_suspect() {
     project.covlens(PYTEST).exits(2).says("1. rates.py:5");
 }
 
+#[test]
+fn a_signature_that_refuses_the_call_is_a_suspect_though_no_test_got_past_it() {
+    let tests = "import lib\ndef test_it(): assert lib.price(1, rebate=1) == 11\n";
+    let source = format!("def other():\n    pass\n{STEPS}");
+    let project = failing(&[("lib.py", &source), ("test_lib.py", tests)]);
+    assert_eq!(suspects(&project, "--locator ochiai").len(), 0);
+    let places = Vec::from_iter(suspects(&project, "").iter().map(place));
+    assert_eq!(places, ["lib.py:3"]);
+    assert!(evidence(&project).contains("declares a name"));
+}
+
 /// The names of each group's tests, and its first suspect.
 fn groups(project: &Project) -> Value {
     let answer = project.json("suspects");
@@ -134,9 +145,8 @@ func TestMake(t *testing.T) {
 #[test]
 fn an_arrow_function_is_listed_once_and_only_if_it_ran() {
     let library = "const unused = (x) => x + 1;\nexports.adult = (age) =>\n  age > 18;\n";
-    let tests = "require('node:test')('edge', () => {
-        require('node:assert').ok(require('./lib.js').adult(18));
-    });";
+    let tests = "const { adult } = require('./lib.js');
+        require('node:test')('edge', () => require('node:assert').ok(adult(18)));";
     let project = project_on(Tools::Usual, &[("lib.js", library), ("a.test.js", tests)]);
     project.covlens("run -- node --test a.test.js").exits(1);
     let functions = suspects(&project, "--level function");
