@@ -130,7 +130,8 @@ def main() -> None:
     packages = [it for it in packages if arguments.packages or it.is_for_tuning == arguments.tuning]
     ways = list(ways_to_ask(arguments.budget))
 
-    singles, doubles = [], []
+    singles: list[dict[str, Any]] = []
+    doubles: list[dict[str, list[float]]] = []
     for package in packages:
         bench = Workbench(package)
         faults = bench.faults()

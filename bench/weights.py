@@ -8,10 +8,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import fault_corpus
 import numpy as np
 from numpy.typing import NDArray
-
-import fault_corpus
 
 Vector = NDArray[np.float64]
 
