@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -115,9 +116,9 @@ class Workbench:
         outcomes = self.record()
         if not outcomes or any(outcome in FAILURES for outcome in outcomes.values()):
             raise SystemExit(f"the tests in {self.folder} do not pass")
-        hunks = [hunk for hunk in self._hunks() if self._may_break(hunk)]
+        hunks = list(islice(filter(self._may_break, self._hunks()), MAX_HUNKS_TRIED))
         found: list[Fault] = []
-        for hunk in hunks[:MAX_HUNKS_TRIED]:
+        for hunk in hunks:
             if len(found) < MAX_FAULTS and not any(overlap(hunk, fault) for fault in found):
                 with self.faulty(hunk):
                     if breaks_some_tests(self.record()):

@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::locators::Counts;
 
-/// This also bounds how deep a formula nests.
 const MAX_CHARACTERS: usize = 500;
+/// Of brackets, signs and powers. Each level takes room on the stack.
+const MAX_DEPTH: usize = 50;
 
 type Variable = fn(Counts) -> u32;
 
@@ -67,11 +68,17 @@ impl std::error::Error for BadFormula {}
 impl Formula {
     pub fn parse(text: &str) -> Result<Self, BadFormula> {
         if let Some((offset, _)) = text.char_indices().nth(MAX_CHARACTERS) {
-            let text = &text[..offset];
-            let complaint = format!("a formula has at most {MAX_CHARACTERS} characters");
-            return Err(Parser { text, rest: "" }.complain(complaint));
+            return Err(BadFormula {
+                text: text[..offset].to_owned(),
+                offset,
+                complaint: format!("a formula has at most {MAX_CHARACTERS} characters"),
+            });
         }
-        let mut parser = Parser { text, rest: text };
+        let mut parser = Parser {
+            text,
+            rest: text,
+            depth: 0,
+        };
         let term = parser.sum()?;
         match parser.rest.is_empty() {
             true => Ok(Self(term)),
@@ -104,6 +111,7 @@ impl Term {
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
+    depth: usize,
 }
 
 type Parsed = Result<Term, BadFormula>;
@@ -123,25 +131,35 @@ impl<'a> Parser<'a> {
     }
 
     fn product(&mut self) -> Parsed {
-        let mut term = self.power()?;
+        let mut term = self.factor()?;
         loop {
             if self.takes("*") {
-                term = Term::of_two(|a, b| a * b, term, self.power()?);
+                term = Term::of_two(|a, b| a * b, term, self.factor()?);
             } else if self.takes("/") {
-                term = Term::of_two(|a, b| a / b, term, self.power()?);
+                term = Term::of_two(|a, b| a / b, term, self.factor()?);
             } else {
                 return Ok(term);
             }
         }
     }
 
+    fn factor(&mut self) -> Parsed {
+        if self.depth > MAX_DEPTH {
+            return Err(self.complain(format!("a formula nests at most {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let term = self.power();
+        self.depth -= 1;
+        term
+    }
+
     fn power(&mut self) -> Parsed {
         if self.takes("-") {
-            return Ok(Term::OfOne(|it| -it, Box::new(self.power()?)));
+            return Ok(Term::OfOne(|it| -it, Box::new(self.factor()?)));
         }
         let base = self.operand()?;
         match self.takes("^") || self.takes("**") {
-            true => Ok(Term::of_two(f64::powf, base, self.power()?)),
+            true => Ok(Term::of_two(f64::powf, base, self.factor()?)),
             false => Ok(base),
         }
     }
@@ -279,6 +297,15 @@ mod tests {
             let mark = format!("\n  {}^", " ".repeat(column - 1));
             assert!(complaint.ends_with(&mark), "{complaint}");
         }
+    }
+
+    #[test]
+    fn nesting_is_refused_past_its_limit() {
+        let nested = |depth| format!("{}ef{}", "(".repeat(depth), ")".repeat(depth));
+        let deepest = Formula::parse(&nested(MAX_DEPTH)).unwrap();
+        assert_eq!(deepest.value(COUNTS), 2.0);
+        let complaint = Formula::parse(&nested(MAX_DEPTH + 1)).unwrap_err();
+        assert!(complaint.to_string().contains("nests at most 50 deep"));
     }
 
     #[test]
