@@ -45,7 +45,7 @@ pub enum Clue {
     Mends,
     /// The same, if it breaks no passing test.
     MendsHarmlessly,
-    /// It makes the whole suite pass.
+    /// It makes the whole suite pass. Its weight is chosen, not fitted.
     Fixes,
 }
 
