@@ -15,10 +15,8 @@ const LEAST_FOR_EXTRAS: Duration = Duration::from_millis(30);
 impl Case<'_> {
     /// In the suite's order. None if the survey shows that the mutant makes no difference.
     pub fn worth_running(&self, reaching: BTreeSet<Seat>, dependent: BTreeSet<Seat>) -> Vec<Seat> {
-        let is_shared = self.candidate.exposure.is_shared;
-        let is_surveyed =
-            self.is_switchable() && (!is_shared || self.command.abilities().sees_shared_work);
-        let exposed = match is_shared {
+        let is_surveyed = self.is_surveyed();
+        let exposed = match self.candidate.exposure.is_shared {
             true => &reaching | &dependent,
             false => reaching,
         };
@@ -31,6 +29,12 @@ impl Case<'_> {
         seats.extend(self.cheap_followers(&infected, unharmed));
         seats.extend(infected);
         seats.into_iter().collect()
+    }
+
+    /// Whether the survey can tell which tests the mutant makes a difference to.
+    fn is_surveyed(&self) -> bool {
+        let is_shared = self.candidate.exposure.is_shared;
+        self.is_switchable() && (!is_shared || self.command.abilities().sees_shared_work)
     }
 
     fn infects(&self, seat: Seat) -> bool {
@@ -61,6 +65,10 @@ impl Case<'_> {
         }
         let command = self.command;
         let mut best = seats.to_vec();
+        // The others can fail only after one of these has run.
+        if self.is_surveyed() && seats.iter().any(|&seat| self.infects(seat)) {
+            best.retain(|&seat| self.infects(seat));
+        }
         self.experience
             .sort(self.candidate, command.roster, &mut best);
         // Those that only depend on others' work have little chance without those.
