@@ -41,11 +41,20 @@ impl Spectrum {
 
     /// Each comes once for each of its slots.
     pub fn elements_in(&self, hits: &Hits) -> impl Iterator<Item = usize> {
-        let pairs = (hits & &self.slots).into_iter().flat_map(|slot| {
-            let (start, end) = (self.starts[slot as usize], self.starts[slot as usize + 1]);
-            &self.owners[start as usize..end as usize]
-        });
+        // Intersecting costs as much as there are slots, however few the hits.
+        let candidates = match self.slots.len() < hits.len() {
+            true => hits & &self.slots,
+            false => hits.clone(),
+        };
+        let pairs = candidates.into_iter().flat_map(|slot| self.owners_of(slot));
         pairs.map(|&(_, element)| element as usize)
+    }
+
+    fn owners_of(&self, slot: u32) -> &[(u32, u32)] {
+        match self.starts.get(slot as usize..) {
+            Some(&[start, end, ..]) => &self.owners[start as usize..end as usize],
+            _ => &[],
+        }
     }
 
     /// For each element, how many of the tests reach it.
