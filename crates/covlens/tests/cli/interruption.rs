@@ -29,9 +29,10 @@ fn hanging_project() -> Project {
 
 /// Returns covlens, and the ids of pytest and its child.
 fn start_hanging(project: &Project) -> (Child, [Pid; 2]) {
-    let mut command = project.command(COVLENS);
+    // A shell makes its background jobs, which these tests may be, ignore SIGINT.
+    let mut command = project.command("env");
     command
-        .args(["run", "--", "pytest"])
+        .args(["--default-signal=INT", COVLENS, "run", "--", "pytest"])
         .stdout(Stdio::null())
         .stderr(Stdio::null());
     let covlens = command.spawn().unwrap();
@@ -97,10 +98,11 @@ fn a_signal_to_covlens_ends_the_whole_group_and_keeps_the_hits() {
 /// Runs covlens on a terminal of its own, and types into it once `ready` exists.
 fn type_at_terminal(project: &Project, command: &str, ready: &str, keys: &str) -> Output {
     let driver = "
-import os, pty, sys, time
+import os, pty, signal, sys, time
 ready, keys, *command = sys.argv[1:]
 pid, terminal = pty.fork()
 if pid == 0:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execv(command[0], command)
 while not os.path.exists(ready):
     time.sleep(0.01)
