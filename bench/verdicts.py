@@ -25,6 +25,8 @@ EXPECTED = {
     "CompileError": {"fails"},
 }
 FAIL_FAST = {"pytest": ["-x"], "go": ["-failfast"]}
+# Where the suite tests only a part of the project.
+TESTED_PATHS = {"zod": ["src/v3"]}
 MAX_MEMORY = "ulimit -d 6000000"
 
 
@@ -56,6 +58,7 @@ class Bench:
         record = [COVLENS, "run", "--", *command]
         self.checkout = Checkout(self.subject.folder, scratch / "own", record, ".covlens/none")
         self.folder = self.checkout.folder
+        self.paths = TESTED_PATHS.get(name, [])
         seconds = measure(command, self.folder).wall_seconds
         # The first failure settles it, and a mutant that fails one test may hang the next.
         flags = [flag for word in command for flag in FAIL_FAST.get(word, [])]
@@ -64,13 +67,13 @@ class Bench:
 
     def sample(self, count: int, chance: random.Random) -> list[tuple[str, str, dict[str, Any]]]:
         """One shard is a sample that is spread evenly over the project."""
-        probe = json.loads(ask(self.folder, "--shard", "1/500", "--format", "json"))
+        probe = json.loads(ask(self.folder, *self.paths, "--shard=1/500", "--format=json"))
         shards = max(1, (sum(probe["totals"].values()) - 1) * 500 // (count * 11 // 10))
         shard = f"{chance.randint(1, shards)}/{shards}"
-        files = json.loads(ask(self.folder, "--shard", shard, "--format", "json"))["files"]
+        report = json.loads(ask(self.folder, *self.paths, "--shard", shard, "--format=json"))
         tried = [
             (path, file["source"], mutant)
-            for path, file in files.items()
+            for path, file in report["files"].items()
             for mutant in file["mutants"]
             if mutant["status"] in EXPECTED
         ]

@@ -102,7 +102,7 @@ impl Command<'_> {
     }
 
     /// `None` stands for all tests.
-    fn members_at(&self, seats: Option<&[Seat]>) -> Vec<&Member<'_>> {
+    pub fn members_at(&self, seats: Option<&[Seat]>) -> Vec<&Member<'_>> {
         match seats {
             Some(seats) => seats.iter().map(|&it| &self.roster.members[it]).collect(),
             None => self.members().collect(),
@@ -140,6 +140,22 @@ impl Command<'_> {
         mutant: Option<&Candidate>,
         seats: Option<&[Seat]>,
     ) -> Result<Ending> {
+        self.on_floor(seats, || self.launch_cold(time_limit, mutant, seats))
+    }
+
+    /// Runs one test while no other trial runs.
+    pub fn run_cold_alone(&self, mutant: &Candidate, seat: Seat) -> Result<Ending> {
+        let seats = Some(&[seat][..]);
+        let time_limit = self.cold_limit(seats);
+        (self.floor).hold_alone(|| self.launch_cold(time_limit, Some(mutant), seats))
+    }
+
+    fn launch_cold(
+        &self,
+        time_limit: Duration,
+        mutant: Option<&Candidate>,
+        seats: Option<&[Seat]>,
+    ) -> Result<Ending> {
         let mut files = unprobed(self.setting.files);
         let edited = mutant.map(|it| it.source.language.edited(it.source.text, it.edit));
         if let Some((candidate, text)) = mutant.zip(edited.as_ref()) {
@@ -165,7 +181,7 @@ impl Command<'_> {
             excuses_status: self.passes_whole.get() == Some(&false),
             time_limit,
         };
-        self.on_floor(seats, || run_cold(self.venue, &trial))
+        run_cold(self.venue, &trial)
     }
 
     fn with_parents<'m>(&self, id: &'m str) -> impl Iterator<Item = &'m str> + use<'m> {

@@ -47,7 +47,7 @@ impl<'a> Floor<'a> {
         }
     }
 
-    fn hold_alone<T>(&self, trial: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn hold_alone<T>(&self, trial: impl FnOnce() -> Result<T>) -> Result<T> {
         let _alone = self.lock.write();
         let result = trial();
         self.setting.workplace.clear_away()?;

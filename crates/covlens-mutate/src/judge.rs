@@ -137,6 +137,7 @@ impl Case<'_> {
             if stage == Stage::Cold {
                 seats.sort_unstable();
             }
+            let had_company = self.has_company(Some(&seats));
             let ending = self.run(stage, &seats)?;
             match ending {
                 Ending::Passed => break,
@@ -159,7 +160,11 @@ impl Case<'_> {
             let seat = seats[position];
             match command.checked_standing(seat)? {
                 Standing::Sound => {
-                    if !self.is_confirmed(stage, &ending, position, seat)? {
+                    let is_confirmed = match had_company && self.is_unwatched(seat) {
+                        true => self.fails_undisturbed(seat)?,
+                        false => self.is_confirmed(stage, &ending, position, seat)?,
+                    };
+                    if !is_confirmed {
                         return Ok(Finding::Unclear);
                     }
                     if command.roster.members[seat].is_solitary() && !command.still_pass(&[seat])? {
@@ -198,6 +203,29 @@ impl Case<'_> {
         Ok(fails_again)
     }
 
+    /// Whether other trials may run beside one with these tests. `None` stands for all tests.
+    fn has_company(&self, seats: Option<&[Seat]>) -> bool {
+        let members = self.command.members_at(seats);
+        self.command.setting.jobs > 1 && !members.iter().any(|it| it.is_solitary())
+    }
+
+    /// Only a survey shows whether a test needs a file or a port to itself.
+    fn is_unwatched(&self, seat: Seat) -> bool {
+        self.command.stage_for(seat) == Stage::Cold
+    }
+
+    /// If not, another trial may have been in its way, so it runs by itself from now on.
+    fn fails_undisturbed(&self, seat: Seat) -> Result<bool> {
+        let command = self.command;
+        let member = &command.roster.members[seat];
+        let fails = member.standing() == Standing::Sound
+            && command.culprit(&command.run_cold_alone(self.candidate, seat)?) == Some(seat);
+        if !fails {
+            member.make_solitary();
+        }
+        Ok(fails)
+    }
+
     fn try_on_whole(&self) -> Result<Verdict> {
         let command = self.command;
         if command.members().next().is_none() && !command.check_whole()? {
@@ -206,6 +234,7 @@ impl Case<'_> {
         let mut seats: Option<Vec<Seat>> = None;
         let mut explained = HashSet::new();
         loop {
+            let had_company = self.has_company(seats.as_deref());
             let ending = self.run_cold(seats.as_deref())?;
             if !matches!(ending, Ending::Failed { .. } | Ending::Exceeded { .. }) {
                 return Ok(self.verdict_from(ending));
@@ -216,7 +245,10 @@ impl Case<'_> {
                 None => command.check_whole()?,
             };
             if is_due_to_mutant {
-                return Ok(self.verdict_from(ending));
+                match culprit.filter(|&seat| had_company && self.is_unwatched(seat)) {
+                    Some(seat) if !self.fails_undisturbed(seat)? => continue,
+                    _ => return Ok(self.verdict_from(ending)),
+                }
             }
             // What failed is excused by now. If it stops the run all the same, it is left out.
             if explained.insert(culprit) {

@@ -244,3 +244,21 @@ fn a_test_is_spared_where_the_mutant_would_give_it_the_same_value() {
         in_recording_and_survey
     );
 }
+
+#[test]
+fn cold_trials_that_get_in_each_others_way_kill_nothing() {
+    let source = r#"const A, B, C, D = "a", "b", "c", "d"
+        func All() []string { return []string{A, B, C, D} } // covlens: no-mutate"#;
+    // Only a mutant holds the folder for long, so that no control shows the clash.
+    let tests = r#"func TestAll(t *testing.T) {
+            if strings.Join(All(), "") == "abcd" { return }
+            if err := os.Mkdir("../held", 0o777); err != nil { t.Fatal(err) }
+            time.Sleep(2 * time.Second)
+            os.Remove("../held")
+        }"#;
+    let project = module(source, &["os", "strings", "time"], tests);
+    project.covlens("run -- go test ./...").exits(0);
+    let report = mutate(&project, "--jobs 2");
+    assert_eq!(report.with_status("Killed"), [""; 0]);
+    assert_eq!(report.with_status("Survived").len(), 4);
+}
