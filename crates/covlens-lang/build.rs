@@ -17,7 +17,8 @@ fn hash_tree(path: &Path, hasher: &mut blake3::Hasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
-    for path in ["src", "../covlens-model/src/outline.rs"] {
+    let model = ["outline", "packed"].map(|it| format!("../covlens-model/src/{it}.rs"));
+    for path in ["src", &model[0], &model[1]] {
         println!("cargo::rerun-if-changed={path}");
         hash_tree(Path::new(path), &mut hasher)?;
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use covlens_model::{Block, ContentHash, PackedOutline, ProjectPath, Record, Skipped};
+use covlens_model::{Block, ContentHash, Counts, PackedOutline, ProjectPath, Record, Skipped};
 
 use crate::LineDiff;
 use crate::counterparts::counterparts;
@@ -97,7 +97,13 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
         fates.remove(&file.path).unwrap_or(stays)
     });
     moves.apply_to(&mut record.tests, &mut record.groups);
-    record.counts = moves.add_counts(Some(BTreeMap::new()), record.counts.take());
+    moves.apply_to_platforms(&mut record.platforms);
+    let counts = record.counts.take().filter(|_| !moves.translates_any());
+    record.counts = counts.map(|counts| {
+        let mut moved = Counts::default();
+        moves.add_counts(&mut moved, &counts);
+        moved
+    });
     record.gather_reached();
     record
 }

@@ -1,11 +1,10 @@
 //! What was reached, by any test or outside of one.
 
-use std::collections::BTreeMap;
-
 use covlens_model::{
-    Arm, Condition, Decision, FileRecord, Function, Granularity, Outcome, Probe, Ratio, Record,
-    Test, Totals,
+    Arm, Condition, Counts, Decision, FileRecord, Function, Granularity, Hits, Outcome, Platform,
+    Probe, Ratio, Record, Test, Totals,
 };
+use rayon::prelude::*;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,30 +26,68 @@ pub struct Line {
 
 pub struct FileCoverage<'a> {
     pub file: &'a FileRecord,
-    counts: Option<&'a BTreeMap<u32, u64>>,
+    counts: Option<&'a Counts>,
     reached: Vec<bool>,
+    /// Of a platform: which probes it has.
+    known: Option<Vec<bool>>,
+    /// Of a platform that has no probe of the file.
+    summary: Option<Totals>,
+}
+
+fn by_probe(hits: &Hits, file: &FileRecord) -> Vec<bool> {
+    let mut flags = vec![false; file.slots().len()];
+    for slot in hits.range(file.slots()) {
+        flags[(slot - file.first_slot) as usize] = true;
+    }
+    flags
 }
 
 impl<'a> FileCoverage<'a> {
     pub fn of(record: &'a Record, file: &'a FileRecord) -> Self {
-        let mut reached = vec![false; file.slots().len()];
-        for slot in record.reached.range(file.slots()) {
-            reached[(slot - file.first_slot) as usize] = true;
-        }
         Self {
             file,
             counts: record.counts.as_ref(),
-            reached,
+            reached: by_probe(&record.reached, file),
+            known: None,
+            summary: None,
         }
+    }
+
+    /// `None` if the platform does not have the file.
+    pub fn on(platform: &Platform, file: &'a FileRecord) -> Option<Self> {
+        let known = by_probe(&platform.known, file);
+        let summary = match known.contains(&true) {
+            true => None,
+            false => Some(*platform.summaries.get(&file.path)?),
+        };
+        Some(Self {
+            file,
+            counts: None,
+            reached: by_probe(&platform.reached, file),
+            known: Some(known),
+            summary,
+        })
     }
 
     pub fn is_reached(&self, probe: Probe) -> bool {
         self.reached[probe as usize]
     }
 
+    /// False for code that only other platforms have.
+    pub fn is_known(&self, probe: Probe) -> bool {
+        self.known.as_ref().is_none_or(|it| it[probe as usize])
+    }
+
+    fn is_missed(&self, probe: Probe) -> bool {
+        self.is_known(probe) && !self.is_reached(probe)
+    }
+
+    fn verdict(&self, probe: Probe) -> Option<bool> {
+        self.is_known(probe).then(|| self.is_reached(probe))
+    }
+
     pub fn count(&self, probe: Probe) -> Option<u64> {
-        let slot = self.file.first_slot + probe;
-        Some(self.counts?.get(&slot).copied().unwrap_or(0))
+        Some(self.counts?.get(self.file.first_slot + probe))
     }
 
     /// The line that a statement's decisions and functions count for.
@@ -61,23 +98,24 @@ impl<'a> FileCoverage<'a> {
     pub fn missed_arms(&self) -> impl Iterator<Item = (&'a Decision, &'a Arm)> {
         let decisions = self.file.outline.decisions.iter();
         let arms = decisions.flat_map(|it| it.arms.iter().map(move |arm| (it, arm)));
-        arms.filter(|(_, arm)| !self.is_reached(arm.probe))
+        arms.filter(|(_, arm)| self.is_missed(arm.probe))
     }
 
     pub fn missed_functions(&self) -> impl Iterator<Item = &'a Function> {
         let functions = self.file.outline.functions.iter();
-        functions.filter(|function| !self.is_reached(function.probe))
+        functions.filter(|function| self.is_missed(function.probe))
     }
 
     pub fn missed_conditions(&self) -> impl Iterator<Item = &'a Condition> {
         let conditions = self.file.outline.conditions.iter();
-        conditions.filter(|condition| !self.is_reached(condition.probe))
+        conditions.filter(|condition| self.is_missed(condition.probe))
     }
 
     /// In ascending order.
     pub fn lines(&self) -> Vec<Line> {
         let statements = self.file.outline.statements.iter();
         let mut lines: Vec<Line> = statements
+            .filter(|statement| self.is_known(statement.probe))
             .map(|statement| Line {
                 number: statement.line,
                 state: match self.is_reached(statement.probe) {
@@ -113,6 +151,12 @@ impl<'a> FileCoverage<'a> {
 
     pub fn totals(&self) -> Totals {
         let outline = &self.file.outline;
+        if let Some(summary) = self.summary {
+            return summary;
+        }
+        if let Some(sketch) = outline.sketch() {
+            return sketch.totals(|probe| self.verdict(probe));
+        }
         let lines = self.lines().into_iter();
         let arms = outline.decisions.iter().flat_map(|decision| &decision.arms);
         // What the granularity does not measure stays unmeasured.
@@ -141,17 +185,18 @@ impl<'a> FileCoverage<'a> {
     }
 
     fn ratio(&self, probes: impl Iterator<Item = Probe>) -> Ratio {
-        Ratio::count(probes.map(|probe| self.is_reached(probe)))
+        Ratio::count(probes.filter_map(|probe| self.verdict(probe)))
     }
 }
 
 pub fn totals(record: &Record) -> Totals {
+    let of_file = |file: &FileRecord| match record.reached.range_cardinality(file.slots()) {
+        0 => file.outline.unreached,
+        _ => FileCoverage::of(record, file).totals(),
+    };
     let mut totals = Totals::default();
-    for file in &record.files {
-        totals += match record.reached.range_cardinality(file.slots()) {
-            0 => file.outline.unreached,
-            _ => FileCoverage::of(record, file).totals(),
-        };
+    for of_file in record.files.par_iter().map(of_file).collect::<Vec<_>>() {
+        totals += of_file;
     }
     totals
 }
@@ -170,6 +215,7 @@ impl TestTally {
         for test in tests {
             tally.total += 1;
             match test.outcome {
+                Outcome::Unknown => {}
                 Outcome::Passed | Outcome::Flaky => tally.passed += 1,
                 Outcome::Failed | Outcome::Error | Outcome::Interrupted => tally.failed += 1,
                 Outcome::Skipped | Outcome::ExpectedFailure => tally.skipped += 1,

@@ -4,7 +4,7 @@
 
 mod append;
 mod carry;
-mod coarsen;
+mod common_outline;
 mod compare;
 mod counterparts;
 mod coverage;
@@ -14,9 +14,12 @@ mod line_diff;
 mod lost_lines;
 mod merge;
 mod moves;
+mod platforms;
 mod reach;
 mod renames;
+mod reported_mutation;
 pub mod select;
+pub mod sketches;
 pub mod suspects;
 mod verdicts;
 
@@ -30,4 +33,5 @@ pub use lost_lines::lost_lines;
 pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};
 pub use renames::pair_renames;
+pub use reported_mutation::join_mutation;
 pub use verdicts::clashing_shards;

@@ -1,14 +1,13 @@
 //! Makes one record of several.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use covlens_model::{
-    FileRecord, Input, Origin, Outline, PackedOutline, ProjectPath, Record, Test, tidy_groups,
-};
+use covlens_model::{Counts, FileRecord, Input, Origin, ProjectPath, Record, Test, tidy_groups};
+use rayon::prelude::*;
 
+use crate::common_outline::common_outline;
 use crate::moves::{Destination, SlotMoves, Translation};
-use crate::{coarsen, verdicts};
+use crate::{join_mutation, platforms, verdicts};
 
 /// Two records describe different texts of this file.
 #[derive(Debug, PartialEq, Eq)]
@@ -38,6 +37,9 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
     }
 
     let origin = common_origin(&records);
+    if origin.label.is_none() || records.iter().any(|it| !it.platforms.is_empty()) {
+        records.iter_mut().for_each(platforms::set_apart);
+    }
     records.sort_by_cached_key(|record| {
         let first_test = record.tests.iter().map(test_key).min();
         format!("{:?} {first_test:?}", record.suites)
@@ -112,18 +114,26 @@ fn common_origin(records: &[Record]) -> Origin {
 
 /// Lays out the files of all records anew, and moves their hits to the new slots.
 pub(crate) fn combine(records: Vec<Record>) -> Record {
-    let mut combined = lay_out_files(&records);
-    combined.counts = Some(BTreeMap::new());
-    for mut record in records {
+    let (mut combined, translations) = lay_out_files(&records);
+    // Counts are kept only while every record with code has them.
+    let has_counts = records
+        .iter()
+        .all(|it| it.counts.is_some() || it.files.is_empty());
+    combined.counts = has_counts.then(Counts::default);
+    for (mut record, mut translations) in records.into_iter().zip(translations) {
         let moves = SlotMoves::new(&record.files, &combined, |file| {
-            let target = &combined.file(&file.path)?.outline;
             Some(Destination {
                 path: file.path.clone(),
-                translation: (file.outline != *target).then(|| translation(&file.outline, target)),
+                translation: translations.remove(&file.path),
             })
         });
         moves.apply_to(&mut record.tests, &mut record.groups);
-        combined.counts = moves.add_counts(combined.counts, record.counts);
+        moves.apply_to_platforms(&mut record.platforms);
+        if let Some((sums, counts)) = combined.counts.as_mut().zip(record.counts) {
+            moves.add_counts(sums, &counts);
+        }
+        combined.platforms.extend(record.platforms);
+        combined.reported_mutation.extend(record.reported_mutation);
         for mut test in record.tests {
             test.group += combined.groups.len() as u32;
             combined.tests.push(test);
@@ -138,6 +148,8 @@ pub(crate) fn combine(records: Vec<Record>) -> Record {
         add_sorted(&mut combined.gaps, record.gaps);
         add_sorted(&mut combined.unobserved, record.unobserved);
     }
+    combined.reported_mutation = join_mutation(combined.reported_mutation);
+    platforms::tidy(&mut combined);
     combined.gather_reached();
     combined
 }
@@ -148,46 +160,32 @@ fn add_sorted<T: Ord>(set: &mut Vec<T>, more: Vec<T>) {
     set.dedup();
 }
 
-fn lay_out_files(records: &[Record]) -> Record {
-    let mut versions: BTreeMap<&ProjectPath, Vec<(&Record, &FileRecord)>> = BTreeMap::new();
-    for record in records {
+/// Also returns each record's translations, for the files whose outline has become another.
+fn lay_out_files(records: &[Record]) -> (Record, Vec<HashMap<ProjectPath, Translation>>) {
+    let mut by_path: BTreeMap<&ProjectPath, Vec<(usize, &FileRecord)>> = BTreeMap::new();
+    for (index, record) in records.iter().enumerate() {
         for file in &record.files {
-            versions.entry(&file.path).or_default().push((record, file));
+            by_path.entry(&file.path).or_default().push((index, file));
         }
     }
+    let outlines = by_path.par_iter().map(|(_, versions)| {
+        let versions = versions
+            .iter()
+            .map(|&(index, file)| (&records[index], file));
+        common_outline(&Vec::from_iter(versions))
+    });
+    let outlines: Vec<_> = outlines.collect();
+
     let mut combined = Record::default();
-    for (path, versions) in versions {
-        let outline = common_outline(&versions);
+    let mut translations = vec![HashMap::new(); records.len()];
+    for ((path, versions), common) in by_path.into_iter().zip(outlines) {
         let source = versions.iter().find_map(|(_, file)| file.source);
-        combined.push_file(path.clone(), source, outline);
+        combined.push_file(path.clone(), source, common.outline);
+        for (&(index, _), translation) in versions.iter().zip(common.translations) {
+            translations[index].extend(translation.map(|it| (path.clone(), it)));
+        }
     }
-    combined
-}
-
-fn common_outline(versions: &[(&Record, &FileRecord)]) -> Arc<PackedOutline> {
-    let outlines = || versions.iter().map(|(_, file)| &file.outline);
-    let first = &versions[0].1.outline;
-    if outlines().all(|outline| outline == first) {
-        return Arc::clone(first);
-    }
-    // An outline that was carried over an edit differs only in which elements share a probe.
-    let split = first.with_own_probes();
-    let common = match outlines().all(|outline| outline.with_own_probes() == split) {
-        true => split,
-        false => coarsen::common_outline(versions),
-    };
-    Arc::new(PackedOutline::new(&common))
-}
-
-fn translation(outline: &Outline, common: &Outline) -> Translation {
-    if outline.with_own_probes() != *common {
-        return coarsen::translation(outline, common);
-    }
-    let mut table = Translation::new();
-    for (own, shared) in (0..).zip(outline.probes()) {
-        table.entry(shared).or_default().push(own);
-    }
-    table
+    (combined, translations)
 }
 
 /// What the records agree on. A file that they saw differently counts as changed from then on.

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use covlens_model::{FileRecord, Group, Hits, Probe, ProjectPath, Record, Test, Uses};
+use covlens_model::{
+    Counts, FileRecord, Group, Hits, Platform, Probe, ProjectPath, Record, Test, Uses,
+};
 use rayon::prelude::*;
 
 /// For each probe of an outline, the probes of another that it proves reached.
@@ -58,6 +60,17 @@ impl SlotMoves {
         (groups.par_iter_mut()).for_each(|group| apply(&mut group.hits, &mut group.uses));
     }
 
+    pub fn apply_to_platforms(&self, platforms: &mut [Platform]) {
+        for platform in platforms {
+            platform.known = self.moved(&platform.known);
+            platform.reached = self.moved(&platform.reached);
+        }
+    }
+
+    pub fn translates_any(&self) -> bool {
+        self.files.iter().any(|it| it.translation.is_some())
+    }
+
     /// A slot's file, and its probe there.
     fn locate(&self, slot: u32) -> Option<(&FileMove, Probe)> {
         let index = self.files.partition_point(|file| file.from.end <= slot);
@@ -82,21 +95,29 @@ impl SlotMoves {
         moved
     }
 
-    /// Counts are kept only while every record has them, for the same probes.
-    pub fn add_counts(
-        &self,
-        sums: Option<BTreeMap<u32, u64>>,
-        counts: Option<BTreeMap<u32, u64>>,
-    ) -> Option<BTreeMap<u32, u64>> {
-        let mut sums = sums.filter(|_| self.files.iter().all(|it| it.translation.is_none()))?;
-        for (slot, count) in counts? {
-            if let Some((file, probe)) = self.locate(slot)
-                && let Some((_, first_slot)) = file.to
-            {
-                let sum = sums.entry(first_slot + probe).or_default();
-                *sum = sum.saturating_add(count);
+    /// Where several probes become one, as the statements of a line do, the highest count stands.
+    pub fn add_counts(&self, sums: &mut Counts, counts: &Counts) {
+        for file in &self.files {
+            let Some((_, first_slot)) = file.to else {
+                continue;
+            };
+            let count_of = |probe: Probe| counts.get(file.from.start + probe);
+            let Some(table) = &file.translation else {
+                for probe in 0..file.from.len() as Probe {
+                    sums.add(first_slot + probe, count_of(probe));
+                }
+                continue;
+            };
+            let mut highest: BTreeMap<Probe, u64> = BTreeMap::new();
+            for (&probe, targets) in table {
+                for &target in targets {
+                    let count = highest.entry(target).or_default();
+                    *count = count_of(probe).max(*count);
+                }
+            }
+            for (target, count) in highest {
+                sums.add(first_slot + target, count);
             }
         }
-        Some(sums)
     }
 }

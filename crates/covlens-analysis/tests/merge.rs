@@ -73,6 +73,7 @@ fn different_outlines_of_a_file_fall_back_to_lines() {
     let merged = merge(vec![fine, coarse]).unwrap();
     let expected = Totals {
         lines: ratio(2, 4),
+        branches: ratio(0, 0),
         functions: ratio(1, 1),
         ..Totals::default()
     };

@@ -123,7 +123,7 @@ impl Draft {
         }
         if let Some(sums) = &mut record.counts {
             for (slot, count) in observed.counts {
-                *sums.entry(slot).or_default() += count;
+                sums.add(slot, count);
             }
         }
         record

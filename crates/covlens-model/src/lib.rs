@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API. These types are stored by position, so a change to
 //! their fields is a change to the stored format (see `covlens-store`).
 
+mod counts;
 mod dependence;
 mod hash;
 mod mutant;
@@ -10,9 +11,12 @@ mod outline;
 mod packed;
 mod path;
 mod record;
+mod reported;
+mod sketch;
 mod syntax;
 mod test;
 
+pub use counts::Counts;
 pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use hash::ContentHash;
 pub use mutant::{Mutant, MutantId, Mutation, Mutator, Shards, TestName, Verdict, mutation_score};
@@ -23,5 +27,7 @@ pub use outline::{
 pub use packed::PackedOutline;
 pub use path::ProjectPath;
 pub use record::{FileRecord, Hits, Origin, Ratio, Record, Skipped, Suite, Totals};
+pub use reported::{MutantStatus, Platform, ReportedMutant, ReportedMutation};
+pub use sketch::{Branch, Code, Sketch, SketchedFunction, Stretch, Way};
 pub use syntax::{Block, Node};
 pub use test::{Frame, Outcome, Test};

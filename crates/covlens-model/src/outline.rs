@@ -13,7 +13,7 @@ pub struct Position {
 }
 
 /// From `start` up to, but not including, `end`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub start: Position,
     pub end: Position,
@@ -34,7 +34,7 @@ impl Span {
 pub enum Granularity {
     #[default]
     Probes,
-    /// One statement stands for each line. There are no decisions or conditions.
+    /// It is drawn from a sketch, in which a line may stand for its statements.
     Lines,
     /// There are functions, but no statements.
     Functions,

@@ -1,10 +1,11 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{ContentHash, Granularity, Keeper, Outline, Ratio, Skip, Totals};
+use crate::{ContentHash, Granularity, Keeper, Outline, Ratio, Sketch, Skip, Totals};
 
 /// An outline as it is stored, which is unpacked when it is first looked into.
 ///
@@ -17,31 +18,59 @@ pub struct PackedOutline {
     pub keepers: Vec<Keeper>,
     /// The file's figures if nothing in it was reached.
     pub unreached: Totals,
-    /// Those four fields, then the outline.
+    /// Those four fields, then its `Form`.
     bytes: Vec<u8>,
     outline_offset: usize,
     unpacked: OnceLock<Outline>,
 }
 
+/// A sketch takes a tenth of the room of the outline that is drawn from it.
+#[derive(Serialize, Deserialize)]
+enum Form<'a> {
+    Outline(Cow<'a, Outline>),
+    Sketch(Cow<'a, Sketch>),
+}
+
+/// The first byte of an encoded `Form::Sketch`.
+const SKETCH_TAG: u8 = 1;
+
 impl PackedOutline {
     pub fn new(outline: &Outline) -> Self {
-        let whole = (
+        Self::encoding(&(
             outline.probe_count,
             &outline.skipped,
             &outline.keepers,
             unreached(outline),
-            outline,
-        );
-        let bytes = postcard::to_stdvec(&whole).expect("plain data can be encoded");
-        Self::from_bytes(ContentHash::of(&bytes), bytes).expect("it was just encoded")
+            Form::Outline(Cow::Borrowed(outline)),
+        ))
+    }
+
+    pub fn of_sketch(sketch: &Sketch) -> Self {
+        Self::encoding(&(
+            sketch.probe_count(),
+            sketch.skipped(),
+            Vec::<Keeper>::new(),
+            sketch.totals(|_| Some(false)),
+            Form::Sketch(Cow::Borrowed(sketch)),
+        ))
+    }
+
+    fn encoding(whole: &impl Serialize) -> Self {
+        let mut bytes = postcard::to_stdvec(whole).expect("plain data can be encoded");
+        bytes.shrink_to_fit();
+        Self::with_hash(ContentHash::of(&bytes), bytes).expect("it was just encoded")
     }
 
     /// For what `bytes` gave earlier. `None` if they were damaged since.
     pub fn from_bytes(hash: ContentHash, bytes: Vec<u8>) -> Option<Self> {
+        Self::with_hash(hash, bytes).filter(|it| ContentHash::of(&it.bytes) == hash)
+    }
+
+    fn with_hash(hash: ContentHash, bytes: Vec<u8>) -> Option<Self> {
         let ((probe_count, skipped, keepers, unreached), outline) =
             postcard::take_from_bytes(&bytes).ok()?;
         let outline_offset = bytes.len() - outline.len();
-        (ContentHash::of(&bytes) == hash).then(|| Self {
+        Some(Self {
             hash,
             probe_count,
             skipped,
@@ -55,6 +84,22 @@ impl PackedOutline {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn is_sketch(&self) -> bool {
+        self.bytes.get(self.outline_offset) == Some(&SKETCH_TAG)
+    }
+
+    /// It is unpacked anew each time, and not kept.
+    pub fn sketch(&self) -> Option<Sketch> {
+        match self.is_sketch().then(|| self.form())? {
+            Form::Sketch(sketch) => Some(sketch.into_owned()),
+            Form::Outline(_) => None,
+        }
+    }
+
+    fn form(&self) -> Form<'static> {
+        postcard::from_bytes(&self.bytes[self.outline_offset..]).expect("its hash was checked")
     }
 }
 
@@ -88,8 +133,9 @@ impl Deref for PackedOutline {
     type Target = Outline;
 
     fn deref(&self) -> &Outline {
-        self.unpacked.get_or_init(|| {
-            postcard::from_bytes(&self.bytes[self.outline_offset..]).expect("its hash was checked")
+        self.unpacked.get_or_init(|| match self.form() {
+            Form::Outline(outline) => outline.into_owned(),
+            Form::Sketch(sketch) => sketch.outline(),
         })
     }
 }
@@ -102,15 +148,18 @@ impl PartialEq for PackedOutline {
 
 impl Eq for PackedOutline {}
 
-/// Travels as the plain outline, so that a file from elsewhere cannot lie about the other fields.
+/// Travels as its form alone, so that a file from elsewhere cannot lie about the other fields.
 impl Serialize for PackedOutline {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Outline::serialize(self, serializer)
+        self.form().serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for PackedOutline {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Outline::deserialize(deserializer).map(|outline| Self::new(&outline))
+        Ok(match Form::deserialize(deserializer)? {
+            Form::Outline(outline) => Self::new(&outline),
+            Form::Sketch(sketch) => Self::of_sketch(&sketch),
+        })
     }
 }

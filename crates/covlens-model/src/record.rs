@@ -6,7 +6,10 @@ use std::sync::Arc;
 use roaring::MultiOps;
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, Group, Input, Mutation, PackedOutline, ProjectPath, Test};
+use crate::{
+    ContentHash, Counts, Group, Input, Mutation, PackedOutline, Platform, ProjectPath,
+    ReportedMutation, Test,
+};
 
 /// A set of slots. A record lays the probes of its files end to end, and a slot is a place in
 /// that row. It means nothing outside its record.
@@ -36,9 +39,13 @@ pub struct Record {
     /// The hits of all tests and `outside` together, so that a report need not read each test's.
     pub reached: Hits,
     /// How often each slot was reached in all, if that was measured.
-    pub counts: Option<BTreeMap<u32, u64>>,
+    pub counts: Option<Counts>,
     /// `None` unless mutants were tried on just these sources and tests.
     pub mutation: Option<Mutation>,
+    /// Sorted by path.
+    pub reported_mutation: Vec<ReportedMutation>,
+    /// Sorted by label. Empty unless it was merged from records with different labels.
+    pub platforms: Vec<Platform>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -64,6 +64,8 @@ pub struct Frame {
 /// Ordered by weight: where two records disagree about a test, the later variant stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Outcome {
+    /// A report says what the test reached, but none says how it ended.
+    Unknown,
     Skipped,
     Passed,
     ExpectedFailure,
@@ -74,7 +76,8 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
+        Self::Unknown,
         Self::Skipped,
         Self::Passed,
         Self::ExpectedFailure,
@@ -86,6 +89,7 @@ impl Outcome {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Unknown => "unknown",
             Self::Skipped => "skipped",
             Self::Passed => "passed",
             Self::ExpectedFailure => "expected-failure",

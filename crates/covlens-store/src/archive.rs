@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use covlens_model::{ContentHash, Hits, Mutant, Record, Shards, Test};
+use covlens_model::{ContentHash, Counts, Hits, Mutant, Record, Shards, Test};
 
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 
@@ -30,6 +30,10 @@ pub fn write(path: &Path, record: &Record, sources: &Sources) -> Result<()> {
     packer.finish()?;
     draft.persist(path)?;
     Ok(())
+}
+
+pub fn is_archive(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
 }
 
 pub fn read(mut file: impl Read) -> Result<(Record, Sources)> {
@@ -99,8 +103,14 @@ fn check(record: &Record, sources: &Sources) -> Result<()> {
 
     let shared_hits = record.groups.iter().map(|group| &group.hits);
     let all_hits = record.tests.iter().map(|it| &it.hits).chain(shared_hits);
-    let last_counted = record.counts.iter().flat_map(|counts| counts.keys().last());
-    let mut highest = all_hits.filter_map(Hits::max).chain(last_counted.copied());
+    let all_hits = all_hits.chain(
+        record
+            .platforms
+            .iter()
+            .flat_map(|it| [&it.known, &it.reached]),
+    );
+    let last_counted = record.counts.iter().filter_map(Counts::last_slot);
+    let mut highest = all_hits.filter_map(Hits::max).chain(last_counted);
     ensure!(
         highest.all(|slot| slot < slot_count),
         "it has hits of probes that it lacks"

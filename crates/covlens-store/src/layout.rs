@@ -1,15 +1,16 @@
 //! The parts that the database splits a record into.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
 use covlens_model::{
-    ContentHash, Group, Hits, Input, Mutation, Origin, ProjectPath, Record, Skipped, Suite, Test,
+    ContentHash, Counts, Group, Hits, Input, Mutation, Origin, Platform, ProjectPath, Record,
+    ReportedMutation, Skipped, Suite, Test,
 };
 use serde::{Deserialize, Serialize};
 
 /// A record less its files and tests.
 #[derive(Serialize, Deserialize)]
-pub struct Head {
+pub struct Head<'a> {
     origin: Origin,
     suites: Vec<Suite>,
     scopes: Vec<Vec<String>>,
@@ -19,8 +20,10 @@ pub struct Head {
     groups: Vec<Group>,
     outside: Hits,
     reached: Hits,
-    counts: Option<BTreeMap<u32, u64>>,
+    counts: Cow<'a, Option<Counts>>,
     mutation: Option<Mutation>,
+    reported_mutation: Vec<ReportedMutation>,
+    platforms: Vec<Platform>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,8 +40,8 @@ pub struct FileEntry {
     pub outline: ContentHash,
 }
 
-impl Head {
-    pub fn of(record: &Record) -> Self {
+impl<'a> Head<'a> {
+    pub fn of(record: &'a Record) -> Self {
         Self {
             origin: record.origin.clone(),
             suites: record.suites.clone(),
@@ -49,8 +52,10 @@ impl Head {
             groups: record.groups.clone(),
             outside: record.outside.clone(),
             reached: record.reached.clone(),
-            counts: record.counts.clone(),
+            counts: Cow::Borrowed(&record.counts),
             mutation: record.mutation.clone(),
+            reported_mutation: record.reported_mutation.clone(),
+            platforms: record.platforms.clone(),
         }
     }
 
@@ -68,8 +73,10 @@ impl Head {
             tests,
             outside: self.outside,
             reached: self.reached,
-            counts: self.counts,
+            counts: self.counts.into_owned(),
             mutation: self.mutation,
+            reported_mutation: self.reported_mutation,
+            platforms: self.platforms,
         }
     }
 }

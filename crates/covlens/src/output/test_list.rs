@@ -29,7 +29,7 @@ pub fn render(tests: &[&Test], with_suites: bool) -> String {
     for test in tests {
         let style = match test.outcome {
             Outcome::Passed => GOOD,
-            Outcome::Skipped | Outcome::ExpectedFailure | Outcome::Flaky => FAIR,
+            Outcome::Unknown | Outcome::Skipped | Outcome::ExpectedFailure | Outcome::Flaky => FAIR,
             Outcome::Failed | Outcome::Error | Outcome::Interrupted => BAD,
         };
         text += &styled(style, format!("{:width$}", test.outcome.name()));
