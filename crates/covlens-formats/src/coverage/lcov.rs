@@ -1,0 +1,263 @@
+//! LCOV's tracefiles, versions 1 and 2, as geninfo(1) describes them.
+
+use std::collections::HashMap;
+
+use anyhow::{Context as _, Result, bail};
+use covlens_model::Way;
+
+use crate::entry::Entry;
+use crate::format::Reader;
+use crate::syntax::Input;
+use crate::syntax::numbers::{self, quoted};
+use crate::{Context, Format, Kind, Report};
+
+pub const FORMAT: Format = Format {
+    name: "lcov",
+    kind: Kind::Coverage,
+    reader: Reader::Text { recognises, read },
+};
+
+fn recognises(start: &str) -> bool {
+    let mut lines = start.lines().map(str::trim);
+    let first = lines.find(|it| !it.is_empty() && !it.starts_with('#'));
+    first.is_some_and(|line| ["TN:", "SF:", "KF:"].iter().any(|it| line.starts_with(it)))
+}
+
+fn read(input: &mut Input, report: &mut Report) -> Result<()> {
+    report.has_counts = true;
+    let mut tracefile = Tracefile {
+        report,
+        context: Context::Outside,
+        section: None,
+    };
+    let last_line = input.for_each_line(|line| tracefile.take(line.trim_ascii()))?;
+    match tracefile.section {
+        Some(section) => bail!(
+            "line {last_line}: it is cut short, since no end_of_record closes {}",
+            quoted(&section.path)
+        ),
+        None if tracefile.report.files.is_empty() => bail!("line {last_line}: it names no file"),
+        None => Ok(()),
+    }
+}
+
+struct Tracefile<'a> {
+    report: &'a mut Report,
+    context: Context,
+    section: Option<Section>,
+}
+
+/// From `SF:` to `end_of_record`.
+struct Section {
+    path: String,
+    entry: Entry,
+    /// In version 1, `FN` gives a name's lines, and `FNDA` its count, in either order.
+    named_functions: Vec<(String, u32, Option<u32>)>,
+    counts_by_name: HashMap<String, Vec<u64>>,
+    /// In version 2, `FNL` gives an index's lines, and `FNA` each of its names with a count.
+    indexed_functions: HashMap<u32, IndexedFunction>,
+}
+
+struct IndexedFunction {
+    line: u32,
+    end_line: Option<u32>,
+    /// The shortest of its names.
+    name: Option<String>,
+    count: u64,
+}
+
+impl Tracefile<'_> {
+    fn take(&mut self, line: &str) -> Result<()> {
+        if let (Some(fields), Some(section)) = (line.strip_prefix("DA:"), &mut self.section) {
+            return section.add_line(fields);
+        }
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(());
+        }
+        if let Some(rest) = line.strip_prefix("end_of_record") {
+            let section = self.section.take().context("end_of_record follows no SF")?;
+            let (path, entry) = section.finish();
+            self.report.add(path, self.context.clone(), entry)?;
+            // `cat` joins files without a line end between them.
+            return self.take_after_record(rest.trim_start_matches('\u{feff}'));
+        }
+        let record = split(line, b':').filter(|(tag, _)| is_tag(tag));
+        let (tag, fields) = record.with_context(|| format!("{} is no record", quoted(line)))?;
+        match (tag, &mut self.section) {
+            ("TN", _) => self.context = context_named(fields),
+            ("SF" | "KF", None) => self.section = Some(Section::of(fields)),
+            ("SF" | "KF", Some(open)) => {
+                bail!("no end_of_record closes {}", quoted(&open.path))
+            }
+            (_, Some(section)) => section.add(tag, fields)?,
+            (_, None) => bail!("{tag} follows no SF"),
+        }
+        Ok(())
+    }
+
+    fn take_after_record(&mut self, rest: &str) -> Result<()> {
+        match rest.is_empty() || recognises(rest) {
+            true => self.take(rest),
+            false => bail!("{} follows end_of_record", quoted(rest)),
+        }
+    }
+}
+
+fn is_tag(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|it| it.is_ascii_uppercase())
+}
+
+fn context_named(name: &str) -> Context {
+    match name.trim() {
+        "" => Context::Outside,
+        name => Context::Test(name.into()),
+    }
+}
+
+/// Quicker than `split_once` on texts this short.
+#[inline]
+fn split(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let index = text.bytes().position(|it| it == separator)?;
+    Some((&text[..index], &text[index + 1..]))
+}
+
+/// The first field, and the others.
+#[inline]
+fn field(fields: &str) -> Result<(&str, &str)> {
+    split(fields, b',').with_context(|| format!("a field is missing after {}", quoted(fields)))
+}
+
+impl Section {
+    fn of(path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            entry: Entry::with_branches_and_functions(),
+            named_functions: Vec::new(),
+            counts_by_name: HashMap::new(),
+            indexed_functions: HashMap::new(),
+        }
+    }
+
+    /// Summaries, checksums and MC/DC are passed over.
+    fn add(&mut self, tag: &str, fields: &str) -> Result<()> {
+        match tag {
+            "BRDA" => self.add_branch(fields),
+            "FN" => self.add_named_function(fields),
+            "FNDA" => self.count_named_function(fields),
+            "FNL" => self.add_indexed_function(fields),
+            "FNA" => self.count_indexed_function(fields),
+            _ => Ok(()),
+        }
+    }
+
+    /// `line,count[,checksum]`
+    #[inline]
+    fn add_line(&mut self, fields: &str) -> Result<()> {
+        let (line, rest) = field(fields)?;
+        let count = split(rest, b',').map_or(rest, |(count, _)| count);
+        let counted = (numbers::whole(line)?, numbers::count(count)?);
+        self.entry.lines.push(counted);
+        Ok(())
+    }
+
+    /// `line,[flags]block,branch,count`, where the branch is a number or any expression.
+    fn add_branch(&mut self, fields: &str) -> Result<()> {
+        let (line, rest) = field(fields)?;
+        let (block, rest) = field(rest)?;
+        let (branch, count) = rest.rsplit_once(',').context("BRDA lacks its count")?;
+        let number = block.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+        let flags = &block[..block.len() - number.len()];
+        // The user has marked it as unreachable, and lcov leaves it out of its figures.
+        if flags.contains('U') {
+            return Ok(());
+        }
+        let way = match branch.parse() {
+            _ if flags.contains('e') => {
+                Way::Named(format!("took exception branch {branch}").into())
+            }
+            Ok(number) => Way::Numbered(number),
+            Err(_) => Way::Named(format!("took the branch `{branch}`").into()),
+        };
+        let count = if count == "-" {
+            0
+        } else {
+            numbers::count(count)?
+        };
+        // Older versions of gcov give -1 for a block that they do not know.
+        let block = number
+            .parse::<i64>()
+            .map_or_else(|_| numbers::whole(number), |it| Ok(it as u32))?;
+        // Istanbul writes this for an arm that a source map cannot place.
+        let line = if line == "undefined" {
+            0
+        } else {
+            numbers::whole(line)?
+        };
+        self.entry.add_branch(line, block, way, count);
+        Ok(())
+    }
+
+    /// `line,[end,]name`, where the name may hold commas.
+    fn add_named_function(&mut self, fields: &str) -> Result<()> {
+        let (line, rest) = field(fields)?;
+        let with_end = split(rest, b',').and_then(|(end, name)| Some((end.parse().ok()?, name)));
+        let (end_line, name) = with_end.map_or((None, rest), |(end, name)| (Some(end), name));
+        (self.named_functions).push((name.to_owned(), numbers::whole(line)?, end_line));
+        Ok(())
+    }
+
+    /// `count,name`
+    fn count_named_function(&mut self, fields: &str) -> Result<()> {
+        let (count, name) = field(fields)?;
+        let count = numbers::count(count)?;
+        (self.counts_by_name.entry(name.to_owned()).or_default()).push(count);
+        Ok(())
+    }
+
+    /// `index,line[,end]`
+    fn add_indexed_function(&mut self, fields: &str) -> Result<()> {
+        let (index, rest) = field(fields)?;
+        let (line, end) = split(rest, b',').map_or((rest, None), |(line, end)| (line, Some(end)));
+        let function = IndexedFunction {
+            line: numbers::whole(line)?,
+            end_line: end.map(numbers::whole).transpose()?,
+            name: None,
+            count: 0,
+        };
+        (self.indexed_functions).insert(numbers::whole(index)?, function);
+        Ok(())
+    }
+
+    /// `index,count,name`
+    fn count_indexed_function(&mut self, fields: &str) -> Result<()> {
+        let (index, rest) = field(fields)?;
+        let (count, name) = field(rest)?;
+        let function = self.indexed_functions.get_mut(&numbers::whole(index)?);
+        let function = function.with_context(|| format!("no FNL has the index {index}"))?;
+        function.count = function.count.saturating_add(numbers::count(count)?);
+        let known = function.name.as_deref();
+        if known.is_none_or(|it| (name.len(), name) < (it.len(), it)) {
+            function.name = Some(name.to_owned());
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> (String, Entry) {
+        // Some tools give several functions one name, and list their counts in the same order.
+        for (name, line, end_line) in self.named_functions.iter().rev() {
+            let count = self.counts_by_name.get_mut(name).and_then(Vec::pop);
+            (self.entry).add_function(name, *line, *end_line, count.unwrap_or(0));
+        }
+        for (name, line, end_line) in &self.named_functions {
+            for count in self.counts_by_name.remove(name).into_iter().flatten() {
+                self.entry.add_function(name, *line, *end_line, count);
+            }
+        }
+        for function in self.indexed_functions.into_values() {
+            if let Some(name) = &function.name {
+                (self.entry).add_function(name, function.line, function.end_line, function.count);
+            }
+        }
+        (self.path, self.entry)
+    }
+}

@@ -1,0 +1,13 @@
+//! Reads the reports of other tools: a file per format.
+//!
+//! Internal to covlens, with no stable API.
+
+mod coverage;
+mod entry;
+mod format;
+mod limits;
+mod report;
+mod syntax;
+
+pub use format::{Format, Kind, formats, read};
+pub use report::{Context, MutatedFile, Part, PathStyle, Report, ReportedPath, TestResult};

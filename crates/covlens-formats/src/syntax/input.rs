@@ -1,0 +1,141 @@
+//! A report's text as a stream that knows its line.
+
+use std::io::{self, BufRead, Cursor, Read};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::xml;
+use crate::limits;
+
+/// A format is told from so much of the start.
+const BUFFER_BYTES: u64 = 256 << 10;
+
+pub struct Input<'a> {
+    source: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    consumed: usize,
+    /// Of all that came before the buffer.
+    earlier_lines: usize,
+    earlier_bytes: u64,
+    piece_start: u64,
+}
+
+impl<'a> Input<'a> {
+    pub fn decoding(mut source: impl Read + 'a) -> Result<Self> {
+        let mut start = Vec::new();
+        source.by_ref().take(1024).read_to_end(&mut start)?;
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(xml::encoding(&start)))
+            .bom_override(true)
+            .build_with_buffer(Cursor::new(start).chain(source), vec![0; 1 << 16])?;
+        Ok(Self {
+            source: Box::new(decoded),
+            buffer: Vec::new(),
+            consumed: 0,
+            earlier_lines: 0,
+            earlier_bytes: 0,
+            piece_start: 0,
+        })
+    }
+
+    /// Consumes nothing.
+    pub fn start(&mut self) -> Result<String> {
+        Ok(String::from_utf8_lossy(self.fill_buf()?).into_owned())
+    }
+
+    pub fn whole(self) -> Result<String> {
+        let mut text = String::new();
+        let mut rest = self.buffer.chain(self.source).take(limits::JSON_BYTES);
+        rest.read_to_string(&mut text)?;
+        ensure!(
+            rest.limit() > 0,
+            "it is larger than {} GiB, the limit for JSON",
+            limits::JSON_BYTES >> 30
+        );
+        Ok(text)
+    }
+
+    /// Of the next byte.
+    pub fn line(&self) -> usize {
+        self.earlier_lines + line_ends(&self.buffer[..self.consumed]) + 1
+    }
+
+    /// What is read from here on counts towards the limit on one line or tag.
+    pub fn begin_piece(&mut self) {
+        self.piece_start = self.earlier_bytes + self.consumed as u64;
+    }
+
+    /// Without their ends. Returns the number of the last, and adds its number to an error.
+    pub fn for_each_line(&mut self, mut visit: impl FnMut(&str) -> Result<()>) -> Result<usize> {
+        let mut number = 0;
+        let mut chunk = Vec::new();
+        loop {
+            self.begin_piece();
+            let read = self.read_whole_lines(&mut chunk);
+            read.with_context(|| format!("line {}", self.line()))?;
+            if chunk.is_empty() {
+                return Ok(number);
+            }
+            for line in str::from_utf8(&chunk)?.lines() {
+                number += 1;
+                // Files that were joined with `cat` keep their byte order marks.
+                let line = line.strip_prefix('\u{feff}').unwrap_or(line);
+                visit(line).with_context(|| format!("line {number}"))?;
+            }
+        }
+    }
+
+    fn read_whole_lines(&mut self, chunk: &mut Vec<u8>) -> io::Result<()> {
+        chunk.clear();
+        chunk.extend_from_slice(self.fill_buf()?);
+        self.consume(chunk.len());
+        self.read_until(b'\n', chunk).map(drop)
+    }
+
+    #[cold]
+    fn refill(&mut self) -> io::Result<()> {
+        self.earlier_lines += line_ends(&self.buffer);
+        self.earlier_bytes += self.buffer.len() as u64;
+        self.buffer.clear();
+        self.consumed = 0;
+        if self.earlier_bytes > limits::FILE_BYTES {
+            let limit = limits::FILE_BYTES >> 30;
+            return Err(io::Error::other(format!("it is larger than {limit} GiB")));
+        }
+        if self.earlier_bytes - self.piece_start > limits::PIECE_BYTES {
+            let limit = limits::PIECE_BYTES >> 20;
+            let cause = format!("a line, tag or text is longer than {limit} MiB");
+            return Err(io::Error::other(cause));
+        }
+        let mut next = self.source.by_ref().take(BUFFER_BYTES);
+        next.read_to_end(&mut self.buffer).map(drop)
+    }
+}
+
+fn line_ends(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(target)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl BufRead for Input<'_> {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.consumed == self.buffer.len() {
+            self.refill()?;
+        }
+        Ok(&self.buffer[self.consumed..])
+    }
+
+    #[inline]
+    fn consume(&mut self, count: usize) {
+        self.consumed += count;
+    }
+}

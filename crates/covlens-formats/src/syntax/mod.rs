@@ -1,0 +1,8 @@
+//! Text, XML and JSON, with limits and with the place of each error.
+
+mod input;
+pub mod json;
+pub mod numbers;
+pub mod xml;
+
+pub use input::Input;
