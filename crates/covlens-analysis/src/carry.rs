@@ -6,6 +6,7 @@ use std::sync::Arc;
 use covlens_model::{Block, ContentHash, Counts, PackedOutline, ProjectPath, Record, Skipped};
 
 use crate::LineDiff;
+use crate::carried_sketch::carried_sketch;
 use crate::counterparts::counterparts;
 use crate::moves::{Destination, SlotMoves};
 
@@ -13,6 +14,16 @@ use crate::moves::{Destination, SlotMoves};
 pub enum Succession {
     Gone(ProjectPath),
     Became(Successor),
+    /// For a file of which the record has only a sketch.
+    Revised(Revision),
+}
+
+pub struct Revision {
+    pub path: ProjectPath,
+    pub source: ContentHash,
+    pub text: Vec<u8>,
+    /// From the earlier version to its own.
+    pub lines: LineDiff,
 }
 
 pub struct Successor {
@@ -46,6 +57,20 @@ pub fn carry(mut record: Record, successions: Vec<Succession>) -> Record {
         let successor = match succession {
             Succession::Gone(path) => {
                 fates.insert(path, None);
+                continue;
+            }
+            Succession::Revised(Revision {
+                path,
+                source,
+                text,
+                lines,
+            }) => {
+                let old = earlier.file(&path).and_then(|it| it.outline.sketch());
+                let (sketch, table) = carried_sketch(&old.unwrap_or_default(), &lines, &text);
+                let outline = Arc::new(PackedOutline::of_sketch(&sketch));
+                files.insert(path.clone(), (Some(source), outline));
+                let translation = Some(table);
+                fates.insert(path.clone(), Some(Destination { path, translation }));
                 continue;
             }
             Succession::Became(successor) => successor,

@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API.
 
 mod append;
+mod carried_sketch;
 mod carry;
 mod common_outline;
 mod compare;
@@ -18,13 +19,14 @@ mod platforms;
 mod reach;
 mod renames;
 mod reported_mutation;
+mod results;
 pub mod select;
 pub mod sketches;
 pub mod suspects;
 mod verdicts;
 
 pub use append::append;
-pub use carry::{Succession, Successor, carry};
+pub use carry::{Revision, Succession, Successor, carry};
 pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
 pub use edited_lines::{Version, edited_lines};
 pub use file_change::{FileChange, changed_ratio, passes};
@@ -34,4 +36,5 @@ pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};
 pub use renames::pair_renames;
 pub use reported_mutation::join_mutation;
+pub use results::add_results;
 pub use verdicts::clashing_shards;

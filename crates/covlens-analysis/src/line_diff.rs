@@ -81,6 +81,14 @@ pub fn has_same_lines(a: &[u8], b: &[u8]) -> bool {
     a == b || text_lines(a).eq(text_lines(b))
 }
 
+/// In any language: whether a line has words, and does not start as a comment does.
+pub(crate) fn is_code(line: &[u8]) -> bool {
+    const COMMENT_STARTS: [&[u8]; 5] = [b"//", b"/*", b"* ", b"# ", b"-- "];
+    let line = line.trim_ascii();
+    line.iter().any(u8::is_ascii_alphanumeric)
+        && !COMMENT_STARTS.iter().any(|it| line.starts_with(it))
+}
+
 /// Without their ends, which are LF, CRLF or a lone CR.
 pub fn text_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);

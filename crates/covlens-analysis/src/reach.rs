@@ -25,7 +25,11 @@ pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Rea
                 .is_some_and(|it| statements.contains(&it))
     });
     // A test that resumes a generator may take a loop's decision without having reached the loop.
-    let decisions = outline.decisions.iter();
+    // A report may name the tests for lines alone.
+    let decisions = outline
+        .decisions
+        .iter()
+        .filter(|_| !file.outline.is_sketch());
     let decisions = decisions.filter(|decision| {
         decision
             .statement

@@ -19,8 +19,9 @@ pub fn join_mutation(files: impl IntoIterator<Item = ReportedMutation>) -> Vec<R
     }
     for file in by_path.values_mut() {
         file.mutants.sort_by(|a, b| b.cmp(a));
-        file.mutants
-            .dedup_by(|later, first| later.is_same_as(first));
+        file.mutants.dedup_by(|later, first| {
+            later.compare_change(first).is_eq() && later.occurrence == first.occurrence
+        });
         file.mutants.reverse();
     }
     by_path.into_values().collect()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use covlens_analysis::select::{Declared, Legacy, Rank, Reason};
-use covlens_model::{ProjectPath, Record, Suite, Test};
+use covlens_model::{Group, ProjectPath, Record, Suite, Test};
 use covlens_store::Sources;
 
 use crate::Project;
@@ -64,12 +64,15 @@ pub fn appended(
 /// Once the record has moved on, nothing else would show that these tests are still to be run.
 fn note_debts(record: &mut Record, reasons: &[Option<Reason>]) {
     let mut reasons = reasons.iter();
+    let groups = &record.groups;
     record.tests.retain_mut(|test| match reasons.next() {
         Some(Some(reason)) => {
             if !test.outcome.is_bad() {
                 test.owed = Some(reason.text.to_string());
             }
-            reason.rank != Rank::Gone
+            // Nothing can run a test of which only a result was imported.
+            let is_mere_result = groups[test.group as usize].runtime == Group::REPORTED_RESULTS;
+            reason.rank != Rank::Gone && !is_mere_result
         }
         _ => true,
     });
@@ -112,9 +115,9 @@ fn keep_unseen(old: &Record, new: &mut Record, new_tests: &[Declared], addition:
 /// Within the same scope, a file that the new record lacks is no longer a source.
 fn drop_former_sources(old: &Record, new: &Record, impact: &mut Impact) {
     let mut former = Snapshot::of(old);
-    former
-        .files
-        .retain(|path, it| it.is_source && new.file(path).is_none());
+    let is_imported = |path: &ProjectPath| old.file(path).is_some_and(|it| it.outline.is_sketch());
+    (former.files)
+        .retain(|path, it| it.is_source && new.file(path).is_none() && !is_imported(path));
     (impact.differences).retain(|it| !former.files.contains_key(&it.path));
     (impact.differences).extend(crate::differences::differences(
         &former,

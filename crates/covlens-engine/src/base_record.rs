@@ -94,6 +94,8 @@ fn seen<'a>(
         };
         (&input.path, (kind, Some(input.hash)))
     });
+    // Nothing shows which version an imported file is of whose source was absent.
+    let sources = sources.filter(|(_, hash)| hash.is_some());
     let sources = sources.map(|(path, hash)| (path, (Kind::Source, hash)));
     inputs.chain(sources).collect()
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::sync::Arc;
 
 use anyhow::Result;
-use covlens_analysis::{LineDiff, Succession, Successor};
+use covlens_analysis::{LineDiff, Revision, Succession, Successor};
 use covlens_model::{ContentHash, Group, PackedOutline, ProjectPath, Record};
 use covlens_store::Sources;
 use rayon::prelude::*;
@@ -80,6 +80,17 @@ pub fn carried(
         let later = difference
             .other
             .filter(|it| it.is_source || old_text.is_some());
+        let later_text = later.and_then(|it| Some((it.hash, texts.get(&it.hash)?)));
+        let is_sketched = record.file(path).is_some_and(|it| it.outline.is_sketch());
+        if let Some((old_text, (source, text))) = old_text.zip(later_text).filter(|_| is_sketched) {
+            successions.push(Succession::Revised(Revision {
+                path: path.clone(),
+                source,
+                lines: LineDiff::between(old_text, text),
+                text: text.clone(),
+            }));
+            continue;
+        }
         match (later.and_then(|it| source(path, it, texts)), old_text) {
             (Some(source), _) => {
                 earlier.extend(old_text.map(|text| (path.clone(), (path, text))));

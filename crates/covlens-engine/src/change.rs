@@ -78,6 +78,10 @@ pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<C
     let mut skipped = unmeasured::within(record, &edited);
     skipped.extend(unmeasured::out_of_scope(project, record, &changed)?);
     skipped.extend(unmeasured::submodules(record, &changes));
+    let unreported = unmeasured::unreported(project, record, &changed)?;
+    let unjudged = Vec::from_iter(unjudged.chain(unreported.maybe_unmatched));
+    skipped.retain(|it| !unreported.skipped.iter().any(|other| other.path == it.path));
+    skipped.extend(unreported.skipped);
     skipped.sort();
 
     if let Some(earlier) = &earlier {
@@ -88,7 +92,7 @@ pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<C
         base_record: earlier.map_or(BaseRecord::Absent, |it| compare_commands(&it, record)),
         files,
         skipped,
-        unjudged: unjudged.collect(),
+        unjudged,
     })
 }
 
@@ -169,7 +173,8 @@ fn with_lost_lines(
 ) -> Result<Vec<FileChange>> {
     let mut files: BTreeMap<_, _> = files.into_iter().map(|it| (it.path.clone(), it)).collect();
     let no_diff = LineDiff::default();
-    let losses = record.files.par_iter().filter_map(|file| {
+    let with_source = record.files.par_iter().filter(|it| it.source.is_some());
+    let losses = with_source.filter_map(|file| {
         let change = files.get(&file.path);
         let previous_path = change.and_then(|it| it.previous_path.as_ref());
         let old_file = earlier.file(previous_path.unwrap_or(&file.path))?;

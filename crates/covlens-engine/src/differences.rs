@@ -1,6 +1,7 @@
 //! The files in which a record and another version of the project differ.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -66,6 +67,19 @@ pub fn load_texts(
     Ok(())
 }
 
+/// Adds the work tree's texts of the imported sources, whose language no walk may know.
+pub fn read_edited_sources(root: &Path, differences: &[Difference], texts: &mut Sources) {
+    for difference in differences.iter().filter(|it| it.is_source()) {
+        if difference
+            .other
+            .is_some_and(|it| !texts.contains_key(&it.hash))
+        {
+            let text = fs::read(difference.path.under(root)).ok();
+            texts.extend(text.map(|it| (ContentHash::of(&it), it)));
+        }
+    }
+}
+
 pub fn language_of(path: &ProjectPath, text: Option<&[u8]>) -> Option<&'static dyn Language> {
     covlens_lang::by_extension(path.extension()).or_else(|| covlens_lang::by_shebang(text?))
 }
@@ -105,6 +119,7 @@ pub fn changes(
         Change {
             path: path.clone(),
             kind,
+            hashes: [difference.recorded, difference.other].map(|it| Some(it?.hash)),
             is_backwards: difference.is_backwards,
             is_output: difference.versions().any(|it| it.is_output),
             setting_of: covlens_runner::is_setting_of(path),

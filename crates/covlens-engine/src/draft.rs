@@ -164,7 +164,7 @@ fn select_sources(project: &Project, patterns: &[String]) -> Result<Selection> {
     Ok(selection)
 }
 
-fn origin(project: &Project) -> Origin {
+pub fn origin(project: &Project) -> Origin {
     let head = covlens_git::head(&project.root);
     let (commit, branch) = head.map(|it| (it.commit, it.branch)).unzip();
     Origin {

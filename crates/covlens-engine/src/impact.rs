@@ -38,6 +38,7 @@ impl Impact {
             None => Vec::new(),
         };
         differences::load_texts(project, record.texts(), texts)?;
+        differences::read_edited_sources(&project.root, &differences, texts);
         let mut changes = differences::changes(&differences, present, texts)?;
         changes.extend(differences::changes(&since_base, present, texts)?);
         let subject = subject(record, texts);
@@ -82,7 +83,9 @@ fn back_to_base(
         let text = file.blob_at_base.and_then(|_| blobs.next());
         let at_base = text.map(|text| {
             let hash = ContentHash::of(&text);
-            texts.extend(language.map(|_| (hash, text)));
+            if language.is_some() || recorded.get(&path).is_some_and(|it| it.is_source) {
+                texts.insert(hash, text);
+            }
             Version {
                 hash,
                 is_source: language.is_some_and(|it| !it.is_test_or_generated(root, &path)),

@@ -13,7 +13,7 @@ use crate::sources::{self, Source};
 /// Larger code is treated like data.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 /// A larger file goes by its size and time, and is not read.
-const MAX_HASHED_BYTES: u64 = 8 << 20;
+pub const MAX_HASHED_BYTES: u64 = 8 << 20;
 /// Tools keep their own state in these.
 const STATE_FOLDERS: [&str; 3] = [".covlens", ".git", ".hypothesis"];
 

@@ -10,8 +10,10 @@ mod carrying;
 mod change;
 mod differences;
 mod draft;
+mod exporting;
 mod freshness;
 mod impact;
+mod importing;
 mod inputs;
 mod mirror;
 mod mutating;
@@ -28,7 +30,6 @@ mod sources;
 mod suites;
 mod suspecting;
 mod thresholds;
-mod transfer;
 mod trees;
 mod typed_commands;
 mod unmeasured;
@@ -40,7 +41,12 @@ pub use change::{BaseRecord, Change, GitChange, change};
 pub use covlens_git::prefix as prefix_in_repository;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
+pub use exporting::export;
 pub use freshness::{changed_sources, changed_tests};
+pub use importing::{
+    ImportOptions, Imported, ImportedMutants, import, import_formats, imported_mutants,
+    outdated_mutation,
+};
 pub use mirror::{Mirrored, instrument};
 pub use mutating::{Excuse, MutateOptions, Mutated, MutatedFile, Shard, Tried, mutate, patch};
 pub use progress::Progress;
@@ -49,4 +55,3 @@ pub use record::{Recorded, RunOptions, record};
 pub use settings::Percentage;
 pub use suspecting::{Deep, Depth, Findings, SuspectsOptions, with_suspects};
 pub use thresholds::{Threshold, thresholds};
-pub use transfer::{ImportOptions, export, import};

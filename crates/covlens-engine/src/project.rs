@@ -97,11 +97,33 @@ impl Project {
 
     /// For answers: tests have the ids that their runner gives them on this machine.
     pub fn current_record(&self, hits: TestHits) -> Result<Record> {
-        let mut record = self.current_record_as_stored(hits)?;
+        Ok(self.with_local_ids(self.current_record_as_stored(hits)?))
+    }
+
+    /// The current record if this label went into it, or else the newest that has the label.
+    pub fn record_with_label(&self, label: &str) -> Result<Record> {
+        let current = self.current_record(TestHits::Leave)?;
+        let labels = Vec::from_iter(current.platforms.iter().map(|it| &*it.label));
+        if labels.contains(&label) {
+            return Ok(current);
+        }
+        let earlier = self.store()?.labelled(label)?.with_context(|| {
+            let own = current
+                .origin
+                .label
+                .as_deref()
+                .filter(|_| labels.is_empty());
+            let known = Vec::from_iter(labels.iter().copied().chain(own));
+            format!("no record has the label `{label}`; the current one has {known:?}")
+        })?;
+        Ok(self.with_local_ids(earlier))
+    }
+
+    fn with_local_ids(&self, mut record: Record) -> Record {
         for test in &mut record.tests {
             test.id = portable::local_test_id(&self.root, &test.id);
         }
-        Ok(record)
+        record
     }
 
     pub(crate) fn current_record_as_stored(&self, hits: TestHits) -> Result<Record> {

@@ -5,13 +5,18 @@ use covlens_model::Record;
 use covlens_store::{Sources, TestHits};
 
 use crate::appending::{Addition, appended};
+use crate::importing::Findings;
 use crate::{Project, inputs};
 
 pub enum Saving {
     New,
     Append(Addition),
+    /// A new record, with the results that came with it.
+    Import(Findings),
     /// Keeps all hits of both, which must be of the same sources.
-    Merge,
+    Merge(Findings),
+    /// The results go to the current record. Only if there is none, they go to the given one.
+    Join(Findings),
 }
 
 /// Returns what was stored.
@@ -24,17 +29,29 @@ pub fn save(
     let _lock = project.lock_current_record()?;
     let mut store = project.store()?;
     record.gather_reached();
-    if !matches!(saving, Saving::New)
-        && let Some(current) = store.current(TestHits::Load)?
-    {
-        record = match saving {
-            Saving::Append(addition) => {
-                let mut record = appended(project, current, record, &mut texts, addition)?;
-                inputs::add_those_read(&project.root, &mut record);
-                record
-            }
-            _ => merged(current, record)?,
-        };
+    let current = match saving {
+        Saving::New | Saving::Import(_) => None,
+        _ => store.current(TestHits::Load)?,
+    };
+    let findings = match (saving, current) {
+        (Saving::Append(addition), Some(current)) => {
+            record = appended(project, current, record, &mut texts, addition)?;
+            inputs::add_those_read(&project.root, &mut record);
+            None
+        }
+        (Saving::Merge(findings), Some(current)) => {
+            record = merged(current, record)?;
+            Some(findings)
+        }
+        (Saving::Join(findings), Some(current)) => {
+            record = current;
+            Some(findings)
+        }
+        (Saving::Import(it) | Saving::Merge(it) | Saving::Join(it), _) => Some(it),
+        (Saving::New | Saving::Append(_), _) => None,
+    };
+    if let Some(findings) = findings {
+        findings.add_to(&mut record);
     }
     store.add(&record, &texts)?;
     Ok(record)
@@ -53,6 +70,6 @@ fn merged(current: Record, record: Record) -> Result<Record> {
             conflict.path
         )
     })?;
-    merged.origin.label = label;
+    merged.origin.label = label.filter(|_| merged.platforms.len() < 2);
     Ok(merged)
 }

@@ -33,11 +33,9 @@ impl Threshold<'_> {
             .files
             .par_iter()
             .filter(|it| self.holds_for(&it.path));
-        let lines = files.filter_map(|file| FileCoverage::of(record, file).totals().lines);
-        lines.reduce(Ratio::default, |a, b| Ratio {
-            covered: a.covered.saturating_add(b.covered),
-            total: a.total.saturating_add(b.total),
-        })
+        files
+            .map(|file| FileCoverage::of(record, file).totals().gated())
+            .sum()
     }
 }
 

@@ -14,6 +14,7 @@ pub fn lacks_lines(file: &FileRecord) -> bool {
     let outline = &file.outline;
     outline.unreached.lines.is_none()
         || matches!(outline.granularity, covlens_model::Granularity::Summary(_))
+        || outline.lacks_missed_lines()
         || (outline.probe_count == 0 && !outline.skipped.is_empty())
 }
 
@@ -70,6 +71,59 @@ pub fn out_of_scope(
         }
     }
     Ok(skipped)
+}
+
+#[derive(Default)]
+pub struct Unreported {
+    pub skipped: Vec<Skipped>,
+    /// Those that have the name of a file whose path in a report was not matched.
+    pub maybe_unmatched: Vec<ProjectPath>,
+}
+
+/// Changed files that are of a kind that imported reports tell of, and that no report has.
+pub fn unreported(
+    project: &Project,
+    record: &Record,
+    changed: &[&ChangedFile],
+) -> Result<Unreported> {
+    let imported = || record.files.iter().filter(|it| it.outline.is_sketch());
+    let extensions: HashSet<&str> = imported().map(|it| it.path.extension()).collect();
+    let absent = imported().filter(|it| it.source.is_none());
+    let absent_names: HashSet<&str> = absent.map(|it| it.path.file_name()).collect();
+    let ignored = sources::ignore_rules(&project.settings.ignore)?;
+    let mut unreported = Unreported::default();
+    for path in changed.iter().map(|it| &it.path) {
+        if !extensions.contains(path.extension())
+            || record.file(path).is_some()
+            || !path.under(&project.root).is_file()
+            || ignored
+                .matched_path_or_any_parents(path.as_str(), false)
+                .is_ignore()
+        {
+            continue;
+        }
+        if absent_names.contains(path.file_name()) {
+            let reason =
+                "a report has a file of this name, but its path was not matched to this one";
+            unreported.skipped.push(whole(path, reason));
+            unreported.maybe_unmatched.push(path.clone());
+        } else if !looks_like_test(path) && !path.extension().is_empty() {
+            unreported
+                .skipped
+                .push(whole(path, "no imported report has it"));
+        }
+    }
+    Ok(unreported)
+}
+
+fn looks_like_test(path: &ProjectPath) -> bool {
+    const ENDINGS: [&str; 4] = ["Test", "Tests", "Spec", "Specs"];
+    let mut words = path.as_str().split(['/', '.', '_', '-']);
+    words.any(|word| {
+        ENDINGS
+            .iter()
+            .any(|it| word.ends_with(it) || word.eq_ignore_ascii_case(it))
+    })
 }
 
 pub fn outside(path: &ProjectPath) -> Skipped {

@@ -1,6 +1,6 @@
 //! Reads the changed sources as they are in the base and in the work tree.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -94,8 +94,12 @@ fn follow_renames(root: &Path, changed: &[&ChangedFile], versions: &mut [Version
     if added.is_empty() {
         return Ok(());
     }
+    let extensions: HashSet<&str> = added.iter().map(|it| it.file.path.extension()).collect();
     let may_be_code = |path: &ProjectPath| {
-        path.extension().is_empty() || covlens_lang::by_extension(path.extension()).is_some()
+        let extension = path.extension();
+        extension.is_empty()
+            || extensions.contains(extension)
+            || covlens_lang::by_extension(extension).is_some()
     };
     let removed = changed.iter().copied();
     let removed = removed.filter(|it| may_be_code(&it.path) && !it.path.under(root).is_file());

@@ -90,6 +90,11 @@ impl PackedOutline {
         self.bytes.get(self.outline_offset) == Some(&SKETCH_TAG)
     }
 
+    /// Whether its report lists only the lines that ran.
+    pub fn lacks_missed_lines(&self) -> bool {
+        self.is_sketch() && !self.skipped.is_empty()
+    }
+
     /// It is unpacked anew each time, and not kept.
     pub fn sketch(&self) -> Option<Sketch> {
         match self.is_sketch().then(|| self.form())? {

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
+use std::iter::Sum;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -104,6 +105,11 @@ impl Record {
         self.gaps.is_empty()
     }
 
+    /// Whether all of it comes from other tools' reports.
+    pub fn is_imported(&self) -> bool {
+        !self.groups.is_empty() && self.groups.iter().all(Group::is_reported)
+    }
+
     pub fn file_index(&self, path: &ProjectPath) -> Option<usize> {
         self.files.binary_search_by(|file| file.path.cmp(path)).ok()
     }
@@ -114,6 +120,15 @@ impl Record {
 
     pub fn suite(&self, name: &str) -> Option<&Suite> {
         self.suites.iter().find(|suite| suite.name == name)
+    }
+
+    /// The label that an imported test came with, which its suite is named after.
+    pub fn platform_of(&self, test: &Test) -> Option<&str> {
+        let mut labels = self.platforms.iter().map(|it| &*it.label);
+        labels.find(|label| {
+            let rest = test.suite.strip_prefix(label);
+            rest.is_some_and(|it| it.is_empty() || it.starts_with('#'))
+        })
     }
 
     pub fn input(&self, path: &ProjectPath) -> Option<&Input> {
@@ -209,6 +224,22 @@ pub struct Totals {
     pub paths: Option<Ratio>,
 }
 
+impl Totals {
+    /// What a gate on lines judges: a summary may count statements and no lines.
+    pub fn gated(&self) -> Ratio {
+        self.lines.or(self.statements).unwrap_or_default()
+    }
+}
+
+impl Sum for Ratio {
+    fn sum<I: Iterator<Item = Self>>(ratios: I) -> Self {
+        ratios.fold(Self::default(), |a, b| Self {
+            covered: a.covered.saturating_add(b.covered),
+            total: a.total.saturating_add(b.total),
+        })
+    }
+}
+
 impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         let pairs = [
@@ -221,9 +252,7 @@ impl AddAssign for Totals {
         ];
         for (sum, addend) in pairs {
             if let Some(addend) = addend {
-                let sum = sum.get_or_insert_default();
-                sum.covered = sum.covered.saturating_add(addend.covered);
-                sum.total = sum.total.saturating_add(addend.total);
+                *sum = Some(sum.iter().copied().chain([addend]).sum());
             }
         }
     }

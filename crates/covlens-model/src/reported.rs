@@ -1,5 +1,6 @@
 //! What a record holds only if other tools' reports went into it.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -34,7 +35,7 @@ pub struct ReportedMutation {
     pub path: ProjectPath,
     /// Of the project's file when the report came in, if there was one.
     pub source: Option<ContentHash>,
-    /// The file as the report itself gives it.
+    /// As the report gives it, or else as the project had it.
     pub text: Option<String>,
     pub language: String,
     /// Sorted.
@@ -80,14 +81,12 @@ impl MutantStatus {
 }
 
 impl ReportedMutant {
-    /// Whatever became of them.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self.is_like(other) && self.occurrence == other.occurrence
-    }
-
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.line, self.span, &self.mutator) == (other.line, other.span, &other.mutator)
-            && (&self.replacement, &self.description) == (&other.replacement, &other.description)
+    /// Orders by place and change, whatever became of them.
+    pub fn compare_change(&self, other: &Self) -> Ordering {
+        (self.line, self.span, &self.mutator)
+            .cmp(&(other.line, other.span, &other.mutator))
+            .then_with(|| self.replacement.cmp(&other.replacement))
+            .then_with(|| self.description.cmp(&other.description))
     }
 }
 

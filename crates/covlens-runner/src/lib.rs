@@ -19,6 +19,7 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
+pub use go::module_path as go_module_path;
 pub use launch::{Finished, Job, Purpose, run};
 pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;

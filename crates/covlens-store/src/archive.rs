@@ -13,7 +13,7 @@ use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
 const MAGIC: &[u8; 15] = b"covlens record\n";
 
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
-const MAX_SLOTS: u32 = 1 << 28;
+pub const MAX_SLOTS: u32 = 1 << 28;
 
 /// Replaces `path` only once the whole file is written.
 pub fn write(path: &Path, record: &Record, sources: &Sources) -> Result<()> {

@@ -68,6 +68,17 @@ impl Store {
         self.pointed_at("mutated", TestHits::Load)
     }
 
+    /// The newest record with this label, without each test's hits.
+    pub fn labelled(&self, label: &str) -> Result<Option<Record>> {
+        self.read(|snapshot| {
+            let query = "SELECT max(id) FROM records WHERE label = ?";
+            match snapshot.query_row(query, [label], |row| row.get(0))? {
+                Some(id) => read_record(snapshot, id, TestHits::Leave, &Record::default()),
+                None => Ok(None),
+            }
+        })
+    }
+
     fn pointed_at(&self, name: &str, hits: TestHits) -> Result<Option<(RecordId, Record)>> {
         self.read(|snapshot| {
             let query = "SELECT record FROM pointers WHERE name = ?";

@@ -82,10 +82,16 @@ impl<'a> Standing<'a> {
     }
 
     pub fn require_fit_for_gate(&self) -> Result<()> {
-        let mend = "record again with `covlens run`";
+        let (mend, catch_up) = match self.record.is_imported() {
+            true => ("import a new report", String::new()),
+            false => (
+                "record again with `covlens run`",
+                format!(", or {CATCH_UP}"),
+            ),
+        };
         ensure!(
             !self.is_stale(),
-            "a gate cannot judge a stale record; {mend}, or {CATCH_UP}"
+            "a gate cannot judge a stale record; {mend}{catch_up}"
         );
         ensure!(
             self.record.is_complete(),
@@ -95,6 +101,22 @@ impl<'a> Standing<'a> {
             bail!("a gate cannot judge while {owed}; {CATCH_UP}");
         }
         Ok(())
+    }
+
+    pub fn require_all_lines(&self) -> Result<()> {
+        match self
+            .record
+            .files
+            .iter()
+            .find(|it| it.outline.lacks_missed_lines())
+        {
+            None => Ok(()),
+            Some(file) => bail!(
+                "a gate cannot judge {}, whose report lists only the lines that ran; import a \
+                 report of all lines with it",
+                terminal::inert(file.path.as_str())
+            ),
+        }
     }
 
     /// A JSON answer: the fields that all have, then `fields`.
@@ -140,6 +162,15 @@ pub fn owed(record: &Record) -> Option<String> {
 pub fn warn_of_skipped(skipped: &[Skipped]) {
     for place in some_of(skipped.iter().map(ToString::to_string)) {
         warn_on_one_line(&format!("not measured: {place}"));
+    }
+}
+
+pub fn warn_of_outdated_mutants(files: &BTreeSet<ProjectPath>) {
+    if !files.is_empty() {
+        let names = names(files.iter());
+        warn_on_one_line(&format!(
+            "the imported mutants are of other versions of {names}"
+        ));
     }
 }
 

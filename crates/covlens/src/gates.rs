@@ -135,6 +135,7 @@ pub fn require_sound(gates: &[Gate], standing: &Standing) -> Result<()> {
         standing.require_fit_for_gate()?;
     }
     for gate in gates.iter().filter(|it| it.measure == Measure::Total) {
+        standing.require_all_lines()?;
         ensure!(
             gate.lines.total > 0,
             "a gate cannot judge the {}: no line was measured",

@@ -51,7 +51,7 @@ enum Command {
     Mutate(commands::mutate::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
-    /// Make a record from exported ones, merging them
+    /// Make a record from other tools' reports or from exported records, merging them
     Import(commands::import::Arguments),
     /// Write an instrumented copy of the project, for builds that `run` cannot get into
     Instrument(commands::instrument::Arguments),

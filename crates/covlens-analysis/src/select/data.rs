@@ -94,7 +94,7 @@ fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
         _ => Rank::Edited,
     };
     marks.tests_of(path, &Reason::new(rank, format!("{path} {verb}")));
-    let is_prose = PROSE.contains(&&*extension);
+    let is_prose = is_prose(path);
     if !is_prose {
         let text = format!("starts a program that may read {path}");
         marks.read_unseen(&Reason::new(Rank::Mentions, text));
@@ -126,6 +126,10 @@ fn mark_data(marks: &mut Marks, change: &Change, verb: &str) {
             );
         }
     }
+}
+
+pub fn is_prose(path: &ProjectPath) -> bool {
+    PROSE.contains(&&*path.extension().to_ascii_lowercase())
 }
 
 fn is_named_by(suite: &Suite, path: &ProjectPath) -> bool {

@@ -10,6 +10,7 @@ mod kept;
 mod marks;
 mod mentions;
 mod refills;
+mod reported;
 mod sources;
 mod test_files;
 mod text;
@@ -27,6 +28,8 @@ pub use refills::Legacy;
 pub struct Change {
     pub path: ProjectPath,
     pub kind: ChangeKind,
+    /// Of the record's version and the other.
+    pub hashes: [Option<ContentHash>; 2],
     /// The other version is an earlier one, so what it lacks is not gone.
     pub is_backwards: bool,
     /// A run of the tests wrote it.
@@ -173,7 +176,12 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
     }
 
     let mut new_tests = Vec::new();
+    let is_all_reported = record.is_imported();
     for change in changes {
+        reported::mark(&mut marks, change);
+        if is_all_reported {
+            continue;
+        }
         data::mark(&mut marks, change);
         note_runners_to_start(&mut marks, change);
         match &change.code {

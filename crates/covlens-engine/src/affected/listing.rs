@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use covlens_analysis::select::{Declared, Rank};
-use covlens_model::{ProjectPath, Record, Suite, Test};
+use covlens_model::{Group, ProjectPath, Record, Suite, Test};
 use covlens_runner::NewTest;
 use covlens_store::{Sources, TestHits};
 
@@ -150,6 +150,10 @@ impl Affected {
             suites.len() == 1,
             "the tests are in several suites, {suites:?}; pick one with `--suite`"
         );
+        // No report says how its runner is told which tests to run.
+        if [Group::REPORTED_COVERAGE, Group::REPORTED_RESULTS].contains(&&*first.runtime) {
+            return Ok(self.tests.iter().map(|it| it.id.clone()).collect());
+        }
         ensure!(
             self.tests.iter().all(|it| it.runtime == first.runtime),
             "the suite `{}` has tests in several languages; use `--run`",

@@ -18,6 +18,8 @@ mod selection;
 mod sources;
 mod tools;
 
+pub use modules::module_path;
+
 use anyhow::{Context, Result};
 use covlens_model::{ProjectPath, Suite, Test};
 

@@ -25,6 +25,11 @@ pub fn directive(file: &Path, name: &str) -> Vec<String> {
     arguments
 }
 
+/// What a `go.mod` calls its module.
+pub fn module_path(file: &Path) -> Option<String> {
+    directive(file, "module").pop()
+}
+
 /// The folder of the module that a file belongs to. Both paths are from `root`.
 pub fn module_of<'a>(root: &Path, file: &'a Path) -> Option<&'a Path> {
     let mut folders = file.ancestors().skip(1);

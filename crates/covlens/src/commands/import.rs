@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use covlens_engine::{ImportOptions, Project};
 
 use crate::output::progress::ProgressBar;
-use crate::output::summary;
+use crate::output::{summary, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files written by `covlens export`, or the folder of a mirror that has run
+    /// Reports of other tools, files written by `covlens export`, or the folder of a mirror that has run
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -16,9 +17,18 @@ pub struct Arguments {
     #[arg(long)]
     append: bool,
 
-    /// Give the record a name
-    #[arg(long, value_name = "NAME")]
+    /// Give the record a name, such as a platform's, that keeps it apart in a merge
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     label: Option<String>,
+
+    /// Take the files to be in this format [default: what their content shows]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(covlens_engine::import_formats()))]
+    from: Option<String>,
+
+    /// Match the reports' paths only to files in this folder
+    #[arg(long, value_name = "DIR")]
+    within: Option<PathBuf>,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
@@ -26,9 +36,13 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         files: arguments.files,
         append: arguments.append,
         label: arguments.label,
+        format: arguments.from.map(|it| it.to_lowercase()),
+        within: arguments.within,
     };
-    let record = covlens_engine::import(project, &options, &ProgressBar::default())?;
-    summary::announce(&record);
-    summary::announce_mutation(&record);
+    let imported = covlens_engine::import(project, &options, &ProgressBar::default())?;
+    for warning in &imported.warnings {
+        terminal::warn(&terminal::inert(warning));
+    }
+    summary::announce_import(&imported.record);
     Ok(0)
 }

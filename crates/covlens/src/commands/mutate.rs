@@ -1,7 +1,8 @@
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use covlens_engine::{MutateOptions, Mutated, Project, Shard};
+use anyhow::{Context, Result, bail, ensure};
+use covlens_engine::{ImportedMutants, MutateOptions, Mutated, Project, Shard};
+use covlens_model::{MutantStatus, Ratio, Record, ReportedMutation};
 
 use super::trials::{EXIT_INTERRUPTED, Jobs, parse_seconds};
 use crate::EXIT_GATE;
@@ -9,7 +10,7 @@ use crate::answer::{self, Standing};
 use crate::gates::parse_percentage;
 use crate::output::mutants::Tally;
 use crate::output::progress::ProgressBar;
-use crate::output::{figures, mutants, mutants_json, mutants_view, terminal};
+use crate::output::{figures, imported_mutants, mutants, mutants_json, mutants_view, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,6 +50,10 @@ pub struct Arguments {
     #[arg(long)]
     afresh: bool,
 
+    /// Show the mutants of imported reports, and run nothing [default: where no run is recorded]
+    #[arg(long, conflicts_with_all = ["changed", "base", "shard", "show", "afresh"])]
+    imported: bool,
+
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -65,6 +70,9 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     if let Some(id) = &arguments.show {
         terminal::print_verbatim(&covlens_engine::patch(project, id)?)?;
         return Ok(0);
+    }
+    if let Some(imported) = imported_to_show(project, &arguments)? {
+        return show_imported(&imported, &arguments);
     }
     let options = MutateOptions {
         paths: arguments.paths,
@@ -94,6 +102,52 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     arguments.fail_under.map_or(Ok(0), |it| gate(&mutated, it))
 }
 
+fn imported_to_show(project: &Project, arguments: &Arguments) -> Result<Option<ImportedMutants>> {
+    if arguments.afresh
+        || arguments.changed
+        || arguments.base.is_some()
+        || arguments.shard.is_some()
+    {
+        return Ok(None);
+    }
+    let found = covlens_engine::imported_mutants(project, &arguments.paths)?;
+    if arguments.imported {
+        return found
+            .context("no mutants are imported; `covlens import` reads them")
+            .map(Some);
+    }
+    let has_no_run = |record: &Record| record.suites.iter().all(|it| it.command.is_empty());
+    Ok(found.filter(|it| has_no_run(&it.record) && !it.record.reported_mutation.is_empty()))
+}
+
+fn show_imported(imported: &ImportedMutants, arguments: &Arguments) -> Result<u8> {
+    let files = Vec::from_iter(&imported.record.reported_mutation);
+    ensure!(
+        !files.is_empty(),
+        "no imported mutant is in {}",
+        arguments.paths.join(", ")
+    );
+    let standing = Standing::known(&imported.record, imported.outdated.clone());
+    answer::warn_of_outdated_mutants(&imported.outdated);
+    terminal::print(&match arguments.format {
+        Format::Text => imported_mutants::render(&files),
+        Format::Json => standing.json(imported_mutants::fields(&files)),
+    })?;
+    let Some(required) = arguments.fail_under else {
+        return Ok(0);
+    };
+    ensure!(
+        !standing.is_stale(),
+        "a gate cannot judge the mutants of other sources; import a new report"
+    );
+    let mut mutants = files.iter().flat_map(|it| &it.mutants);
+    ensure!(
+        mutants.all(|it| it.status != MutantStatus::Pending),
+        "a gate cannot judge while mutants are pending"
+    );
+    Ok(judge(ReportedMutation::score(files), required))
+}
+
 fn gate(mutated: &Mutated, required: f64) -> Result<u8> {
     if let Some(file) = mutated.unreadable.first() {
         bail!("a gate cannot judge while a file cannot be mutated: {file}");
@@ -101,13 +155,16 @@ fn gate(mutated: &Mutated, required: f64) -> Result<u8> {
     if let Some(reason) = mutants::obstacles(mutated).keys().next() {
         bail!("a gate cannot judge while mutants cannot be tried: {reason}");
     }
-    let score = Tally::of(mutated).score;
+    Ok(judge(Tally::of(mutated).score, required))
+}
+
+fn judge(score: Ratio, required: f64) -> u8 {
     if score.percent().is_none_or(|it| it >= required) {
-        return Ok(0);
+        return 0;
     }
     terminal::error(&format!(
         "the tests notice {} of the mutants, less than the {required}% required",
         figures::percent(Some(score))
     ));
-    Ok(EXIT_GATE)
+    EXIT_GATE
 }

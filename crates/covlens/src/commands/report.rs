@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use covlens_engine::{Project, TestHits};
 
 use crate::answer::{self, Standing};
@@ -16,6 +16,10 @@ pub struct Arguments {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 
+    /// Show only what was imported or recorded with this label
+    #[arg(long, value_name = "NAME")]
+    label: Option<String>,
+
     /// Exit with status 1 if less than N percent of the lines are covered
     #[arg(long, value_name = "N", value_parser = parse_percentage)]
     fail_under: Option<f64>,
@@ -29,14 +33,22 @@ enum Format {
 }
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
-    let record = project.current_record(TestHits::Leave)?;
+    let label = arguments.label.as_deref();
+    let record = match label {
+        Some(label) => project.record_with_label(label)?,
+        None => project.current_record(TestHits::Leave)?,
+    };
     let file = arguments
         .file
         .as_ref()
         .map(|typed| project.file_in(&record, typed));
     let file = file.transpose()?;
     let standing = Standing::check(project, &record)?;
-    let report = Report::of(&record, file);
+    let report = Report::of(&record, file, label);
+    if let Some((file, label)) = file.zip(label).filter(|_| report.files.is_empty()) {
+        bail!("the label `{label}` has no file {}", file.path);
+    }
+    answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
 
     let text = match (arguments.format, file.and_then(|file| file.source)) {
         (Format::Json, _) => standing.json(report_json::fields(&report, file.is_some())),
@@ -46,12 +58,9 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     };
     terminal::print(&text)?;
 
-    let mut gates = Vec::from_iter(
-        arguments
-            .fail_under
-            .map(|required| Gate::total(&[], report.totals.lines.unwrap_or_default(), required)),
-    );
-    if file.is_none() {
+    let lines = report.files.iter().map(|it| it.totals.gated()).sum();
+    let mut gates = Vec::from_iter(arguments.fail_under.map(|it| Gate::total(&[], lines, it)));
+    if file.is_none() && label.is_none() {
         let thresholds = covlens_engine::thresholds(project, &record, false)?;
         gates.extend(gates::on_totals(&thresholds, &record));
     }

@@ -59,9 +59,10 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
         None => record.tests.iter().collect(),
     };
     if record.tests.is_empty() {
-        terminal::inform(
-            "the record has no tests: its command ran no test runner that covlens knows",
-        );
+        terminal::inform(match record.is_imported() {
+            true => "the record has no tests: its reports name none",
+            false => "the record has no tests: its command ran no test runner that covlens knows",
+        });
     }
 
     terminal::print(&match arguments.format {
@@ -100,7 +101,11 @@ fn reach<'a>(project: &Project, record: &'a Record, place: &Place) -> Result<Rea
             outside: false,
         });
     };
-    if reach.outside {
+    if reach.outside && record.is_imported() {
+        terminal::inform(&format!(
+            "{name} ran outside the tests that the reports name"
+        ));
+    } else if reach.outside {
         terminal::inform(&format!(
             "{name} ran outside any test, at import or in shared set-up"
         ));

@@ -48,8 +48,12 @@ fn conclusion(affected: &Affected) -> String {
         0 => String::new(),
         count => format!(", and {count} new"),
     };
+    let advice = match affected.record.is_imported() {
+        true => "",
+        false => ". `covlens affected --run` runs them",
+    };
     format!(
-        "{} of {} tests must run ({:.1} s last time){new}. `covlens affected --run` runs them",
+        "{} of {} tests must run ({:.1} s last time){new}{advice}",
         durations.len(),
         affected.record.tests.len(),
         durations.iter().sum::<u64>() as f64 / 1e6,

@@ -59,7 +59,12 @@ pub fn tests(tally: TestTally) -> String {
         failed,
         skipped,
     } = tally;
-    let parts = [(passed, "passed"), (failed, "failed"), (skipped, "skipped")];
+    let parts = [
+        (passed, "passed"),
+        (failed, "failed"),
+        (skipped, "skipped"),
+        (total - passed - failed - skipped, "with no result"),
+    ];
     let parts = parts.iter().filter(|(count, _)| *count > 0);
     let parts: Vec<_> = parts
         .map(|(count, word)| format!("{count} {word}"))

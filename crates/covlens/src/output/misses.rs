@@ -27,7 +27,7 @@ pub fn misses(coverage: &FileCoverage) -> Vec<Miss> {
     });
     let missed = statements
         .iter()
-        .filter(|it| !coverage.is_reached(it.probe));
+        .filter(|it| coverage.is_known(it.probe) && !coverage.is_reached(it.probe));
     let lines: BTreeSet<u32> = missed.map(|statement| statement.line).collect();
     let statements = lines.into_iter().map(|line| Miss {
         line,

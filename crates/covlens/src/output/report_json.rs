@@ -1,19 +1,24 @@
 use covlens_analysis::{FileCoverage, LineState};
 use serde_json::{Value, json};
 
+use super::imported_mutants;
+use super::labels::LabelReport;
 use super::report::{FileReport, Report};
 
 pub fn fields(report: &Report, in_detail: bool) -> Value {
     let files: Vec<Value> = report.files.iter().map(|it| file(it, in_detail)).collect();
+    let mutants = &report.imported_mutants;
     json!({
         "totals": report.totals,
         "tests": report.tests,
         "files": files,
         "skipped": report.skipped,
+        "labels": Vec::from_iter(report.labels.iter().map(LabelReport::json)),
+        "imported_mutation": (!mutants.is_empty()).then(|| imported_mutants::figures_json(mutants)),
     })
 }
 
-fn file(file: &FileReport, in_detail: bool) -> Value {
+pub fn file(file: &FileReport, in_detail: bool) -> Value {
     let numbers = |states: &[LineState]| -> Vec<u32> {
         let lines = file
             .lines
@@ -23,6 +28,7 @@ fn file(file: &FileReport, in_detail: bool) -> Value {
     };
     let mut fields = json!({
         "path": file.coverage.file.path,
+        "has_source": file.coverage.file.source.is_some(),
         "totals": file.totals,
         "covered_lines": numbers(&[LineState::Covered, LineState::Partial]),
         "partial_lines": numbers(&[LineState::Partial]),
@@ -45,15 +51,18 @@ fn file(file: &FileReport, in_detail: bool) -> Value {
 }
 
 fn functions(coverage: &FileCoverage) -> Value {
-    let functions = coverage.file.outline.functions.iter().map(|function| {
-        json!({
-            "name": function.name,
-            "line": function.line,
-            "end_line": function.span.end.line,
-            "covered": coverage.is_reached(function.probe),
-            "count": coverage.count(function.probe),
-        })
-    });
+    let functions = coverage.file.outline.functions.iter();
+    let functions = functions
+        .filter(|it| coverage.is_known(it.probe))
+        .map(|function| {
+            json!({
+                "name": function.name,
+                "line": function.line,
+                "end_line": function.span.end.line,
+                "covered": coverage.is_reached(function.probe),
+                "count": coverage.count(function.probe),
+            })
+        });
     functions.collect()
 }
 

@@ -25,6 +25,20 @@ pub fn render(report: &Report, caveats: &[String]) -> String {
         String::new(),
         format!("Recorded {}.", figures::tests(report.tests)),
     ]);
+    lines.extend(report.mutation_sentence());
+    for label in &report.labels {
+        lines.extend([
+            String::new(),
+            format!("**{}**: {}", escape(label.name), label.figures()),
+        ]);
+        let shortfalls = label.shortfalls();
+        lines.extend(shortfalls.map(|(path, ranges)| {
+            format!(
+                "- misses what another label reaches in {}: {ranges}",
+                escape(path)
+            )
+        }));
+    }
 
     if !report.skipped.is_empty() {
         lines.extend([String::new(), "Not measured:".to_owned(), String::new()]);

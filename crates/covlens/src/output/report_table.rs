@@ -18,9 +18,15 @@ struct Row {
 }
 
 pub fn render(report: &Report) -> String {
+    let mut titles = TITLES;
+    // Some tools' summaries count statements, and no lines.
+    let has_lines = report.totals.lines.is_some() || report.totals.statements.is_none();
+    if !has_lines {
+        titles[1] = "Statements";
+    }
     let mut rows = vec![Row {
         name: "File".to_owned(),
-        cells: TITLES.map(|title| (title.to_owned(), STRONG)),
+        cells: titles.map(|title| (title.to_owned(), STRONG)),
         missed: styled(STRONG, "Missed lines"),
     }];
     for file in report.files_with_code() {
@@ -28,10 +34,16 @@ pub fn render(report: &Report) -> String {
         rows.push(row(
             inert(file.coverage.file.path.as_str()),
             &file.totals,
+            has_lines,
             missed,
         ));
     }
-    rows.push(row("Total".to_owned(), &report.totals, String::new()));
+    rows.push(row(
+        "Total".to_owned(),
+        &report.totals,
+        has_lines,
+        String::new(),
+    ));
 
     let widest = |width: &dyn Fn(&Row) -> usize| rows.iter().map(width).max().unwrap_or(0);
     let name_width = widest(&|row| row.name.chars().count());
@@ -59,7 +71,27 @@ pub fn render(report: &Report) -> String {
         }
         text.push('\n');
     }
-    text + &format!("\nRecorded {}.\n", figures::tests(report.tests)) + &skipped(&report.skipped)
+    text += &format!("\nRecorded {}.\n", figures::tests(report.tests));
+    text.extend(report.mutation_sentence().map(|it| it + "\n"));
+    text + &labels(report) + &skipped(&report.skipped)
+}
+
+pub fn labels(report: &Report) -> String {
+    let mut text = String::new();
+    for label in &report.labels {
+        text += &format!(
+            "\n{}: {}\n",
+            styled(STRONG, inert(label.name)),
+            label.figures()
+        );
+        for (path, ranges) in label.shortfalls() {
+            text += &format!(
+                "  misses what another label reaches in {}: {ranges}\n",
+                inert(path)
+            );
+        }
+    }
+    text
 }
 
 pub fn skipped(skipped: &[Skipped]) -> String {
@@ -76,11 +108,16 @@ pub fn skipped(skipped: &[Skipped]) -> String {
     )
 }
 
-fn row(name: String, totals: &Totals, missed: String) -> Row {
+fn row(name: String, totals: &Totals, has_lines: bool, missed: String) -> Row {
+    let main = if has_lines {
+        totals.lines
+    } else {
+        totals.statements
+    };
     let percent = |ratio| (figures::percent(ratio), style_of(ratio));
     let cells = [
-        (figures::fraction(totals.lines), Style::new()),
-        percent(totals.lines),
+        (figures::fraction(main), Style::new()),
+        percent(main),
         percent(totals.branches),
         percent(totals.conditions),
         percent(totals.functions),

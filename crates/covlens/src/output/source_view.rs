@@ -68,7 +68,9 @@ pub fn render(report: &Report, source: &[u8]) -> String {
         }
         text.push('\n');
     }
-    text + "\n+ covered   ~ partial   ! missed\n" + &report_table::skipped(&report.skipped)
+    text + "\n+ covered   ~ partial   ! missed\n"
+        + &report_table::labels(report)
+        + &report_table::skipped(&report.skipped)
 }
 
 fn heading(file: &FileReport) -> String {

@@ -2,7 +2,7 @@
 
 use covlens_analysis::TestTally;
 use covlens_engine::{Findings, Project, Recorded, SuspectsOptions};
-use covlens_model::{Record, Verdict, mutation_score};
+use covlens_model::{Record, ReportedMutation, Verdict, mutation_score};
 
 use super::progress::ProgressBar;
 use super::{figures, suspects_view, terminal};
@@ -15,7 +15,10 @@ pub fn announce_run(project: &Project, recorded: &Recorded) -> u8 {
     for warning in &recorded.warnings {
         terminal::warn(warning);
     }
-    announce(&recorded.record);
+    warn_of_holes(&recorded.record);
+    if !recorded.record.reached.is_empty() {
+        announce_figures(&recorded.record);
+    }
     if let Some(owed) = answer::owed(&recorded.record) {
         terminal::warn(&format!("{owed}; {}", answer::CATCH_UP));
     }
@@ -38,14 +41,28 @@ fn announce_suspects(project: &Project, record: &Record) {
     }
 }
 
-pub fn announce(record: &Record) {
+pub fn announce_import(record: &Record) {
+    warn_of_holes(record);
+    if !record.files.is_empty() || !record.tests.is_empty() {
+        announce_figures(record);
+    }
+    announce_mutation(record);
+    if !record.reported_mutation.is_empty() {
+        let score = figures::share(Some(ReportedMutation::score(&record.reported_mutation)));
+        terminal::inform(&format!(
+            "imported mutation score {score}. `covlens mutate --imported` has the details"
+        ));
+    }
+}
+
+fn warn_of_holes(record: &Record) {
     answer::warn_of_skipped(&record.skipped());
     for gap in answer::gaps(record) {
-        terminal::warn(&gap);
+        terminal::warn(&terminal::inert(&gap));
     }
-    if record.reached.is_empty() {
-        return;
-    }
+}
+
+fn announce_figures(record: &Record) {
     let totals = covlens_analysis::totals(record);
     terminal::inform(&format!(
         "recorded {}; lines {}, branches {}. `covlens report` has the details",
@@ -55,7 +72,7 @@ pub fn announce(record: &Record) {
     ));
 }
 
-pub fn announce_mutation(record: &Record) {
+fn announce_mutation(record: &Record) {
     let Some(mutation) = &record.mutation else {
         return;
     };
