@@ -14,6 +14,9 @@ const FORMATS: &[&Format] = &[
     &coverage::cobertura::FORMAT,
     &coverage::jacoco::FORMAT,
     &coverage::clover::FORMAT,
+    &coverage::istanbul::FORMAT,
+    &coverage::jest::WITH_COVERAGE,
+    &coverage::jest::WITHOUT_COVERAGE,
 ];
 
 pub struct Format {

@@ -3,5 +3,7 @@
 pub mod clover;
 pub mod cobertura;
 pub mod go;
+pub mod istanbul;
 pub mod jacoco;
+pub mod jest;
 pub mod lcov;

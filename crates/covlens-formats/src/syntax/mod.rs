@@ -2,7 +2,9 @@
 
 mod input;
 pub mod json;
+mod lenient;
 pub mod numbers;
 pub mod xml;
 
 pub use input::Input;
+pub use lenient::Lenient;
