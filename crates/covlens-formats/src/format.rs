@@ -17,6 +17,7 @@ const FORMATS: &[&Format] = &[
     &coverage::istanbul::FORMAT,
     &coverage::jest::WITH_COVERAGE,
     &coverage::jest::WITHOUT_COVERAGE,
+    &coverage::coveragepy::FORMAT,
 ];
 
 pub struct Format {

@@ -2,6 +2,7 @@
 
 pub mod clover;
 pub mod cobertura;
+pub mod coveragepy;
 pub mod go;
 pub mod istanbul;
 pub mod jacoco;

@@ -1,5 +1,6 @@
 //! The readers of coverage reports, each on its small fixtures.
 
+mod coveragepy;
 mod detection;
 mod istanbul;
 mod support;
