@@ -18,6 +18,7 @@ const FORMATS: &[&Format] = &[
     &coverage::jest::WITH_COVERAGE,
     &coverage::jest::WITHOUT_COVERAGE,
     &coverage::coveragepy::FORMAT,
+    &coverage::llvm_cov::FORMAT,
 ];
 
 pub struct Format {

@@ -8,3 +8,5 @@ pub mod istanbul;
 pub mod jacoco;
 pub mod jest;
 pub mod lcov;
+pub mod llvm_cov;
+mod symbols;

@@ -3,4 +3,5 @@
 mod coveragepy;
 mod detection;
 mod istanbul;
+mod llvm_cov;
 mod support;
