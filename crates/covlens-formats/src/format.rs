@@ -19,6 +19,10 @@ const FORMATS: &[&Format] = &[
     &coverage::jest::WITHOUT_COVERAGE,
     &coverage::coveragepy::FORMAT,
     &coverage::llvm_cov::FORMAT,
+    &coverage::xccov::REPORT,
+    &coverage::xccov::TARGETS,
+    &coverage::xccov_archive::JSON,
+    &coverage::xccov_archive::TEXT,
 ];
 
 pub struct Format {

@@ -10,3 +10,5 @@ pub mod jest;
 pub mod lcov;
 pub mod llvm_cov;
 mod symbols;
+pub mod xccov;
+pub mod xccov_archive;

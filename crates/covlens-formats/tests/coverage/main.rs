@@ -5,3 +5,4 @@ mod detection;
 mod istanbul;
 mod llvm_cov;
 mod support;
+mod xccov;
