@@ -23,6 +23,7 @@ const FORMATS: &[&Format] = &[
     &coverage::xccov::TARGETS,
     &coverage::xccov_archive::JSON,
     &coverage::xccov_archive::TEXT,
+    &coverage::devel_cover::FORMAT,
 ];
 
 pub struct Format {

@@ -5,9 +5,11 @@
 mod coverage;
 mod entry;
 mod format;
+mod history;
 mod limits;
 mod report;
 mod syntax;
 
 pub use format::{Format, Kind, formats, read};
+pub use history::{Snapshot, read_snapshot};
 pub use report::{Context, MutatedFile, Part, PathStyle, Report, ReportedPath, TestResult};

@@ -2,6 +2,8 @@
 
 mod coveragepy;
 mod detection;
+mod devel_cover;
+mod history;
 mod istanbul;
 mod llvm_cov;
 mod support;
