@@ -24,6 +24,8 @@ const FORMATS: &[&Format] = &[
     &coverage::xccov_archive::JSON,
     &coverage::xccov_archive::TEXT,
     &coverage::devel_cover::FORMAT,
+    &coverage::flexcover::REPORT,
+    &coverage::flexcover::METADATA,
 ];
 
 pub struct Format {

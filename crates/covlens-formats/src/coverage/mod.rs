@@ -4,6 +4,7 @@ pub mod clover;
 pub mod cobertura;
 pub mod coveragepy;
 pub mod devel_cover;
+pub mod flexcover;
 pub mod go;
 pub mod istanbul;
 pub mod jacoco;

@@ -3,6 +3,7 @@
 mod coveragepy;
 mod detection;
 mod devel_cover;
+mod flexcover;
 mod history;
 mod istanbul;
 mod llvm_cov;
