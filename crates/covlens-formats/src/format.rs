@@ -26,6 +26,8 @@ const FORMATS: &[&Format] = &[
     &coverage::devel_cover::FORMAT,
     &coverage::flexcover::REPORT,
     &coverage::flexcover::METADATA,
+    &coverage::teamscale::FORMAT,
+    &coverage::teamscale::XML,
 ];
 
 pub struct Format {

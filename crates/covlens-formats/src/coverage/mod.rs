@@ -12,5 +12,6 @@ pub mod jest;
 pub mod lcov;
 pub mod llvm_cov;
 mod symbols;
+pub mod teamscale;
 pub mod xccov;
 pub mod xccov_archive;

@@ -8,4 +8,5 @@ mod history;
 mod istanbul;
 mod llvm_cov;
 mod support;
+mod teamscale;
 mod xccov;
