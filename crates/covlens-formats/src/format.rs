@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::syntax::{Input, json, xml};
-use crate::{Report, coverage};
+use crate::{Report, coverage, results};
 
 /// The more particular ones come first.
 const FORMATS: &[&Format] = &[
@@ -28,6 +28,8 @@ const FORMATS: &[&Format] = &[
     &coverage::flexcover::METADATA,
     &coverage::teamscale::FORMAT,
     &coverage::teamscale::XML,
+    &results::junit::FORMAT,
+    &results::tap::FORMAT,
 ];
 
 pub struct Format {

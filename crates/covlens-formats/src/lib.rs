@@ -8,6 +8,7 @@ mod format;
 mod history;
 mod limits;
 mod report;
+mod results;
 mod syntax;
 
 pub use format::{Format, Kind, formats, read};

@@ -19,6 +19,8 @@ pub struct Input<'a> {
     earlier_lines: usize,
     earlier_bytes: u64,
     piece_start: u64,
+    /// Whether the last line that `for_each_line` gave has no line end.
+    pub ends_within_line: bool,
 }
 
 impl<'a> Input<'a> {
@@ -36,6 +38,7 @@ impl<'a> Input<'a> {
             earlier_lines: 0,
             earlier_bytes: 0,
             piece_start: 0,
+            ends_within_line: false,
         })
     }
 
@@ -77,6 +80,7 @@ impl<'a> Input<'a> {
             if chunk.is_empty() {
                 return Ok(number);
             }
+            self.ends_within_line = !chunk.ends_with(b"\n");
             for line in str::from_utf8(&chunk)?.lines() {
                 number += 1;
                 // Files that were joined with `cat` keep their byte order marks.

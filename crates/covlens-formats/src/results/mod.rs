@@ -1,0 +1,5 @@
+//! Reports of how tests ended.
+
+mod duration;
+pub mod junit;
+pub mod tap;
