@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::syntax::{Input, json, xml};
-use crate::{Report, coverage, results};
+use crate::{Report, coverage, mutation, results};
 
 /// The more particular ones come first.
 const FORMATS: &[&Format] = &[
@@ -30,6 +30,9 @@ const FORMATS: &[&Format] = &[
     &coverage::teamscale::XML,
     &results::junit::FORMAT,
     &results::tap::FORMAT,
+    &mutation::stryker::FORMAT,
+    &mutation::pit::FORMAT,
+    &mutation::app_test_generator::FORMAT,
 ];
 
 pub struct Format {

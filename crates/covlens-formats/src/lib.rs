@@ -7,6 +7,7 @@ mod entry;
 mod format;
 mod history;
 mod limits;
+mod mutation;
 mod report;
 mod results;
 mod syntax;

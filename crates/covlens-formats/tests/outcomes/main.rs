@@ -1,6 +1,9 @@
 //! Reads reports of test results and of mutation testing.
 
+mod app_test_generator;
 mod junit;
+mod pit;
+mod stryker;
 mod tap;
 
 use std::fs;
