@@ -1,4 +1,4 @@
-//! Reads the reports of other tools: a file per format.
+//! Reads and writes the reports of other tools: a file per format.
 //!
 //! Internal to covlens, with no stable API.
 
@@ -11,7 +11,9 @@ mod mutation;
 mod report;
 mod results;
 mod syntax;
+mod write;
 
 pub use format::{Format, Kind, formats, read};
 pub use history::{Snapshot, read_snapshot};
 pub use report::{Context, MutatedFile, Part, PathStyle, Report, ReportedPath, TestResult};
+pub use write::{Subject, WrittenFormat, write};
