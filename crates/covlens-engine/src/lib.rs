@@ -34,10 +34,12 @@ mod trees;
 mod typed_commands;
 mod unmeasured;
 mod versions;
+mod writing;
 
 pub use affected::{Affected, AffectedOptions, AffectedTest, Fingerprint, affected, run_affected};
 pub use carrying::carried_to_work_tree;
 pub use change::{BaseRecord, Change, GitChange, change};
+pub use covlens_formats::WrittenFormat;
 pub use covlens_git::prefix as prefix_in_repository;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
@@ -55,3 +57,4 @@ pub use record::{Recorded, RunOptions, record};
 pub use settings::Percentage;
 pub use suspecting::{Deep, Depth, Findings, SuspectsOptions, with_suspects};
 pub use thresholds::{Threshold, thresholds};
+pub use writing::write_report;

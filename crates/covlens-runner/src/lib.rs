@@ -19,6 +19,7 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
+pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
 pub use launch::{Finished, Job, Purpose, run};
 pub use mirror::{MIRROR_MARKER, Mirror};

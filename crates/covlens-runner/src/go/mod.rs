@@ -23,6 +23,8 @@ pub use modules::module_path;
 use anyhow::{Context, Result};
 use covlens_model::{ProjectPath, Suite, Test};
 
+pub use selection::import_path;
+
 use crate::launch::Launch;
 use crate::trials::{Venue, WarmStage};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};

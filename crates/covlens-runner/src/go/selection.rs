@@ -29,7 +29,8 @@ pub fn new_test_id(test: &NewTest) -> String {
     }
 }
 
-fn import_path(folder: &Path) -> Option<String> {
+/// That of the package in `folder`, by the nearest `go.mod`.
+pub fn import_path(folder: &Path) -> Option<String> {
     let module = folder.ancestors().find(|it| it.join("go.mod").is_file())?;
     let name = modules::directive(&module.join("go.mod"), "module").pop()?;
     let below = ProjectPath::below(module, folder);

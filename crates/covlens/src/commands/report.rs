@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use covlens_engine::{Project, TestHits};
+use covlens_engine::{Project, TestHits, WrittenFormat};
 
 use crate::answer::{self, Standing};
 use crate::gates::{self, Gate, parse_percentage};
 use crate::output::report::Report;
-use crate::output::{report_json, report_markdown, report_table, source_view, terminal};
+use crate::output::{foreign, report_json, report_markdown, report_table, source_view, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,6 +30,18 @@ enum Format {
     Text,
     Json,
     Markdown,
+    Lcov,
+    Cobertura,
+    /// A profile for `go tool cover`
+    #[value(aliases = ["coverprofile", "gocover"])]
+    Go,
+    /// Istanbul's coverage-final.json
+    Istanbul,
+    /// The tests and their outcomes
+    Junit,
+    /// SonarQube's generic coverage
+    #[value(alias = "sonar")]
+    Sonarqube,
 }
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
@@ -50,13 +62,23 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     }
     answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
 
-    let text = match (arguments.format, file.and_then(|file| file.source)) {
-        (Format::Json, _) => standing.json(report_json::fields(&report, file.is_some())),
-        (Format::Markdown, _) => report_markdown::render(&report, &standing.caveats()),
-        (Format::Text, Some(hash)) => source_view::render(&report, &project.recorded_source(hash)?),
-        (Format::Text, None) => report_table::render(&report),
-    };
-    terminal::print(&text)?;
+    let print = |text: String| terminal::print(&text);
+    let print_as = |format| foreign::print(project, &record, &report, format);
+    match (arguments.format, file.and_then(|file| file.source)) {
+        (Format::Json, _) => print(standing.json(report_json::fields(&report, file.is_some()))),
+        (Format::Markdown, _) => print(report_markdown::render(&report, &standing.caveats())),
+        (Format::Text, Some(hash)) => print(source_view::render(
+            &report,
+            &project.recorded_source(hash)?,
+        )),
+        (Format::Text, None) => print(report_table::render(&report)),
+        (Format::Lcov, _) => print_as(WrittenFormat::Lcov),
+        (Format::Cobertura, _) => print_as(WrittenFormat::Cobertura),
+        (Format::Go, _) => print_as(WrittenFormat::Go),
+        (Format::Istanbul, _) => print_as(WrittenFormat::Istanbul),
+        (Format::Junit, _) => print_as(WrittenFormat::Junit),
+        (Format::Sonarqube, _) => print_as(WrittenFormat::Sonarqube),
+    }?;
 
     let lines = report.files.iter().map(|it| it.totals.gated()).sum();
     let mut gates = Vec::from_iter(arguments.fail_under.map(|it| Gate::total(&[], lines, it)));
@@ -65,7 +87,7 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
         gates.extend(gates::on_totals(&thresholds, &record));
     }
     // Where nobody reads the report itself, what it leaves out must still be heard of.
-    if matches!(arguments.format, Format::Json) || !gates.is_empty() {
+    if !matches!(arguments.format, Format::Text | Format::Markdown) || !gates.is_empty() {
         answer::warn_of_skipped(&report.skipped);
     }
     gates::require_sound(&gates, &standing)?;

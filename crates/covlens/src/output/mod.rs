@@ -8,6 +8,7 @@ pub mod diff_markdown;
 pub mod diff_rows;
 pub mod diff_view;
 pub mod figures;
+pub mod foreign;
 pub mod imported_mutants;
 pub mod labels;
 pub mod markdown;
