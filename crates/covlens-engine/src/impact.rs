@@ -7,11 +7,11 @@ use covlens_analysis::select::{self, Change, Declared, Selection, Subject};
 use covlens_model::{ContentHash, ProjectPath, Record, Suite, Test};
 use covlens_store::Sources;
 
-use crate::Project;
 use crate::differences::{self, Difference, language_of};
 use crate::snapshot::{Snapshot, Version};
 use crate::sources::parsing;
 use crate::trees::tree;
+use crate::{Project, lcov_file};
 
 pub struct Impact {
     /// Between the record and the work tree.
@@ -32,11 +32,16 @@ impl Impact {
         base: Option<&str>,
     ) -> Result<Self> {
         let recorded = Snapshot::of(record);
-        let differences = differences::differences(&recorded, present);
-        let since_base = match base {
+        let mut differences = differences::differences(&recorded, present);
+        let mut since_base = match base {
             Some(base) => back_to_base(&project.root, base, (&recorded, present), texts)?,
             None => Vec::new(),
         };
+        // It follows from the record, so a change to it is no news.
+        if let Some(written) = lcov_file::path(project) {
+            differences.retain(|it| it.path != written);
+            since_base.retain(|it| it.path != written);
+        }
         differences::load_texts(project, record.texts(), texts)?;
         differences::read_edited_sources(&project.root, &differences, texts);
         let mut changes = differences::changes(&differences, present, texts)?;

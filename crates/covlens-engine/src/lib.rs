@@ -15,6 +15,7 @@ mod freshness;
 mod impact;
 mod importing;
 mod inputs;
+mod lcov_file;
 mod mirror;
 mod mutating;
 mod portable;

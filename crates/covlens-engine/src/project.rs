@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use covlens_model::{ContentHash, FileRecord, ProjectPath, Record};
@@ -17,6 +18,7 @@ pub struct Project {
     pub root: PathBuf,
     pub working_folder: PathBuf,
     pub(crate) settings: Settings,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Project {
@@ -30,7 +32,27 @@ impl Project {
             settings: Settings::read(&root)?,
             root,
             working_folder,
+            warnings: Mutex::default(),
         })
+    }
+
+    /// For trouble with something that a command does on the side.
+    pub(crate) fn warn(&self, warning: String) {
+        let mut warnings = self
+            .warnings
+            .lock()
+            .expect("nothing panics under this lock");
+        warnings.push(warning);
+    }
+
+    /// Those that the user has not been told yet.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(
+            &mut self
+                .warnings
+                .lock()
+                .expect("nothing panics under this lock"),
+        )
     }
 
     /// A path that the user typed, relative to the root. `None` if it lies outside.

@@ -6,7 +6,7 @@ use covlens_store::{Sources, TestHits};
 
 use crate::appending::{Addition, appended};
 use crate::importing::Findings;
-use crate::{Project, inputs};
+use crate::{Project, inputs, lcov_file};
 
 pub enum Saving {
     New,
@@ -53,7 +53,9 @@ pub fn save(
     if let Some(findings) = findings {
         findings.add_to(&mut record);
     }
+    lcov_file::drop_from_inputs(project, &mut record);
     store.add(&record, &texts)?;
+    lcov_file::refresh(project, &record);
     Ok(record)
 }
 

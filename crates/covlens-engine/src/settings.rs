@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -16,6 +16,8 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// Tests whose failure is not to be taken for a sign of anything.
     pub quarantine: Vec<String>,
+    /// A file to write whenever a record is saved.
+    pub lcov: Option<PathBuf>,
     /// Formulas by name.
     pub locators: BTreeMap<String, String>,
     pub default_locator: Option<Names>,

@@ -76,7 +76,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
             .with_context(|| format!("cannot change to {}", folder.display()))?;
     }
     let project = Project::find(&std::env::current_dir().context("the working folder is gone")?)?;
-    match arguments.command {
+    let outcome = match arguments.command {
         Command::Run(arguments) => commands::run::execute(&project, arguments),
         Command::Report(arguments) => commands::report::execute(&project, &arguments),
         Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
@@ -87,5 +87,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),
-    }
+    };
+    output::summary::announce_warnings(&project);
+    outcome
 }

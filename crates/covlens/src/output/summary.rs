@@ -19,6 +19,7 @@ pub fn announce_run(project: &Project, recorded: &Recorded) -> u8 {
     if !recorded.record.reached.is_empty() {
         announce_figures(&recorded.record);
     }
+    announce_warnings(project);
     if let Some(owed) = answer::owed(&recorded.record) {
         terminal::warn(&format!("{owed}; {}", answer::CATCH_UP));
     }
@@ -26,6 +27,12 @@ pub fn announce_run(project: &Project, recorded: &Recorded) -> u8 {
         announce_suspects(project, &recorded.record);
     }
     recorded.status
+}
+
+pub fn announce_warnings(project: &Project) {
+    for warning in project.take_warnings() {
+        terminal::warn(&terminal::inert(&warning));
+    }
 }
 
 /// Trouble here must not take the place of the run's own status.
