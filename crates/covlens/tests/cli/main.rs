@@ -25,3 +25,4 @@ mod sources;
 mod suspects;
 mod transfer;
 mod unittest;
+mod writing;
