@@ -59,10 +59,10 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
 }
 
 impl Mutation {
-    /// PIT's score leaves no mutant out, so each must get a status that counts, on the same side.
-    /// The reason keeps what really became of it.
+    /// A mutant that was tried counts on the same side as in PIT's own score. The reason keeps
+    /// what really became of it.
     fn with_status(name: &str) -> Result<Self> {
-        use MutantStatus::{Killed, NoCoverage, Survived, Timeout};
+        use MutantStatus::{Killed, NoCoverage, Pending, Survived, Timeout};
         let (status, reason) = match name {
             "KILLED" => (Killed, None),
             "TIMED_OUT" => (Timeout, None),
@@ -72,8 +72,8 @@ impl Mutation {
             "RUN_ERROR" => (Killed, Some("RUN_ERROR: its run broke down")),
             "NON_VIABLE" => (Killed, Some("NON_VIABLE: the JVM could not load it")),
             "EQUIVALENT" => (Killed, Some("EQUIVALENT: it behaves like the original")),
-            "NOT_STARTED" => (Survived, Some("NOT_STARTED: it was never run")),
-            "STARTED" => (Survived, Some("STARTED: its run did not finish")),
+            "NOT_STARTED" => (Pending, Some("NOT_STARTED: it was never run")),
+            "STARTED" => (Pending, Some("STARTED: its run did not finish")),
             _ => bail!("the status {} is unknown", quoted(name)),
         };
         Ok(Self {

@@ -53,7 +53,6 @@ pub enum Step<'a> {
     Open(Element<'a>),
     Close {
         name: &'a str,
-        parent: &'a str,
         /// What stands in it after its last child.
         text: &'a str,
     },
@@ -175,7 +174,6 @@ impl Walk {
         }
         visit(Step::Close {
             name,
-            parent: self.innermost(),
             text: &self.text,
         })?;
         self.text.clear();

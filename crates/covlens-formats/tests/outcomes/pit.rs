@@ -43,7 +43,7 @@ fn each_status_counts_as_in_pit() {
         "NON_VIABLE",
         "EQUIVALENT",
     ];
-    let missed = ["SURVIVED", "NO_COVERAGE", "NOT_STARTED", "STARTED"];
+    let missed = ["SURVIVED", "NO_COVERAGE"];
     for name in detected.into_iter().chain(missed) {
         let status = read(&old_with("KILLED", name)).mutated[0].mutants[0].status;
         assert_eq!(
@@ -52,6 +52,8 @@ fn each_status_counts_as_in_pit() {
             "{name}"
         );
     }
+    let untried = read(&old_with("KILLED", "NOT_STARTED"));
+    assert_eq!(untried.mutated[0].mutants[0].status.is_detected(), None);
 }
 
 #[test]
