@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use covlens_model::{Branch, Code, Sketch, SketchedFunction, Span, Stretch, Totals, Way};
 
+use crate::syntax::numbers;
 use crate::{Report, limits};
 
 /// Each element with how often it ran. Give only one of `lines`, `statements`, `stretches` and
@@ -105,11 +106,7 @@ impl Entry {
         };
         sketch.branches = self.branches.map(|it| distinct(it, &mut counts));
         sketch.functions = self.functions.map(|it| distinct(it, &mut counts));
-        ensure!(
-            sketch.last_line() <= limits::LINE_NUMBER,
-            "a line's number is above {}",
-            limits::LINE_NUMBER
-        );
+        numbers::within_line_limit(sketch.last_line().into())?;
         Ok((sketch, counts))
     }
 }

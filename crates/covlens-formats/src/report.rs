@@ -126,8 +126,7 @@ impl Report {
     ) -> Result<()> {
         let path = checked(path.into())?;
         if entry.drop_line_zero() {
-            let warning = "it has entries for a line 0, which are left out";
-            self.warnings.insert(warning.to_owned());
+            self.warn("it has entries for a line 0, which are left out");
         }
         let (sketch, counts) = entry.into_sketch(self.format.name)?;
         let outline = PackedOutline::of_sketch(&sketch);
@@ -138,6 +137,13 @@ impl Report {
             packed_counts: postcard::to_stdvec(&counts)?.into(),
         });
         Ok(())
+    }
+
+    /// Says what was left out or changed, once however often it happens.
+    pub(crate) fn warn(&mut self, warning: &str) {
+        if !self.warnings.contains(warning) {
+            self.warnings.insert(warning.to_owned());
+        }
     }
 
     /// To be called before a count or a range of the report is turned into so many elements.

@@ -1,6 +1,6 @@
 //! Clover's XML, and what PHPUnit and Istanbul make of it.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use covlens_model::{Ratio, Totals, Way};
 
 use crate::entry::Entry;
@@ -60,6 +60,7 @@ impl Reading {
             (_, "testproject", _) => self.is_in_tests = true,
             (_, "file", _) if !self.is_in_tests => {
                 let [path, name] = element.attributes(["path", "name"])?;
+                let path = path.filter(|it| !it.trim().is_empty());
                 self.file = Some(File {
                     path: element.require("name", path.or(name))?.into_owned(),
                     entry: Entry::with_branches_and_functions(),
@@ -87,7 +88,7 @@ impl File {
             "falsecount",
         ];
         let [line, kind, name, signature, counts @ ..] = element.attributes(names)?;
-        let line = numbers::whole(&element.require("num", line)?)?;
+        let line = numbers::line(&element.require("num", line)?)?;
         let [count, if_true, if_false] =
             counts.map(|it| it.map(|it| numbers::count(&it)).transpose());
         let (count, if_true, if_false) = (count?, if_true?.unwrap_or(0), if_false?.unwrap_or(0));
@@ -99,9 +100,10 @@ impl File {
                 self.entry.add_counted_branches(report, line, fraction)?;
             }
             (Some("cond"), None) => self.add_decision(line, if_true, if_false),
-            (Some("method"), _) => {
+            (_, None) => bail!("<line> lacks `count`"),
+            (Some("method"), Some(count)) => {
                 let name = name.or(signature).unwrap_or("(method)".into());
-                (self.entry).add_function(&name, line, None, count.unwrap_or(0));
+                (self.entry).add_function(&name, line, None, count);
             }
             _ => {}
         }

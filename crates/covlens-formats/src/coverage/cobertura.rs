@@ -20,6 +20,9 @@ fn recognises(opening: &Opening) -> bool {
     opening.root == "coverage" && children.contains(&&*opening.first_child)
 }
 
+const UNCOUNTED_BRANCHES: &str =
+    "it does not say how many branches some lines have, so those branches are left out";
+
 struct Class {
     path: String,
     name: String,
@@ -27,6 +30,7 @@ struct Class {
     /// Those of its methods, which count only if it lists none of its own.
     method_lines: Entry,
     method: Option<Method>,
+    last_line_has_branches: bool,
 }
 
 struct Method {
@@ -51,14 +55,7 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
                     class.add_to(report)?;
                 }
             }
-            (
-                Step::Close {
-                    name: "source",
-                    text,
-                    ..
-                },
-                None,
-            ) => {
+            (Step::Close { name, text }, None) if name == "source" => {
                 report.roots.push(text.trim().to_owned());
             }
             _ => {}
@@ -76,12 +73,15 @@ impl Class {
             entry: Entry::with_branches_and_functions(),
             method_lines: Entry::with_branches_and_functions(),
             method: None,
+            last_line_has_branches: false,
         })
     }
 
     fn add(&mut self, element: &Element, report: &mut Report) -> Result<()> {
         match element.name {
             "line" => self.add_line(element, report)?,
+            // Each tool means something else by one, so they cannot stand in for the line's count.
+            "condition" if !self.last_line_has_branches => report.warn(UNCOUNTED_BRANCHES),
             "method" => {
                 self.method = Some(Method {
                     name: element.required("name")?.into_owned(),
@@ -97,10 +97,11 @@ impl Class {
     fn add_line(&mut self, element: &Element, report: &mut Report) -> Result<()> {
         let [line, count, branches] =
             element.attributes(["number", "hits", "condition-coverage"])?;
-        let line = numbers::whole(&element.require("number", line)?)?;
+        let line = numbers::line(&element.require("number", line)?)?;
         let count = numbers::count(&element.require("hits", count)?)?;
         let entry = match &mut self.method {
             None => &mut self.entry,
+            Some(_) if line == 0 => &mut self.method_lines,
             Some(method) => {
                 let (first, last) = method.extent.unwrap_or(((line, count), line));
                 method.extent = Some((first.min((line, count)), last.max(line)));
@@ -109,7 +110,9 @@ impl Class {
             }
         };
         entry.lines.push((line, count));
-        match branches.as_deref().map(fraction).transpose()?.flatten() {
+        let fraction = branches.as_deref().map(fraction).transpose()?.flatten();
+        self.last_line_has_branches = fraction.is_some();
+        match fraction {
             Some(fraction) => entry.add_counted_branches(report, line, fraction),
             None => Ok(()),
         }
@@ -130,15 +133,11 @@ impl Class {
         (self.entry).add_function(&name, line, end_line, count.max(has_run.into()));
     }
 
-    /// Where a language has no classes, tools name one after the file.
+    /// Only `<init>`, `.ctor` and their like get the class, since that may be just the file's name.
     fn qualified(&self, method: &str) -> String {
         let is_constructor = method.starts_with(['<', '.']);
-        match self
-            .name
-            .rsplit(['.', '/'])
-            .next()
-            .filter(|_| is_constructor)
-        {
+        let class = self.name.rsplit(['.', '/']).next();
+        match class.filter(|_| is_constructor) {
             Some(class) => format!("{class}.{}", method.trim_start_matches('.')),
             None => method.to_owned(),
         }

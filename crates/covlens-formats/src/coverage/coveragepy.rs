@@ -67,8 +67,7 @@ fn read(text: &str, report: &mut Report) -> Result<()> {
     let static_contexts = BTreeSet::from_iter(labels.filter_map(|it| split_label(it).0));
     for (path, file) in &files {
         if meta.branch_coverage && file.executed_branches.is_none() {
-            let warning = "its version of coverage.py lists no branches, so they are left out";
-            report.warnings.insert(warning.to_owned());
+            report.warn("its version of coverage.py lists no branches, so they are left out");
         }
         let added = file.add_to(report, path, &static_contexts);
         added.with_context(|| format!("in {path:?}"))?;

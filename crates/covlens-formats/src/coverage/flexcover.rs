@@ -167,8 +167,7 @@ impl Files {
 
     fn add_to(mut self, report: &mut Report) -> Result<()> {
         if self.0.remove("").is_some() {
-            let warning = "it has classes without a path, which are left out";
-            report.warnings.insert(warning.to_owned());
+            report.warn("it has classes without a path, which are left out");
         }
         for (path, functions) in self.0 {
             let added = report.add(&path, Context::Outside, entry_of(&functions));

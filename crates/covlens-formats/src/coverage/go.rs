@@ -20,6 +20,9 @@ pub const FORMAT: Format = Format {
 /// With `-coverpkg`, each package's tests list all blocks again, so they are summed as they come.
 type Blocks = BTreeMap<(Span, u32), u64>;
 
+const MIXED_VERSIONS: &str =
+    "it gives one block different numbers of statements, so it mixes versions of the code";
+
 fn recognises(start: &str) -> bool {
     let mode = start.lines().next().and_then(|it| it.strip_prefix("mode:"));
     mode.is_some_and(|it| ["set", "count", "atomic"].contains(&it.trim()))
@@ -46,8 +49,9 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
         Ok(())
     })?;
     for (path, blocks) in files {
-        let entry = entry_of(blocks, report)?;
-        report.add(path, Context::Outside, entry)?;
+        let entry = entry_of(blocks, report);
+        let added = entry.and_then(|it| report.add(&path, Context::Outside, it));
+        added.with_context(|| format!("in {path:?}"))?;
     }
     Ok(())
 }
@@ -81,14 +85,17 @@ fn parse_block(line: &str) -> Result<(&str, (Span, u32), u64)> {
 
 fn position((line, column): (&str, &str)) -> Result<Position> {
     Ok(Position {
-        line: numbers::whole(line)?,
+        line: numbers::line(line)?,
         column: numbers::whole(column)?.saturating_sub(1),
     })
 }
 
 fn entry_of(blocks: Blocks, report: &mut Report) -> Result<Entry> {
-    let mut stretches = Vec::new();
+    let mut stretches: Vec<(Stretch, u64)> = Vec::new();
     for ((span, statement_count), count) in blocks {
+        if stretches.last().is_some_and(|(it, _)| it.span == span) {
+            report.warn(MIXED_VERSIONS);
+        }
         // After a `//line` comment, a block may end before it starts.
         let (first, last) = (span.start.line, span.end.line.max(span.start.line));
         report.spell_out(last - first)?;

@@ -19,7 +19,7 @@ pub const FORMAT: Format = Format {
 };
 
 /// Source maps give `Infinity` for it, which JSON turns into `null`.
-const END_OF_LINE: u32 = u32::MAX;
+pub const END_OF_LINE: u32 = u32::MAX;
 
 pub(super) type CoverageMap = BTreeMap<String, File>;
 
@@ -136,8 +136,7 @@ fn paired<'a, P, C>(
 ) -> Result<Vec<(&'a P, &'a C)>> {
     // Merging different builds of a file leaves these behind, and Istanbul passes over them.
     if counts.len() > places.len() {
-        let warning = "it has counts with no place in the source, which are left out";
-        report.warnings.insert(warning.to_owned());
+        report.warn("it has counts with no place in the source, which are left out");
     }
     let pairs = places.iter().map(|(id, place)| {
         let count = counts.get(id);

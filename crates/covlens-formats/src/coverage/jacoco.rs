@@ -22,6 +22,9 @@ fn recognises(opening: &Opening) -> bool {
     opening.root == "report" && children.contains(&&*opening.first_child)
 }
 
+const NO_DEBUG_INFORMATION: &str =
+    "it has classes that were compiled without debug information, which are left out";
+
 #[derive(Default)]
 struct Reading {
     groups: Vec<String>,
@@ -83,7 +86,7 @@ impl Reading {
             }
             (_, "method") => self.add_method(element)?,
             ("method", "counter") => {
-                let covered = numbers::count(&element.required("covered")?)?;
+                let covered = counter(element)?.covered;
                 if let Some(method) = self.methods.last_mut() {
                     method.has_run |= covered > 0;
                 }
@@ -113,7 +116,7 @@ impl Reading {
         let outermost = class.split('$').next().unwrap_or_default();
         self.methods.push(Method {
             name: format!("{class}.{}", element.require("name", name)?),
-            line: line.map_or(Ok(0), |it| numbers::whole(&it))?,
+            line: line.map_or(Ok(0), |it| numbers::line(&it))?,
             source_name: (self.class.source_name.as_deref().unwrap_or(outermost)).to_owned(),
             has_run: false,
         });
@@ -122,20 +125,17 @@ impl Reading {
 
     fn close_package(&mut self, report: &mut Report) -> Result<()> {
         let mut sources = std::mem::take(&mut self.sources);
-        for method in self.methods.drain(..).filter(|it| it.line > 0) {
-            if let Some(source) = source_of(&method, &mut sources) {
-                let count = u64::from(method.has_run);
-                (source.entry).add_function(&method.name, method.line, None, count);
+        for method in self.methods.drain(..) {
+            match (source_of(&method, &mut sources), method.line) {
+                (None, 0) => report.warn(NO_DEBUG_INFORMATION),
+                (None, _) | (_, 0) => {}
+                (Some(source), line) => {
+                    (source.entry).add_function(&method.name, line, None, method.has_run.into());
+                }
             }
         }
-        for (
-            name,
-            Source {
-                mut entry,
-                counters,
-            },
-        ) in sources
-        {
+        for (name, source) in sources {
+            let (mut entry, counters) = (source.entry, source.counters);
             // Classes that were compiled without line numbers have only counters.
             let has_code = counters
                 .functions
@@ -176,7 +176,7 @@ fn path_in(package: &str, name: &str) -> String {
 
 fn add_line(element: &Element, entry: &mut Entry, report: &mut Report) -> Result<()> {
     let [line, others @ ..] = element.attributes(["nr", "ci", "cb", "mb"])?;
-    let line = numbers::whole(&element.require("nr", line)?)?;
+    let line = numbers::line(&element.require("nr", line)?)?;
     let [instructions, taken, missed] = others.map(|it| it.map_or(Ok(0), |it| numbers::whole(&it)));
     entry.lines.push((line, u64::from(instructions? > 0)));
     let taken = taken?;
@@ -190,8 +190,15 @@ fn add_counter(element: &Element, totals: &mut Totals) -> Result<()> {
         "METHOD" => &mut totals.functions,
         _ => return Ok(()),
     };
-    let covered = numbers::count(&element.required("covered")?)?;
-    let total = covered.saturating_add(numbers::count(&element.required("missed")?)?);
-    *measure = Some(Ratio { covered, total });
+    *measure = Some(counter(element)?);
     Ok(())
+}
+
+/// The DTD makes zero the default of both numbers.
+fn counter(element: &Element) -> Result<Ratio> {
+    let counts = element.attributes(["covered", "missed"])?;
+    let [covered, missed] = counts.map(|it| it.map_or(Ok(0), |it| numbers::count(&it)));
+    let covered = covered?;
+    let total = covered.saturating_add(missed?);
+    Ok(Ratio { covered, total })
 }

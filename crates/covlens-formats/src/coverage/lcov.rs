@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context as _, Result, bail};
-use covlens_model::Way;
+use covlens_model::{Ratio, Totals, Way};
 
 use crate::entry::Entry;
 use crate::format::Reader;
@@ -56,6 +56,25 @@ struct Section {
     counts_by_name: HashMap<String, Vec<u64>>,
     /// In version 2, `FNL` gives an index's lines, and `FNA` each of its names with a count.
     indexed_functions: HashMap<u32, IndexedFunction>,
+    line_sums: Sums,
+    branch_sums: Sums,
+    function_sums: Sums,
+}
+
+/// They matter only where there is nothing else, so one that is no number is passed over.
+#[derive(Default)]
+struct Sums {
+    found: Option<u64>,
+    hit: Option<u64>,
+}
+
+impl Sums {
+    fn ratio(&self) -> Option<Ratio> {
+        Some(Ratio {
+            covered: self.hit?,
+            total: self.found?,
+        })
+    }
 }
 
 struct IndexedFunction {
@@ -89,7 +108,7 @@ impl Tracefile<'_> {
             ("SF" | "KF", Some(open)) => {
                 bail!("no end_of_record closes {}", quoted(&open.path))
             }
-            (_, Some(section)) => section.add(tag, fields)?,
+            (_, Some(section)) => section.add(tag, fields, self.report)?,
             (_, None) => bail!("{tag} follows no SF"),
         }
         Ok(())
@@ -135,19 +154,31 @@ impl Section {
             named_functions: Vec::new(),
             counts_by_name: HashMap::new(),
             indexed_functions: HashMap::new(),
+            line_sums: Sums::default(),
+            branch_sums: Sums::default(),
+            function_sums: Sums::default(),
         }
     }
 
-    /// Summaries, checksums and MC/DC are passed over.
-    fn add(&mut self, tag: &str, fields: &str) -> Result<()> {
+    fn add(&mut self, tag: &str, fields: &str, report: &mut Report) -> Result<()> {
+        let sum = || fields.trim_ascii().parse().ok();
         match tag {
-            "BRDA" => self.add_branch(fields),
-            "FN" => self.add_named_function(fields),
-            "FNDA" => self.count_named_function(fields),
-            "FNL" => self.add_indexed_function(fields),
-            "FNA" => self.count_indexed_function(fields),
-            _ => Ok(()),
+            "BRDA" => self.add_branch(fields)?,
+            "FN" => self.add_named_function(fields)?,
+            "FNDA" => self.count_named_function(fields)?,
+            "FNL" => self.add_indexed_function(fields)?,
+            "FNA" => self.count_indexed_function(fields)?,
+            "LF" => self.line_sums.found = sum(),
+            "LH" => self.line_sums.hit = sum(),
+            "BRF" => self.branch_sums.found = sum(),
+            "BRH" => self.branch_sums.hit = sum(),
+            "FNF" => self.function_sums.found = sum(),
+            "FNH" => self.function_sums.hit = sum(),
+            // The source's version, and MC/DC with its sums.
+            "VER" | "MCDC" | "MCF" | "MCH" | "MRF" | "MRH" => {}
+            _ => report.warn("it has records of an unknown kind, which are left out"),
         }
+        Ok(())
     }
 
     /// `line,count[,checksum]`
@@ -155,7 +186,7 @@ impl Section {
     fn add_line(&mut self, fields: &str) -> Result<()> {
         let (line, rest) = field(fields)?;
         let count = split(rest, b',').map_or(rest, |(count, _)| count);
-        let counted = (numbers::whole(line)?, numbers::count(count)?);
+        let counted = (numbers::line(line)?, numbers::count(count)?);
         self.entry.lines.push(counted);
         Ok(())
     }
@@ -187,13 +218,8 @@ impl Section {
         let block = number
             .parse::<i64>()
             .map_or_else(|_| numbers::whole(number), |it| Ok(it as u32))?;
-        // Istanbul writes this for an arm that a source map cannot place.
-        let line = if line == "undefined" {
-            0
-        } else {
-            numbers::whole(line)?
-        };
-        self.entry.add_branch(line, block, way, count);
+        self.entry
+            .add_branch(numbers::line(line)?, block, way, count);
         Ok(())
     }
 
@@ -202,7 +228,7 @@ impl Section {
         let (line, rest) = field(fields)?;
         let with_end = split(rest, b',').and_then(|(end, name)| Some((end.parse().ok()?, name)));
         let (end_line, name) = with_end.map_or((None, rest), |(end, name)| (Some(end), name));
-        (self.named_functions).push((name.to_owned(), numbers::whole(line)?, end_line));
+        (self.named_functions).push((name.to_owned(), numbers::line(line)?, end_line));
         Ok(())
     }
 
@@ -219,8 +245,8 @@ impl Section {
         let (index, rest) = field(fields)?;
         let (line, end) = split(rest, b',').map_or((rest, None), |(line, end)| (line, Some(end)));
         let function = IndexedFunction {
-            line: numbers::whole(line)?,
-            end_line: end.map(numbers::whole).transpose()?,
+            line: numbers::line(line)?,
+            end_line: end.map(numbers::line).transpose()?,
             name: None,
             count: 0,
         };
@@ -257,6 +283,16 @@ impl Section {
             if let Some(name) = &function.name {
                 (self.entry).add_function(name, function.line, function.end_line, function.count);
             }
+        }
+        // `llvm-cov export -summary-only` gives nothing but the sums.
+        let lines = self.line_sums.ratio().filter(|it| it.total > 0);
+        if self.entry.lines.is_empty() && lines.is_some() {
+            self.entry.summary = Some(Totals {
+                lines,
+                branches: self.branch_sums.ratio(),
+                functions: self.function_sums.ratio(),
+                ..Totals::default()
+            });
         }
         (self.path, self.entry)
     }

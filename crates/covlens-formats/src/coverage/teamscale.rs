@@ -100,12 +100,10 @@ fn read(text: &str, report: &mut Report) -> Result<()> {
     let version = document.version.unwrap_or(1);
     ensure!(version <= 2, "its `version` is {version}, and not 1 or 2");
     if document.partial {
-        let warning = "it is marked as partial, so it holds only some of the tests";
-        report.warnings.insert(warning.to_owned());
+        report.warn("it is marked as partial, so it holds only some of the tests");
     }
     if !document.execution_units.is_empty() {
-        let warning = "it has execution units, which are left out";
-        report.warnings.insert(warning.to_owned());
+        report.warn("it has execution units, which are left out");
     }
     for file in &document.files {
         let added = file.add_coverable_lines(report);

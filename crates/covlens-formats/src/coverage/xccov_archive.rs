@@ -118,8 +118,5 @@ fn parse_line(text: &str) -> Result<(u32, Option<u64>)> {
     let (line, count) =
         fields.with_context(|| format!("{} is not of the form LINE: COUNT", quoted(text)))?;
     let count = Some(count.trim_end_matches('[').trim()).filter(|&it| it != "*");
-    Ok((
-        numbers::whole(line)?,
-        count.map(numbers::count).transpose()?,
-    ))
+    Ok((numbers::line(line)?, count.map(numbers::count).transpose()?))
 }

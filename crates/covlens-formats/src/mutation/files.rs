@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use covlens_model::ReportedMutant;
 
-use crate::{MutatedFile, Report, limits};
+use crate::syntax::numbers;
+use crate::{MutatedFile, Report};
 
 /// For a format that lists mutants of all files together, and has no sources.
 #[derive(Default)]
@@ -30,14 +31,9 @@ impl MutantsByPath {
 
 /// To leave out a mutant that has no line would change the score.
 pub fn checked_line(line: u32, report: &mut Report) -> Result<u32> {
-    ensure!(
-        line <= limits::LINE_NUMBER,
-        "a line's number is above {}",
-        limits::LINE_NUMBER
-    );
+    numbers::within_line_limit(line.into())?;
     if line == 0 {
-        let warning = "it has mutants on a line 0, which are put on line 1";
-        report.warnings.insert(warning.to_owned());
+        report.warn("it has mutants on a line 0, which are put on line 1");
     }
     Ok(line.max(1))
 }

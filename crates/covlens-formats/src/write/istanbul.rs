@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::listing::{Decision, Function, Listing, Statement};
 use super::source::Source;
 use super::{Omissions, Subject};
+use crate::coverage::istanbul::END_OF_LINE;
 
 pub fn write(subject: &Subject, out: &mut dyn Write, omissions: &mut Omissions) -> io::Result<()> {
     let mut serializer = serde_json::Serializer::new(&mut *out);
@@ -120,6 +121,9 @@ impl Places {
 }
 
 fn location(span: Span, column: impl Fn(Position) -> u32) -> Value {
-    let position = |it: Position| json!({"line": it.line, "column": column(it)});
+    let position = |it: Position| {
+        let column = (it.column != END_OF_LINE).then(|| column(it));
+        json!({"line": it.line, "column": column})
+    };
     json!({"start": position(span.start), "end": position(span.end)})
 }

@@ -10,7 +10,7 @@ use super::{Omissions, Subject, test_names};
 
 pub fn write(subject: &Subject, out: &mut dyn Write, omissions: &mut Omissions) -> io::Result<()> {
     let mut suites: BTreeMap<(&str, Option<&ProjectPath>), Vec<&Test>> = BTreeMap::new();
-    for test in subject.tests {
+    for &test in subject.tests {
         if test.outcome == Outcome::Unknown {
             omissions.add("tests whose outcome is unknown", &test.id);
         } else {

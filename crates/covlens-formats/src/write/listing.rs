@@ -1,6 +1,7 @@
 //! A file's elements with their counts, in the terms that the written formats share.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use covlens_analysis::FileCoverage;
@@ -161,7 +162,11 @@ fn statements(coverage: &FileCoverage, outline: &Outline, has_spans: bool) -> Ve
         })
     });
     let mut statements = Vec::from_iter(known);
-    statements.sort_by_key(|it| (it.line, it.span));
+    statements.sort_by_key(|it| (it.line, it.span, Reverse(it.count)));
+    if !has_spans {
+        // Several stretches may touch one line, and a reader would add up their counts.
+        statements.dedup_by_key(|it| it.line);
+    }
     statements
 }
 

@@ -34,7 +34,7 @@ pub enum WrittenFormat {
 pub struct Subject<'a> {
     /// Sorted by path.
     pub files: &'a [&'a FileCoverage<'a>],
-    pub tests: &'a [Test],
+    pub tests: &'a [&'a Test],
     /// When the record was made.
     pub unix_time: u64,
     pub root: &'a Path,

@@ -1,24 +1,7 @@
-use std::path::Path;
+use covlens_formats::{Context, Part, Report};
+use covlens_model::{Ratio, Sketch, Totals, Way};
 
-use covlens_formats::{Context, Part, Report, ReportedPath};
-use covlens_model::{Outcome, Ratio, Sketch, Totals, Way};
-
-pub fn fixture_text(name: &str) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    std::fs::read_to_string(folder.join(name)).unwrap()
-}
-
-/// Its folder is named after the format that it must be detected as.
-pub fn fixture(name: &str) -> Report {
-    let report = covlens_formats::read(fixture_text(name).as_bytes(), None).unwrap();
-    assert_eq!(Some(report.format.name), name.split('/').next());
-    report
-}
-
-pub fn error_of(text: &str) -> String {
-    let error = covlens_formats::read(text.as_bytes(), None).err();
-    format!("{:#}", error.expect("it should be refused"))
-}
+pub use crate::common::*;
 
 #[track_caller]
 pub fn assert_refused_after_edit(name: &str, (from, to): (&str, &str), cause: &str) {
@@ -26,13 +9,24 @@ pub fn assert_refused_after_edit(name: &str, (from, to): (&str, &str), cause: &s
     assert!(error.contains(cause), "{error}");
 }
 
-pub fn paths(report: &Report) -> Vec<&str> {
-    report.files.keys().map(|it| &*it.path).collect()
+/// The fixture with the first `from` replaced.
+pub fn edited(name: &str, (from, to): (&str, &str)) -> Report {
+    let text = fixture_text(name);
+    assert!(text.contains(from));
+    read(&text.replacen(from, to, 1))
 }
 
-pub fn outcomes(report: &Report) -> Vec<(&str, Outcome)> {
-    let results = report.results.iter();
-    results.map(|it| (&*it.id, it.outcome)).collect()
+#[track_caller]
+pub fn assert_warns(report: &Report, words: &str) {
+    let warnings = Vec::from_iter(&report.warnings);
+    assert!(
+        matches!(warnings[..], [it] if it.contains(words)),
+        "{warnings:?}"
+    );
+}
+
+pub fn paths(report: &Report) -> Vec<&str> {
+    report.files.keys().map(|it| &*it.path).collect()
 }
 
 pub fn ratio(covered: u64, total: u64) -> Option<Ratio> {
@@ -55,8 +49,8 @@ pub fn parts(report: &Report, path: &str) -> Vec<Counted> {
         sketch: part.outline.sketch().unwrap(),
         counts: part.counts(),
     };
-    let parts = &report.files[&ReportedPath::from(path)];
-    parts.iter().map(counted).collect()
+    let files = report.files.iter().filter(|(it, _)| it.path == path);
+    files.flat_map(|(_, parts)| parts).map(counted).collect()
 }
 
 pub fn only_part(report: &Report, path: &str) -> Counted {

@@ -1,6 +1,6 @@
 use covlens_model::MutantStatus::{Killed, Survived};
 
-use crate::{error, fixture, fixture_text, read};
+use crate::{error_of, fixture, fixture_text, read};
 
 const FIXTURE: &str = "app-test-generator/mutation.json";
 
@@ -21,7 +21,7 @@ fn reads_mutants_in_the_order_of_their_ids() {
 #[test]
 fn a_hint_does_not_set_a_survivor_apart() {
     let mutants = &fixture(FIXTURE).mutated[0].mutants;
-    assert!(mutants[0].is_like(&mutants[1]));
+    assert!(mutants[0].compare_change(&mutants[1]).is_eq());
     assert_eq!(
         mutants[0].reason.as_deref(),
         Some("Test both ways; difficulty LOW")
@@ -39,12 +39,12 @@ fn warns_of_a_total_that_the_lists_do_not_bear_out() {
 
 #[test]
 fn refuses_mutants_that_have_no_place() {
-    let counted = error(r#"{"score": 100, "total": 3, "killed": 3, "survived": []}"#);
+    let counted = error_of(r#"{"score": 100, "total": 3, "killed": 3, "survived": []}"#);
     assert!(
         counted.contains("`killed` is only a count (3)"),
         "{counted}"
     );
-    let without_file = error(&fixture_text(FIXTURE).replace(r#""file""#, r#""other""#));
+    let without_file = error_of(&fixture_text(FIXTURE).replace(r#""file""#, r#""other""#));
     assert!(
         without_file.contains("missing field `file` at line 8"),
         "{without_file}"

@@ -1,6 +1,6 @@
 use covlens_model::Outcome::{Error, ExpectedFailure, Failed, Flaky, Passed, Skipped};
 
-use crate::{error, fixture, messages, outcomes, read};
+use crate::{error_of, fixture, messages, outcomes, read};
 
 #[test]
 fn keeps_repeats_and_reads_reruns() {
@@ -101,7 +101,7 @@ fn a_forbidden_character_in_a_message_does_not_lose_the_failure() {
 #[test]
 fn refuses_a_report_that_is_cut_short() {
     assert_eq!(
-        error("<testsuite>\n<testcase name='a'>"),
+        error_of("<testsuite>\n<testcase name='a'>"),
         "it is not valid junit: line 2: it is cut short within <testcase>"
     );
 }

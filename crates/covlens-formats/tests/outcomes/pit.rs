@@ -1,7 +1,7 @@
 use covlens_formats::PathStyle;
 use covlens_model::{MutantStatus, ReportedMutant};
 
-use crate::{error, fixture, fixture_text, read};
+use crate::{error_of, fixture, fixture_text, read};
 
 fn old_with(from: &str, to: &str) -> String {
     fixture_text("pit/old.xml").replace(from, to)
@@ -66,11 +66,11 @@ fn keeps_a_mutant_that_has_no_line() {
 #[test]
 fn errors_name_cause_and_place() {
     assert_eq!(
-        error(&old_with("KILLED", "EATEN")),
+        error_of(&old_with("KILLED", "EATEN")),
         r#"it is not valid pit: line 3: the status "EATEN" is unknown"#
     );
     assert_eq!(
-        error(&old_with("lineNumber", "other")),
+        error_of(&old_with("lineNumber", "other")),
         "it is not valid pit: line 13: <mutation> lacks <lineNumber>"
     );
 }

@@ -1,7 +1,7 @@
 use covlens_model::MutantStatus::{CompileError, Ignored, Killed};
 use covlens_model::{Position, ReportedMutant, Span};
 
-use crate::{error, fixture, fixture_text, is_taken_for};
+use crate::{error_of, fixture, fixture_text, is_taken_for};
 
 #[test]
 fn reads_a_mutant_with_its_tests_and_source() {
@@ -39,13 +39,13 @@ fn accepts_what_deviates_from_the_schema() {
 #[test]
 fn a_description_of_the_outcome_does_not_set_a_mutant_apart() {
     let mutants = &fixture("stryker/deviations.json").mutated[0].mutants;
-    assert!(mutants[2].is_like(&mutants[0]));
+    assert!(mutants[2].compare_change(&mutants[0]).is_eq());
     assert_eq!(mutants[2].reason.as_deref(), Some("Killed by: Counts"));
 }
 
 #[test]
 fn names_an_unknown_status_and_its_place() {
-    let error = error(&fixture_text("stryker/with-tests.json").replace("Killed", "Eaten"));
+    let error = error_of(&fixture_text("stryker/with-tests.json").replace("Killed", "Eaten"));
     assert!(
         error.contains(r#"the status "Eaten" is unknown at line 15"#),
         "{error}"

@@ -1,6 +1,6 @@
 use covlens_model::Outcome::{ExpectedFailure, Failed, Passed, Skipped};
 
-use crate::{error, fixture, fixture_text, is_taken_for, messages, outcomes, read};
+use crate::{error_of, fixture, fixture_text, is_taken_for, messages, outcomes, read};
 
 #[test]
 fn reads_unindented_points_and_their_directives() {
@@ -87,7 +87,7 @@ fn a_plan_that_is_missing_or_not_met_is_a_gap() {
 #[test]
 fn refuses_a_stream_that_is_cut_short() {
     assert_eq!(
-        error("ok 1 - a\nok 2 - b"),
+        error_of("ok 1 - a\nok 2 - b"),
         "it is not valid tap: line 2: it is cut short within the line, and has no plan"
     );
 }
