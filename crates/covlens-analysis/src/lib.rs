@@ -36,5 +36,5 @@ pub use merge::{Conflict, merge};
 pub use reach::{Reach, reach};
 pub use renames::pair_renames;
 pub use reported_mutation::join_mutation;
-pub use results::add_results;
+pub use results::{UNLABELLED_SUITE, add_results};
 pub use verdicts::clashing_shards;

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use covlens_model::{Counts, FileRecord, Input, Origin, ProjectPath, Record, Test, tidy_groups};
+use covlens_model::{
+    Counts, FileRecord, Group, Input, Origin, ProjectPath, Record, Test, tidy_groups,
+};
 use rayon::prelude::*;
 
 use crate::common_outline::common_outline;
@@ -49,8 +51,19 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
     let mut merged = combine(records);
     merged.mutation = mutation;
     merged.origin = origin;
-    merged.inputs = inputs;
+    merged.inputs = inputs.map(|mut inputs| {
+        inputs.retain(|input| {
+            merged
+                .file(&input.path)
+                .is_none_or(|it| it.source.is_none())
+        });
+        inputs
+    });
 
+    let groups = &merged.groups;
+    let is_mere_result = |test: &Test| {
+        (groups.get(test.group as usize)).is_some_and(|it| it.runtime == Group::REPORTED_RESULTS)
+    };
     let tests = &mut merged.tests;
     let mut deserted = BTreeSet::new();
     // The weightiest result of a test comes first, and stands.
@@ -64,7 +77,12 @@ pub fn merge(mut records: Vec<Record>) -> Result<Record, Conflict> {
         if is_same {
             first.hits |= &later.hits;
             first.uses.add(&later.uses);
-            deserted.insert(later.group);
+            // A mere result has run in no group, so the test stays in the one that has its hits.
+            if is_mere_result(first) {
+                first.group = later.group;
+            } else if !is_mere_result(later) {
+                deserted.insert(later.group);
+            }
         }
         is_same
     });
@@ -129,6 +147,7 @@ pub(crate) fn combine(records: Vec<Record>) -> Record {
         });
         moves.apply_to(&mut record.tests, &mut record.groups);
         moves.apply_to_platforms(&mut record.platforms);
+        platforms::add_unlisted_lines(&mut record, &combined);
         if let Some((sums, counts)) = combined.counts.as_mut().zip(record.counts) {
             moves.add_counts(sums, &counts);
         }
@@ -190,10 +209,23 @@ fn lay_out_files(records: &[Record]) -> (Record, Vec<HashMap<ProjectPath, Transl
 
 /// What the records agree on. A file that they saw differently counts as changed from then on.
 fn common_inputs(records: &[Record]) -> Option<Vec<Input>> {
+    // Reports that tie no hits to tests are imported without a look at the other files.
+    let has_say = |record: &&Record| record.inputs.is_some() || !record.is_imported();
+    let records = Vec::from_iter(records.iter().filter(has_say));
     let mut common = records.first()?.inputs.clone()?;
     for record in records {
         record.inputs.as_ref()?;
-        common.retain(|input| record.input(&input.path).is_none_or(|it| it == input));
+        common.retain_mut(|input| {
+            record.input(&input.path).is_none_or(|other| {
+                // Only the record that a report went into knows that it is an output.
+                input.is_output |= other.is_output;
+                *input
+                    == Input {
+                        is_output: input.is_output,
+                        ..other.clone()
+                    }
+            })
+        });
     }
     Some(common)
 }

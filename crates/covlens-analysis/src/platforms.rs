@@ -25,6 +25,28 @@ pub(crate) fn set_apart(record: &mut Record) {
     }
 }
 
+/// A platform whose report lists only the lines that ran has missed the file's other lines. The
+/// slots of `record`'s platforms must be those of `combined` already.
+pub(crate) fn add_unlisted_lines(record: &mut Record, combined: &Record) {
+    let partly_listed = record
+        .files
+        .iter()
+        .filter(|it| it.outline.lacks_missed_lines());
+    for file in partly_listed.filter_map(|it| combined.file(&it.path)) {
+        let line_probes = file
+            .outline
+            .sketch()
+            .map_or(0, |it| it.first_branch_probe());
+        for platform in &mut record.platforms {
+            if platform.summaries.contains_key(&file.path) {
+                platform
+                    .known
+                    .insert_range(file.first_slot..file.first_slot + line_probes);
+            }
+        }
+    }
+}
+
 /// Joins those with the same label.
 pub(crate) fn tidy(record: &mut Record) {
     let mut by_label: BTreeMap<String, Platform> = BTreeMap::new();

@@ -79,7 +79,7 @@ pub fn change(project: &Project, record: &Record, in_git: GitChange) -> Result<C
     skipped.extend(unmeasured::out_of_scope(project, record, &changed)?);
     skipped.extend(unmeasured::submodules(record, &changes));
     let unreported = unmeasured::unreported(project, record, &changed)?;
-    let unjudged = Vec::from_iter(unjudged.chain(unreported.maybe_unmatched));
+    let unjudged = Vec::from_iter(unjudged.chain(unreported.unjudged));
     skipped.retain(|it| !unreported.skipped.iter().any(|other| other.path == it.path));
     skipped.extend(unreported.skipped);
     skipped.sort();

@@ -49,7 +49,7 @@ fn write(project: &Project, setting: &Path, record: &Record) -> Result<Vec<Strin
     let warnings = write_report(
         project,
         record,
-        &Vec::from_iter(&files),
+        (&Vec::from_iter(&files), &[]),
         WrittenFormat::Lcov,
         &mut BufWriter::new(draft.as_file_mut()),
     )?;

@@ -12,6 +12,7 @@ mod differences;
 mod draft;
 mod exporting;
 mod freshness;
+mod history;
 mod impact;
 mod importing;
 mod inputs;
@@ -46,6 +47,7 @@ pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
 pub use exporting::export;
 pub use freshness::{changed_sources, changed_tests};
+pub use history::{History, history};
 pub use importing::{
     ImportOptions, Imported, ImportedMutants, import, import_formats, imported_mutants,
     outdated_mutation,

@@ -110,7 +110,7 @@ impl Project {
         Ok(lock)
     }
 
-    pub(crate) fn current_record_if_any(&self, hits: TestHits) -> Result<Option<Record>> {
+    pub fn current_record_if_any(&self, hits: TestHits) -> Result<Option<Record>> {
         if !self.root.join(DATA_FOLDER).join(DATABASE).exists() {
             return Ok(None);
         }

@@ -76,8 +76,9 @@ pub fn out_of_scope(
 #[derive(Default)]
 pub struct Unreported {
     pub skipped: Vec<Skipped>,
-    /// Those that have the name of a file whose path in a report was not matched.
-    pub maybe_unmatched: Vec<ProjectPath>,
+    /// Those that have the name of a file whose path in a report was not matched, and those that a
+    /// report may have left out because they never ran.
+    pub unjudged: Vec<ProjectPath>,
 }
 
 /// Changed files that are of a kind that imported reports tell of, and that no report has.
@@ -90,6 +91,7 @@ pub fn unreported(
     let extensions: HashSet<&str> = imported().map(|it| it.path.extension()).collect();
     let absent = imported().filter(|it| it.source.is_none());
     let absent_names: HashSet<&str> = absent.map(|it| it.path.file_name()).collect();
+    let omits_missed_files = imported().any(|it| it.outline.lacks_missed_lines());
     let ignored = sources::ignore_rules(&project.settings.ignore)?;
     let mut unreported = Unreported::default();
     for path in changed.iter().map(|it| &it.path) {
@@ -106,11 +108,14 @@ pub fn unreported(
             let reason =
                 "a report has a file of this name, but its path was not matched to this one";
             unreported.skipped.push(whole(path, reason));
-            unreported.maybe_unmatched.push(path.clone());
+            unreported.unjudged.push(path.clone());
         } else if !looks_like_test(path) && !path.extension().is_empty() {
             unreported
                 .skipped
                 .push(whole(path, "no imported report has it"));
+            if omits_missed_files {
+                unreported.unjudged.push(path.clone());
+            }
         }
     }
     Ok(unreported)

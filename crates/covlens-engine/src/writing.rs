@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use anyhow::Result;
 use covlens_analysis::FileCoverage;
 use covlens_formats::{Subject, WrittenFormat};
-use covlens_model::{FileRecord, Record};
+use covlens_model::{FileRecord, Record, Test};
 
 use crate::Project;
 
-/// `files` are those of `record` that are to be in it. Returns warnings of what was left out.
+/// It holds these `files` and `tests` of `record`. Returns warnings of what was left out.
 pub fn write_report(
     project: &Project,
     record: &Record,
-    files: &[&FileCoverage],
+    (files, tests): (&[&FileCoverage], &[&Test]),
     format: WrittenFormat,
     output: &mut dyn Write,
 ) -> Result<Vec<String>> {
@@ -24,7 +24,7 @@ pub fn write_report(
     };
     let subject = Subject {
         files,
-        tests: &record.tests,
+        tests,
         unix_time: record.origin.unix_time,
         root: &project.root,
         source_of: &source_of,

@@ -45,3 +45,16 @@ pub fn head(dir: &Path) -> Option<Head> {
 pub fn prefix(dir: &Path) -> Result<String> {
     program::text(dir, &["rev-parse", "--show-prefix"])
 }
+
+/// In seconds since 1970. `None` if git does not know the commit.
+pub fn commit_time(dir: &Path, commit: &str) -> Option<u64> {
+    let arguments = [
+        "log",
+        "-1",
+        "--no-show-signature",
+        "--format=%ct",
+        commit,
+        "--",
+    ];
+    program::text(dir, &arguments).ok()?.parse().ok()
+}

@@ -10,6 +10,8 @@ use crate::{
 };
 
 const LACKS_MISSED_LINES: &str = "its report lists only the lines that ran";
+/// Far above any report's limit, and low enough to count on from.
+const MAX_LINE: u32 = 1 << 30;
 
 /// Each element has its own probe: first those of `code`, then the branches, then the functions.
 /// All lists are sorted, and hold nothing twice.
@@ -126,6 +128,25 @@ impl Sketch {
         let functions = self.all_functions().iter();
         let of_functions = functions.map(|it| it.end_line.unwrap_or(it.line)).max();
         of_code.max(of_branches).max(of_functions).unwrap_or(0)
+    }
+
+    /// Whether it is sorted and its lines can exist, which all that is drawn from it relies on.
+    pub fn is_consistent(&self) -> bool {
+        let is_code_sorted = match &self.code {
+            Code::Unknown | Code::Summary(_) => true,
+            Code::Lines(lines) => lines.is_sorted(),
+            Code::Statements(spans) => spans.is_sorted(),
+            Code::Stretches(stretches) => stretches.is_sorted_by_key(|it| it.span),
+        };
+        let (branches, functions) = (self.all_branches(), self.all_functions());
+        let mut lines = (self.code.lines().into_iter().map(|(line, _)| line))
+            .chain(branches.iter().map(|it| it.line))
+            .chain(functions.iter().map(|it| it.line));
+        is_code_sorted
+            && branches.is_sorted()
+            && functions.is_sorted_by_key(|it| it.line)
+            && lines.all(|line| (1..=MAX_LINE).contains(&line))
+            && self.last_line() <= MAX_LINE
     }
 
     pub fn skipped(&self) -> Vec<Skip> {

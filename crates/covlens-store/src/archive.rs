@@ -74,7 +74,12 @@ fn check(record: &Record, sources: &Sources) -> Result<()> {
     let mut slot_count: u32 = 0;
     for file in &record.files {
         let path = &file.path;
-        let is_whole = file.outline.is_consistent() && file.first_slot == slot_count;
+        // No outline can be drawn from a damaged sketch, and that of a sound one needs no check.
+        let is_consistent = match file.outline.sketch() {
+            Some(sketch) => sketch.is_consistent(),
+            None => file.outline.is_consistent(),
+        };
+        let is_whole = is_consistent && file.first_slot == slot_count;
         ensure!(is_whole, "the outline of {path} is damaged");
         slot_count = slot_count.saturating_add(file.outline.probe_count);
         ensure!(

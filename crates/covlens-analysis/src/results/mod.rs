@@ -6,6 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use covlens_model::{Group, Outcome, Record, Suite, Test, tidy_groups};
 
+/// The suite of imported tests that have no label. That of the others is named after their label.
+pub const UNLABELLED_SUITE: &str = "imported";
+
 /// A result that fits no single test stays a test of its own, and may be joined later.
 pub fn add_results(record: &mut Record, new: Vec<Test>, replaces_earlier: bool) {
     let groups = &record.groups;
@@ -34,7 +37,9 @@ pub fn add_results(record: &mut Record, new: Vec<Test>, replaces_earlier: bool) 
                 true => Some(&results[sources[position]]),
                 false => weightiest,
             };
-            result.inspect(|it| take_over(&mut record.tests[target], it, replaces_earlier));
+            let test = &mut record.tests[target];
+            let is_reported = record.groups[test.group as usize].is_reported();
+            result.inspect(|it| take_over(test, is_reported, it, replaces_earlier));
         }
         sources.iter().for_each(|&it| is_joined[it] = true);
     }
@@ -53,11 +58,10 @@ fn weight(test: &Test) -> (Outcome, u64, &Option<String>) {
     (test.outcome, test.duration_micros, &test.message)
 }
 
-fn take_over(test: &mut Test, result: &Test, replaces_earlier: bool) {
-    let is_news = match replaces_earlier {
-        true => result.outcome != test.outcome,
-        false => weight(result) > weight(test),
-    };
+/// A run of our own knows more of an outcome than a report does, so only another one is news to it.
+fn take_over(test: &mut Test, is_reported: bool, result: &Test, replaces_earlier: bool) {
+    let is_news = (is_reported || result.outcome != test.outcome)
+        && (replaces_earlier || weight(result) > weight(test));
     if is_news {
         test.outcome = result.outcome;
         test.duration_micros = result.duration_micros;
@@ -68,21 +72,41 @@ fn take_over(test: &mut Test, result: &Test, replaces_earlier: bool) {
 
 /// Indexes of results, and of the record's tests that they belong to.
 fn pairs(record: &Record, results: &[Test]) -> Vec<(Vec<usize>, Vec<usize>)> {
-    // The result on one platform says nothing of another.
-    let platform_of = |test: &Test| record.platform_of(test);
-    let mut by_platform: BTreeMap<Option<&str>, Vec<(usize, &Test)>> = BTreeMap::new();
+    let mut by_label: BTreeMap<Option<&str>, Vec<(usize, &Test)>> = BTreeMap::new();
     for (index, result) in results.iter().enumerate() {
-        by_platform
-            .entry(platform_of(result))
-            .or_default()
-            .push((index, result));
+        let label = label_of_result(record, result);
+        by_label.entry(label).or_default().push((index, result));
     }
-    let pairs = by_platform.into_iter().flat_map(|(platform, results)| {
+    let pairs = by_label.into_iter().flat_map(|(label, results)| {
         let tests = record.tests.iter().enumerate();
-        let tests = tests.filter(|(_, it)| platform.is_none() || platform_of(it) == platform);
+        let tests = tests.filter(|(_, test)| label.is_none_or(|it| may_be_of(record, test, it)));
         names::pair(&results, &Vec::from_iter(tests))
     });
     pairs.collect()
+}
+
+/// Its platform's coverage may be yet to come.
+fn label_of_result<'a>(record: &'a Record, result: &'a Test) -> Option<&'a str> {
+    let of_suite = || {
+        result
+            .suite
+            .split('#')
+            .next()
+            .filter(|&it| it != UNLABELLED_SUITE)
+    };
+    record.platform_of(result).or_else(of_suite)
+}
+
+/// The result on one platform says nothing of another.
+fn may_be_of(record: &Record, test: &Test, label: &str) -> bool {
+    let own = match record.platforms.is_empty() {
+        true => record.origin.label.as_deref(),
+        false => record.platform_of(test),
+    };
+    own.map_or_else(
+        || record.platforms.iter().all(|it| it.label != label),
+        |it| it == label,
+    )
 }
 
 fn add_as_tests(record: &mut Record, results: Vec<Test>) {

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use covlens_formats::Part;
 use covlens_model::{Counts, Group, Hits, Outcome, ProjectPath, Record, Skipped, Suite, Test};
 use covlens_store::{Sources, archive};
 use rayon::prelude::*;
 
-use super::Matched;
 use super::assembled::Assembled;
-use crate::sources::{ignore_rules, parsing};
+use super::{Ignored, Matched};
+use crate::sources::parsing;
 use crate::{Project, draft};
 
 /// So many files are unpacked at a time.
@@ -27,20 +27,13 @@ struct Mentions {
 pub fn record_of(
     project: &Project,
     reports: Vec<Matched>,
+    ignored: &Ignored,
     suite: &str,
     texts: &mut Sources,
 ) -> Result<Record> {
     let has_counts = reports.iter().all(|it| it.report.has_counts);
     let mut files = by_path(reports);
-    let ignored =
-        ignore_rules(&project.settings.ignore).context("cannot use `ignore` in covlens.toml")?;
-    if !ignored.is_empty() {
-        files.retain(|path, _| {
-            !ignored
-                .matched_path_or_any_parents(path.as_str(), false)
-                .is_ignore()
-        });
-    }
+    files.retain(|path, _| !ignored.contains(path));
     let least_slot_count = least_slot_count(&files)?;
 
     let mut record = Record {

@@ -2,6 +2,7 @@
 
 mod assembled;
 mod coverage;
+mod ignored;
 mod mutation;
 mod paths;
 mod results;
@@ -13,6 +14,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use covlens_analysis::UNLABELLED_SUITE;
 use covlens_formats::{Kind, Report};
 use covlens_model::{ProjectPath, Record};
 use covlens_store::{Sources, archive};
@@ -22,13 +24,12 @@ pub use mutation::{ImportedMutants, imported_mutants, outdated_mutation};
 
 use crate::saving::{Saving, save};
 use crate::{Progress, Project, draft, inputs, mirror};
+use ignored::Ignored;
 use paths::{Matches, ProjectFiles};
 pub(crate) use results::Findings;
 
 /// The name by which `--from` knows our own exports.
 const OWN_FORMAT: &str = "covlens";
-/// The suite of imported tests that have no label.
-const SUITE: &str = "imported";
 
 pub struct ImportOptions {
     pub files: Vec<PathBuf>,
@@ -80,25 +81,33 @@ pub fn import(
     }
     let mut reports = with_paths(project, options, reports, &mut warnings)?;
 
-    let suite = options.label.as_deref().unwrap_or(SUITE);
+    let suite = options.label.as_deref().unwrap_or(UNLABELLED_SUITE);
+    let ignored = Ignored::by_settings(project)?;
+    let gaps = reports
+        .iter()
+        .flat_map(|it| it.report.gaps.clone())
+        .collect();
+    let mutation = mutation::gather(project, &mut reports, &ignored, &mut warnings);
+    let (mut reports, mut others): (Vec<_>, Vec<_>) =
+        (reports.into_iter()).partition(|it| it.report.format.kind == Kind::Coverage);
     let findings = Findings {
-        results: results::gather(project, &mut reports, suite),
-        gaps: reports
-            .iter()
-            .flat_map(|it| it.report.gaps.clone())
-            .collect(),
-        mutation: mutation::gather(project, &mut reports, &mut warnings),
+        results: results::gather(project, &mut others, suite),
+        gaps,
+        mutation,
         report_files: options
             .files
             .iter()
             .filter_map(|it| as_input(project, it))
             .collect(),
-        replaces_earlier: !options.append,
+        // Files that are imported together merge, and none is the earlier one.
+        replaces_earlier: !options.append && records.is_empty() && reports.is_empty(),
     };
-    reports.retain(|it| it.report.format.kind == Kind::Coverage);
     if !reports.is_empty() {
-        let mut record = coverage::record_of(project, reports, suite, &mut texts)?;
+        let own_results = results::gather(project, &mut reports, suite);
+        let mut record = coverage::record_of(project, reports, &ignored, suite, &mut texts)?;
         record.origin.label.clone_from(&options.label);
+        // These go first, since a test pairs with one name at a time, and other tools have others.
+        covlens_analysis::add_results(&mut record, own_results, false);
         // Selecting tests must know of every later change, and a merge keeps only what all know.
         if !record.tests.is_empty() || options.append || !records.is_empty() {
             note_inputs(project, &mut record, &mut texts);

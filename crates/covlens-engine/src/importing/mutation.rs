@@ -7,18 +7,22 @@ use covlens_analysis::has_same_lines;
 use covlens_model::{ContentHash, ProjectPath, Record, ReportedMutant, ReportedMutation};
 use covlens_store::TestHits;
 
-use super::{Matched, sources};
+use super::{Ignored, Matched, sources};
 use crate::{Project, scope, thresholds};
 
 pub fn gather(
     project: &Project,
     reports: &mut [Matched],
+    ignored: &Ignored,
     warnings: &mut BTreeSet<String>,
 ) -> Vec<ReportedMutation> {
     let mut files = Vec::new();
     for Matched { report, paths } in reports {
         for file in report.mutated.drain(..) {
             let found = paths.of(&file.path);
+            if ignored.contains(&found.path) {
+                continue;
+            }
             let own = found
                 .is_in_project()
                 .then(|| sources::read(&project.root, &found.path));

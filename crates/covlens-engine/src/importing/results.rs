@@ -26,10 +26,14 @@ impl Findings {
         record.gaps.dedup();
 
         let mut earlier = std::mem::take(&mut record.reported_mutation);
-        if self.replaces_earlier {
-            let paths = BTreeSet::from_iter(self.mutation.iter().map(|it| &it.path));
-            earlier.retain(|it| !paths.contains(&it.path));
-        }
+        let versions = self.mutation.iter().map(|it| (&it.path, it.source));
+        let versions = HashMap::<_, _>::from_iter(versions);
+        // The mutants of two versions of a file cannot stand side by side.
+        earlier.retain(|file| match versions.get(&file.path) {
+            None => true,
+            Some(_) if self.replaces_earlier => false,
+            Some(source) => source.zip(file.source).is_none_or(|(new, old)| new == old),
+        });
         record.reported_mutation =
             covlens_analysis::join_mutation(earlier.into_iter().chain(self.mutation));
 

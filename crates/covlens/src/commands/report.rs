@@ -6,7 +6,9 @@ use covlens_engine::{Project, TestHits, WrittenFormat};
 use crate::answer::{self, Standing};
 use crate::gates::{self, Gate, parse_percentage};
 use crate::output::report::Report;
-use crate::output::{foreign, report_json, report_markdown, report_table, source_view, terminal};
+use crate::output::{
+    foreign, report_json, report_markdown, report_table, source_view, terminal, trend,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +25,10 @@ pub struct Arguments {
     /// Exit with status 1 if less than N percent of the lines are covered
     #[arg(long, value_name = "N", value_parser = parse_percentage)]
     fail_under: Option<f64>,
+
+    /// Show the totals of each snapshot in coverage_history/ instead
+    #[arg(long, conflicts_with_all = ["file", "label", "fail_under"])]
+    history: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,6 +51,9 @@ enum Format {
 }
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
+    if arguments.history {
+        return show_trend(project, arguments.format);
+    }
     let label = arguments.label.as_deref();
     let record = match label {
         Some(label) => project.record_with_label(label)?,
@@ -92,4 +101,19 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     }
     gates::require_sound(&gates, &standing)?;
     Ok(gates::conclude(&gates))
+}
+
+fn show_trend(project: &Project, format: Format) -> Result<u8> {
+    let history = covlens_engine::history(project)?;
+    let current = project.current_record_if_any(TestHits::Leave)?;
+    let answer = match format {
+        Format::Text => trend::text(&history, current.as_ref()),
+        Format::Json => format!("{}\n", trend::json(&history, current.as_ref())),
+        _ => bail!("`--history` is shown as text or json"),
+    };
+    for (path, cause) in &history.unreadable {
+        terminal::warn(&terminal::inert(&format!("left out {path}: {cause}")));
+    }
+    terminal::print(&answer)?;
+    Ok(0)
 }

@@ -17,7 +17,13 @@ pub fn print(
 ) -> Result<()> {
     let files = Vec::from_iter(report.files.iter().map(|it| &it.coverage));
     let write = |output: &mut dyn Write| {
-        covlens_engine::write_report(project, record, &files, format, output)
+        covlens_engine::write_report(
+            project,
+            record,
+            (&files, &report.listed_tests),
+            format,
+            output,
+        )
     };
     let outcome = if io::stdout().is_terminal() {
         let mut bytes = Vec::new();

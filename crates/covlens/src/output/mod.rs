@@ -26,5 +26,7 @@ pub mod summary;
 pub mod suspects_json;
 pub mod suspects_view;
 pub mod suspects_words;
+pub mod table;
 pub mod terminal;
 pub mod test_list;
+pub mod trend;

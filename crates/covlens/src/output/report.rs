@@ -9,6 +9,7 @@ use super::labels::{self, LabelReport};
 pub struct Report<'a> {
     pub files: Vec<FileReport<'a>>,
     pub totals: Totals,
+    pub listed_tests: Vec<&'a Test>,
     pub tests: TestTally,
     pub skipped: Vec<Skipped>,
     pub labels: Vec<LabelReport<'a>>,
@@ -50,6 +51,7 @@ impl<'a> Report<'a> {
         let is_of_label = |test: &&Test| {
             platform.is_none() || record.platform_of(test).is_none_or(|it| Some(it) == label)
         };
+        let listed_tests = Vec::from_iter(record.tests.iter().filter(is_of_label));
         let mut report = Self {
             files: files
                 .iter()
@@ -57,7 +59,8 @@ impl<'a> Report<'a> {
                 .map(FileReport::of)
                 .collect(),
             totals: Totals::default(),
-            tests: TestTally::of(record.tests.iter().filter(is_of_label)),
+            tests: TestTally::of(listed_tests.iter().copied()),
+            listed_tests,
             skipped: record.skipped(),
             labels: if platform.is_none() {
                 labels::of(record, &files)

@@ -44,11 +44,14 @@ fn json_has_the_promised_shape() {
         "files": [{
             "path": "lib.py",
             "totals": totals,
+            "has_source": true,
             "covered_lines": [1, 2, 6],
             "partial_lines": [2],
             "missed_lines": [3, 5],
         }],
         "skipped": [],
+        "labels": [],
+        "imported_mutation": null,
     });
     assert_eq!(recorded().json("report"), expected);
 }

@@ -154,6 +154,14 @@ impl Project {
         Output::of(self.command(&words[0]).args(&words[1..]))
     }
 
+    /// Runs a program that `scripts/test` installs in `.tools/`.
+    #[track_caller]
+    pub fn tool(&self, program: &str, arguments: &[&str]) -> Output {
+        let program = repository().join(".tools").join(program);
+        assert!(program.exists(), "no {program:?}: run scripts/test");
+        Output::of(self.command(program.to_str().unwrap()).args(arguments))
+    }
+
     pub fn covlens(&self, arguments: &str) -> Output {
         Output::of(self.command(COVLENS).args(shlex::split(arguments).unwrap()))
     }

@@ -83,7 +83,7 @@ fn a_bad_file_is_named_and_the_last_record_stays() {
     let mut newer = good.clone();
     newer[15] = 9;
     let cases = [
-        (&b""[..], "not a record written by"),
+        (&b""[..], "it is empty"),
         (&good[..good.len() - 3], "cut short"),
         (&newer, "format version 9"),
     ];

@@ -108,19 +108,18 @@ impl<'a> ProjectFiles<'a> {
 
     /// What git ignores, such as generated code, keeps its own path.
     fn is_free(&self, path: &ProjectPath) -> bool {
-        let place = path.under(&self.project.root);
-        let is_searched = self
-            .within
-            .iter()
-            .all(|it| Path::new(path.as_str()).starts_with(it));
-        let is_passed_over = || {
-            is_searched
-                && self.get(path.as_str()).is_none()
-                && place
-                    .canonicalize()
-                    .is_ok_and(|it| it == place && it.is_file())
-        };
-        fs::symlink_metadata(&place).is_err() || is_passed_over()
+        fs::symlink_metadata(path.under(&self.project.root)).is_err()
+            || self.has_passed_over(path.as_str())
+    }
+
+    /// Whether a plain file lies at this path from the root, but is hidden, ignored or a copy.
+    pub fn has_passed_over(&self, path: &str) -> bool {
+        let is_searched = self.within.iter().all(|it| Path::new(path).starts_with(it));
+        let place = self.project.root.join(path);
+        is_searched
+            && self.get(path).is_none()
+            && place.is_file()
+            && place.canonicalize().is_ok_and(|it| it == place)
     }
 }
 

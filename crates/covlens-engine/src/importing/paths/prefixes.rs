@@ -4,7 +4,7 @@
 //! and each start counts for as much as it explains.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use covlens_model::ProjectPath;
@@ -22,6 +22,8 @@ struct Search<'a, 'r> {
     base: (String, usize),
     /// How many paths are a file's whole path once this start is cut off.
     support: HashMap<&'r str, usize>,
+    /// Those starts that leave a folder's name in some path, and not only a file's.
+    reaching_folders: HashSet<&'r str>,
     /// How many end like one file, by their own start and that of the file.
     swaps: HashMap<(&'r str, &'a str), usize>,
 }
@@ -115,10 +117,12 @@ fn start_before<'a>(file: &'a ProjectPath, end: &str) -> &'a str {
 impl<'a, 'r> Search<'a, 'r> {
     fn among(files: &'a ProjectFiles, readings: &'r [Vec<Spelling>], home: &'r str) -> Self {
         let (mut support, mut swaps) = (HashMap::new(), HashMap::new());
+        let mut reaching_folders = HashSet::new();
         for path in readings.iter().flatten() {
             let mut is_whole = false;
             for (start, _) in cuts_to_file(files, path) {
                 *support.entry(start).or_default() += 1;
+                reaching_folders.extend(path.text[start.len()..].contains('/').then_some(start));
                 is_whole = true;
             }
             if !is_whole
@@ -134,6 +138,7 @@ impl<'a, 'r> Search<'a, 'r> {
             path_count: readings.len(),
             base: likeliest_base(files, readings, home),
             support,
+            reaching_folders,
             swaps,
         }
     }
@@ -152,7 +157,8 @@ impl<'a, 'r> Search<'a, 'r> {
             return Sought::Among(originals);
         }
         let is_base_sure = self.base.1 * 2 >= self.path_count;
-        match place.filter(|it| !it.starts_with("..")) {
+        match place {
+            Some(place) if is_base_sure && Path::new(&place).starts_with("..") => Sought::NOWHERE,
             Some(place) if is_own || is_base_sure => Sought::Gone(place),
             _ if path.text.split('/').any(|it| it == DEPENDENCY_FOLDER) => Sought::NOWHERE,
             _ => self.seek_by_end(path),
@@ -166,17 +172,45 @@ impl<'a, 'r> Search<'a, 'r> {
             .cuts()
             .filter(|(start, _)| is_in_copies(start))
             .last()?;
-        Some(whole_in(self.files, end, path))
+        let mut originals = whole_in(self.files, end, path);
+        // What lies in a package is installed with it, so that is a namesake or a vendored copy.
+        originals.retain(|it| !self.is_python_package(start_before(it, end)));
+        Some(originals)
+    }
+
+    fn is_python_package(&self, folder: &str) -> bool {
+        // Some projects mark their root or `src` as one, and still install what is in it.
+        let is_top = folder.is_empty() || Path::new(folder).ends_with("src");
+        !is_top && self.files.get(&joined(folder, "__init__.py")).is_some()
     }
 
     fn support_for(&self, start: &str) -> usize {
         self.support.get(start).copied().unwrap_or(0)
     }
 
+    /// Whether another start explains more paths, or as many and with more than their names.
+    fn has_rival(&self, start: &str) -> bool {
+        let own = self.support_for(start);
+        self.support.iter().any(|(&other, &support)| {
+            support > own
+                || (support == own
+                    && self.reaching_folders.contains(other)
+                    && !self.reaching_folders.contains(start))
+        })
+    }
+
     fn seek_by_end(&self, path: &Spelling) -> Sought<'a> {
         let Some((start, end, sharing_most)) = longest_end(self.files, path) else {
             return self.gone(path, 1).unwrap_or(Sought::NOWHERE);
         };
+        // Built files have the names of their sources, and other lines.
+        let mut longer_ends = path
+            .cuts()
+            .map(|it| it.1)
+            .take_while(|it| it.len() > end.len());
+        if let Some(built) = longer_ends.find(|it| self.files.has_passed_over(it)) {
+            return Sought::Gone(built.to_owned());
+        }
         let whole = cuts_to_file(self.files, path);
         let whole =
             whole.max_by_key(|(start, file)| (self.support_for(start), file.as_str().len()));
@@ -192,9 +226,7 @@ impl<'a, 'r> Search<'a, 'r> {
             None if support == 1 && whole_start != start => {
                 Sought::Among([vec![file], sharing_most].concat())
             }
-            None if is_by_name_alone && self.support.values().any(|&it| it > support) => {
-                Sought::NOWHERE
-            }
+            None if is_by_name_alone && self.has_rival(whole_start) => Sought::NOWHERE,
             None => Sought::Among(vec![file]),
         }
     }

@@ -9,7 +9,7 @@ mod usage;
 
 use std::fs;
 
-use crate::support::{Output, Project, repository};
+use crate::support::{Output, Project};
 
 /// It has a decision on a continuation line, two on one line, a decorator, and namesakes.
 const SHOP: &str = "\
@@ -52,12 +52,9 @@ fn recorded_shop() -> Project {
     project
 }
 
-/// Runs a program that `scripts/test` installs in `.tools/`.
 #[track_caller]
 fn run_tool(project: &Project, program: &str, arguments: &[&str]) -> Output {
-    let program = repository().join(".tools").join(program);
-    assert!(program.exists(), "no {program:?}: run scripts/test");
-    Output::of(project.command(program.to_str().unwrap()).args(arguments)).exits(0)
+    project.tool(program, arguments).exits(0)
 }
 
 /// Returns the report too.

@@ -1,0 +1,54 @@
+//! What `covlens report --history` shows.
+
+use covlens_engine::History;
+use covlens_model::{Record, Totals};
+use serde_json::{Value, json};
+
+use super::figures;
+use super::table::{Align, Table};
+
+const SHORT_COMMIT: usize = 7;
+
+pub fn json(history: &History, current: Option<&Record>) -> Value {
+    let snapshots = history.snapshots.iter().map(|(path, it)| {
+        json!({ "path": path, "date": it.date, "commit": it.commit, "totals": it.totals })
+    });
+    let unreadable = history.unreadable.iter();
+    let unreadable = unreadable.map(|(path, reason)| json!({ "path": path, "reason": reason }));
+    json!({
+        "schema": 1,
+        "history": Vec::from_iter(snapshots),
+        "current": current.map(covlens_analysis::totals),
+        "skipped": Vec::from_iter(unreadable),
+    })
+}
+
+pub fn text(history: &History, current: Option<&Record>) -> String {
+    if history.snapshots.is_empty() {
+        return "There is no snapshot in coverage_history/.\n".to_owned();
+    }
+    let measures = figures::measures(&Totals::default()).map(|(title, _)| (title, Align::Right));
+    let mut table = Table::new(
+        [("Date", Align::Left), ("Commit", Align::Left)]
+            .iter()
+            .chain(&measures),
+    );
+    for (_, it) in &history.snapshots {
+        let date = it.date.as_deref().unwrap_or_default();
+        table.add(row(date, it.commit.as_deref(), &it.totals));
+    }
+    if let Some(record) = current {
+        let totals = covlens_analysis::totals(record);
+        table.add(row("current", record.origin.commit.as_deref(), &totals));
+    }
+    table.render()
+}
+
+fn row(date: &str, commit: Option<&str>, totals: &Totals) -> Vec<String> {
+    let commit = commit.unwrap_or("-").chars().take(SHORT_COMMIT).collect();
+    let percents = figures::measures(totals).map(|(_, ratio)| figures::percent(ratio));
+    [date.to_owned(), commit]
+        .into_iter()
+        .chain(percents)
+        .collect()
+}
