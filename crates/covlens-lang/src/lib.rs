@@ -10,6 +10,7 @@ mod lazy_fields;
 mod lines;
 mod markers;
 mod mutation;
+mod paths;
 mod python;
 pub mod splice;
 mod tree;
@@ -61,7 +62,7 @@ pub trait Language: Sync {
     }
 
     /// The result may depend on the file's content and extension, but not on the rest of its path.
-    fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable>;
+    fn instrument(&self, extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable>;
 
     /// The file's statements, with the same positions as its outline. `None` if it does not parse.
     fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block>;
@@ -112,6 +113,19 @@ pub trait Language: Sync {
     }
 }
 
+/// What is measured besides functions, statements, branches and conditions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Plain,
+    WithPaths,
+}
+
+impl Mode {
+    pub fn of(has_paths: bool) -> Self {
+        if has_paths { Self::WithPaths } else { Self::Plain }
+    }
+}
+
 pub struct Instrumented {
     pub outline: Outline,
     /// What the language's runtime runs in the file's place, in a form that those two agree on.
@@ -146,14 +160,14 @@ pub fn by_shebang(source: &[u8]) -> Option<&'static dyn Language> {
 }
 
 /// Instruments a file. One that cannot be read gets an outline that says why, and no code.
-pub fn instrument(language: &dyn Language, extension: &str, source: &[u8]) -> Instrumented {
+pub fn instrument(language: &dyn Language, extension: &str, source: &[u8], mode: Mode) -> Instrumented {
     let result = if source.len() > MAX_SOURCE_BYTES {
         Err(Unreadable {
             line: 1,
             reason: format!("larger than {} MiB", MAX_SOURCE_BYTES >> 20),
         })
     } else {
-        language.instrument(extension, source)
+        language.instrument(extension, source, mode)
     };
     result.unwrap_or_else(|unreadable| Instrumented {
         outline: Outline::unreadable(unreadable.line, unreadable.reason),

@@ -15,7 +15,15 @@ struct Edit<T> {
     range: Range<u32>,
     before: T,
     after: Option<T>,
-    replaces: bool,
+    kind: Kind,
+}
+
+/// Among edits of one range, from the outermost to the innermost.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    OuterAddition,
+    Addition,
+    Replacement,
 }
 
 impl<T> Default for Edits<T> {
@@ -27,25 +35,30 @@ impl<T> Default for Edits<T> {
 impl<T> Edits<T> {
     /// Adds at an offset: after the wraps that end there, and before those that start there.
     pub fn insert(&mut self, offset: u32, content: T) {
-        self.push(offset..offset, content, None, false);
+        self.push(offset..offset, content, None, Kind::Addition);
     }
 
     /// Adds around a range. Of two wraps of the same range, the earlier is the outer.
     pub fn wrap(&mut self, range: Range<u32>, before: T, after: T) {
-        self.push(range, before, Some(after), false);
+        self.push(range, before, Some(after), Kind::Addition);
+    }
+
+    /// The same, but outside of all that `wrap` puts around this range.
+    pub fn wrap_outside(&mut self, range: Range<u32>, before: T, after: T) {
+        self.push(range, before, Some(after), Kind::OuterAddition);
     }
 
     /// Puts `content` in the place of a range, and of the edits within it. Wraps of it stay.
     pub fn replace(&mut self, range: Range<u32>, content: T) {
-        self.push(range, content, None, true);
+        self.push(range, content, None, Kind::Replacement);
     }
 
-    fn push(&mut self, range: Range<u32>, before: T, after: Option<T>, replaces: bool) {
+    fn push(&mut self, range: Range<u32>, before: T, after: Option<T>, kind: Kind) {
         self.edits.push(Edit {
             range,
             before,
             after,
-            replaces,
+            kind,
         });
     }
 
@@ -53,7 +66,7 @@ impl<T> Edits<T> {
     pub fn compose(mut self) -> Vec<(Range<u32>, T)> {
         self.edits.sort_by_key(|edit| {
             let Range { start, end } = edit.range;
-            (start, start != end, Reverse(end), edit.replaces)
+            (start, start != end, Reverse(end), edit.kind)
         });
         let mut pieces = Vec::with_capacity(self.edits.len());
         let mut open: Vec<(u32, T)> = Vec::new();
@@ -67,7 +80,7 @@ impl<T> Edits<T> {
                 pieces.push((end..end, after));
             }
             debug_assert!(open.last().is_none_or(|(outer_end, _)| end <= *outer_end));
-            if edit.replaces {
+            if edit.kind == Kind::Replacement {
                 replaced_until = end;
                 pieces.push((start..end, edit.before));
             } else {

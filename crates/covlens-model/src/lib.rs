@@ -5,6 +5,7 @@
 
 mod counts;
 mod dependence;
+mod flow;
 mod hash;
 mod mutant;
 mod outline;
@@ -18,6 +19,7 @@ mod test;
 
 pub use counts::Counts;
 pub use dependence::{Group, Input, Uses, tidy_groups};
+pub use flow::{CodePath, Flow, Flows, Jump, JumpKind, Start, StartKind};
 pub use hash::ContentHash;
 pub use mutant::{Mutant, MutantId, Mutation, Mutator, Shards, TestName, Verdict, mutation_score};
 pub use outline::{

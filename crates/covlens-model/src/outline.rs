@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, Totals};
+use crate::{CodePath, ContentHash, Flow, Flows, Totals};
 
 /// A probe's index in its file. Elements that always run together share one.
 pub type Probe = u32;
@@ -54,6 +54,10 @@ pub struct Outline {
     pub decisions: Vec<Decision>,
     pub conditions: Vec<Condition>,
     pub keepers: Vec<Keeper>,
+    /// `None` unless paths are measured.
+    pub flows: Option<Flows>,
+    /// Those outside of any function.
+    pub top_level_forks: u32,
     pub skipped: Vec<Skip>,
 }
 
@@ -72,6 +76,8 @@ pub struct Function {
     pub span: Span,
     /// The index of the statement that defines it.
     pub statement: Option<u32>,
+    /// How many more ways than one there are through it, which is its cyclomatic complexity less 1.
+    pub forks: u32,
     pub probe: Probe,
 }
 
@@ -172,6 +178,17 @@ impl Outline {
             .chain(arms.map(|it| it.probe))
             .chain(self.conditions.iter().map(|it| it.probe))
             .chain(self.keepers.iter().filter_map(|it| it.probe))
+            .chain(self.paths().map(|it| it.probe))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &CodePath> {
+        self.flows.iter().flat_map(Flows::paths)
+    }
+
+    /// All that is not measured, also where that is only a function's paths.
+    pub fn all_skipped(&self) -> Vec<Skip> {
+        let of_paths = self.flows.iter().flat_map(|it| &it.skipped);
+        self.skipped.iter().chain(of_paths).cloned().collect()
     }
 
     /// The same outline where no two elements share a probe. Probes are numbered as `probes` lists
@@ -179,11 +196,13 @@ impl Outline {
     pub fn with_own_probes(&self) -> Self {
         let mut split = self.clone();
         let arms = split.decisions.iter_mut().flat_map(|it| &mut it.arms);
+        let flows = split.flows.iter_mut().flat_map(|it| &mut it.measured);
         let probes = (split.functions.iter_mut().map(|it| &mut it.probe))
             .chain(split.statements.iter_mut().map(|it| &mut it.probe))
             .chain(arms.map(|it| &mut it.probe))
             .chain(split.conditions.iter_mut().map(|it| &mut it.probe))
-            .chain(split.keepers.iter_mut().filter_map(|it| it.probe.as_mut()));
+            .chain(split.keepers.iter_mut().filter_map(|it| it.probe.as_mut()))
+            .chain(flows.flat_map(|it| &mut it.paths).map(|it| &mut it.probe));
         split.probe_count = 0;
         for probe in probes {
             *probe = split.probe_count;
@@ -211,10 +230,12 @@ impl Outline {
         let within = |index: Option<u32>, count: usize| index.is_none_or(|i| (i as usize) < count);
         let is_statement = |index| within(index, self.statements.len());
         let is_function = |index| within(index, self.functions.len());
+        let is_sound = |flow: &Flow| is_function(Some(flow.function)) && flow.is_consistent();
 
         self.probes().all(|probe| probe < self.probe_count)
             && self.functions.iter().all(|it| is_statement(it.statement))
             && self.statements.iter().all(|it| is_function(it.function))
             && self.decisions.iter().all(|it| is_statement(it.statement))
+            && self.flows.iter().flat_map(|it| &it.measured).all(is_sound)
     }
 }

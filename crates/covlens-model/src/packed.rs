@@ -38,7 +38,7 @@ impl PackedOutline {
     pub fn new(outline: &Outline) -> Self {
         Self::encoding(&(
             outline.probe_count,
-            &outline.skipped,
+            outline.all_skipped(),
             &outline.keepers,
             unreached(outline),
             Form::Outline(Cow::Borrowed(outline)),
@@ -129,6 +129,7 @@ fn unreached(outline: &Outline) -> Totals {
             totals.statements = none_of(outline.statements.len());
             totals.branches = none_of(outline.decisions.iter().map(|it| it.arms.len()).sum());
             totals.conditions = none_of(outline.conditions.len());
+            totals.paths = outline.flows.as_ref().and_then(|it| none_of(it.paths().count()));
         }
     }
     totals

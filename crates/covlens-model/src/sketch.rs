@@ -259,6 +259,7 @@ impl Sketch {
                     end_line.unwrap_or(last_line).max(function.line),
                 ),
                 statement: None,
+                forks: 0,
                 probe,
             }
         });

@@ -59,11 +59,8 @@ impl<'a> Walker<'a> {
         if let Some(clause) = clause {
             self.expression(clause, None);
         }
-        let test = clause.and_then(|clause| match clause.kind() {
-            "for_clause" => clause.child_by_field_name("condition"),
-            _ => Some(clause),
-        });
-        let Some(test) = test.filter(|test| test.kind() != "true") else {
+        let Some(test) = syntax::loop_test(statement) else {
+            self.outline.forks(1);
             self.block(body, None);
             return None;
         };
@@ -88,6 +85,8 @@ impl<'a> Walker<'a> {
     pub(super) fn clauses(&mut self, statement: Node<'a>) {
         let mut arms = Vec::new();
         let mut needs_default = statement.kind() != "select_statement";
+        let waits = !needs_default && syntax::token(statement, "default_case").is_none();
+        self.outline.forks(waits.into());
         let mut fallthrough = None;
         for part in syntax::parts(statement) {
             if !syntax::is_clause(part) {

@@ -32,6 +32,7 @@ impl<'a> Walker<'a> {
 
     fn short_circuit(&mut self, operation: Node<'a>, mut current: Option<Probe>) {
         let operator = syntax::operator(operation).unwrap_or_default();
+        self.outline.forks((!operator.is_empty()).into());
         for operand in syntax::parts(operation) {
             let shared = current.take();
             if syntax::is_short_circuit(operand) {

@@ -14,6 +14,7 @@ mod imports;
 mod keeping;
 mod layout;
 mod mutation;
+mod paths;
 mod statements;
 mod syntax;
 #[cfg(test)]
@@ -27,7 +28,7 @@ use covlens_model::{Block, ProjectPath};
 use tree_sitter::{Parser, Tree};
 
 use crate::lines::LineIndex;
-use crate::{Edit, Instrumented, Language, MAX_NESTING, Switched, Unreadable};
+use crate::{Edit, Instrumented, Language, Mode, MAX_NESTING, Switched, Unreadable};
 
 pub(crate) struct Go;
 
@@ -74,10 +75,10 @@ impl Language for Go {
         embedding::embeds(source, relative)
     }
 
-    fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+    fn instrument(&self, _extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
         let (tree, lines) = read(source)?;
         let root = tree.root_node();
-        let mut instrumented = walker::Walker::new(source, &lines, root)?.file(root)?;
+        let mut instrumented = walker::Walker::new(source, &lines, root, mode)?.file(root)?;
         keeping::find(source, root).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)
     }

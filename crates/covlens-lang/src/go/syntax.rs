@@ -110,6 +110,16 @@ pub fn last_statement(parent: Node) -> Option<Node> {
     unlabelled(*statements(parent).last()?).0
 }
 
+/// A loop's condition or range clause, unless it is endless.
+pub fn loop_test(statement: Node) -> Option<Node> {
+    let clause = parts(statement).into_iter().find(|it| it.kind() != "block")?;
+    let test = match clause.kind() {
+        "for_clause" => clause.child_by_field_name("condition")?,
+        _ => clause,
+    };
+    (test.kind() != "true").then_some(test)
+}
+
 pub fn jumps_away(block: Node) -> bool {
     last_statement(block).is_some_and(|last| {
         matches!(

@@ -3,25 +3,28 @@
 //! A probe refers to nothing that its own package declares, since that would change the order in
 //! which the package's variables are initialised.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use covlens_model::{ContentHash, FunctionForm, Probe, Span};
 use tree_sitter::Node;
 
+use super::paths::FileFacts;
 use super::{comments, syntax};
 use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
 use crate::splice::Edits;
-use crate::{Instrumented, Unreadable};
+use crate::{Instrumented, Mode, Unreadable};
 
 pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
 pub struct Walker<'a> {
-    source: &'a [u8],
-    lines: &'a LineIndex,
+    pub(super) source: &'a [u8],
+    pub(super) lines: &'a LineIndex,
     ignored: IgnoredLines,
-    edits: Edits<String>,
+    pub(super) edits: Edits<String>,
+    pub(super) facts: FileFacts,
     flag_count: u32,
     pub(super) outline: OutlineBuilder,
     /// The body of the innermost function.
@@ -29,7 +32,7 @@ pub struct Walker<'a> {
 }
 
 /// A statement that fires a probe. Its condition is a constant, so only one arm is compiled.
-pub fn hit(probe: Probe) -> String {
+pub fn hit(probe: impl Display) -> String {
     let store = format!("_covlens.CovlensMemory.Hits[#{probe}]=1");
     format!("if _covlens.CovlensStores{{{store}}}else{{_covlens.CovlensHit(#{probe})}};")
 }
@@ -42,14 +45,18 @@ pub fn neutral_operand(probe: Probe, operator: &str) -> String {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(source: &'a [u8], lines: &'a LineIndex, root: Node) -> Result<Self, Unreadable> {
+    pub fn new(source: &'a [u8], lines: &'a LineIndex, root: Node, mode: Mode) -> Result<Self, Unreadable> {
         Ok(Self {
             source,
             lines,
             ignored: comments::ignored_lines(source, lines, root)?,
             edits: Edits::default(),
             flag_count: 0,
-            outline: OutlineBuilder::default(),
+            outline: OutlineBuilder::new(mode),
+            facts: match mode {
+                Mode::Plain => FileFacts::default(),
+                Mode::WithPaths => FileFacts::of(source, root),
+            },
             body: None,
         })
     }
@@ -120,6 +127,7 @@ impl<'a> Walker<'a> {
         let outer = self.outline.enter_function(head, probe);
         let outer_body = self.body.replace(body);
         self.block(body, Some(probe));
+        self.paths_of(function, body);
         self.body = outer_body;
         self.outline.leave(outer);
     }
@@ -192,6 +200,10 @@ impl<'a> Walker<'a> {
 
     pub(super) fn text(&self, node: Node) -> &'a [u8] {
         self.source.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub(super) fn name(&self, node: Node) -> String {
+        String::from_utf8_lossy(self.text(node)).into_owned()
     }
 
     pub(super) fn line(&self, node: Node) -> u32 {

@@ -30,8 +30,9 @@ impl Walker<'_> {
         if it.alternate.is_none() && !ignores_false {
             // The braces keep this `else` from going to an inner `if`.
             let probe = self.outline.new_probe();
-            let closing = format!("}}else{{{}}}", self.probes.statement(probe));
-            self.wrap(it.consequent.span(), "{".to_owned(), closing);
+            let closing = format!("else{{{}}}", self.probes.statement(probe));
+            self.wrap(it.span, String::new(), closing);
+            self.wrap(it.consequent.span(), "{".to_owned(), "}");
             when_false = Some(probe);
         }
         let when_true = match ignores_true {
@@ -61,7 +62,7 @@ impl Walker<'_> {
         let entered = self.body(body);
         let has_break = self.break_targets.pop().is_some_and(|it| it.has_break);
         let Some(deciding) = deciding else {
-            return;
+            return self.outline.forks(1);
         };
 
         let finished = self.outline.new_probe();
@@ -151,10 +152,9 @@ impl Walker<'_> {
         let owner = self.outline.current_statement();
         let mut arms = Vec::new();
         for case in &it.cases {
-            // In TypeScript, a probe in an empty case would count as falling through.
-            let joins_next =
-                self.is_typescript && case.consequent.is_empty() && case.span != last_case.span;
-            if !joins_next {
+            if self.joins_next_case(case, it) {
+                self.outline.forks(1);
+            } else {
                 arms.extend(self.case(case, &flag));
                 self.outline.resume_statement(owner);
             }
@@ -169,10 +169,19 @@ impl Walker<'_> {
             .decision(self.place(it.discriminant.span()), arms);
     }
 
+    /// In TypeScript, a probe in an empty case would count as falling through.
+    pub fn joins_next_case(&self, case: &SwitchCase, switch: &SwitchStatement) -> bool {
+        let is_last = switch.cases.last().is_some_and(|it| it.span == case.span);
+        self.is_typescript && case.consequent.is_empty() && !is_last
+    }
+
+    pub fn start_of_case(&self, case: &SwitchCase) -> u32 {
+        (case.consequent.first()).map_or(case.span.end, |first| self.probe_offset(first))
+    }
+
     /// The flag tells a match from falling through.
     fn case(&mut self, case: &SwitchCase, flag: &str) -> Option<Arm> {
-        let start =
-            (case.consequent.first()).map_or(case.span.end, |first| self.probe_offset(first));
+        let start = self.start_of_case(case);
         if self.is_ignored(case.span) {
             self.edits.insert(start, format!("{flag}=1;"));
             return None;
@@ -189,12 +198,12 @@ impl Walker<'_> {
         (!self.starts_ignored(&case.consequent)).then(|| arm(label, probe))
     }
 
-    /// TypeScript may know that nothing runs after a `switch`. The comment is about the next line,
+    /// TypeScript may know that nothing runs after a statement. The comment is about the next line,
     /// which holds the closing brace and the probe.
-    fn excuse_unreachable_probe(&mut self, last_case_end: u32, switch_end: u32) {
-        if self.lines.line(last_case_end) < self.lines.line(switch_end) {
+    pub fn excuse_unreachable_probe(&mut self, last_end: u32, block_end: u32) {
+        if self.lines.line(last_end) < self.lines.line(block_end) {
             self.edits
-                .insert(last_case_end, "/*@ts-ignore*/".to_owned());
+                .insert(last_end, "/*@ts-ignore*/".to_owned());
         }
     }
 }

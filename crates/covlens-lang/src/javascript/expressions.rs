@@ -45,6 +45,7 @@ impl Walker<'_> {
 
     /// Around an anonymous function, a probe would keep `a ||= () => {}` from naming it.
     pub fn logical_assignment(&mut self, it: &AssignmentExpression) {
+        self.outline.forks(1);
         self.condition(it.left.span(), it.span);
         self.visit_assignment_target(&it.left);
         match takes_its_name_from_its_place(&it.right) {

@@ -18,14 +18,14 @@ impl Walker<'_> {
     pub fn function(&mut self, it: &Function) {
         if let Some(body) = &it.body {
             let name = self.name_of(it.span, it.id.as_ref().map(|id| id.name.as_str()));
-            self.block_function(&name, it.span, &it.params, body);
+            self.block_function(&name, it.span, &it.params, body, it.generator);
         }
     }
 
     pub fn arrow(&mut self, it: &ArrowFunctionExpression) {
         let name = self.name_of(it.span, None);
         if let ArrowFunctionBody::FunctionBody(body) = &it.body {
-            self.block_function(&name, it.span, &it.params, body);
+            self.block_function(&name, it.span, &it.params, body, false);
         } else if let Some(body) = it.body.as_expression()
             && !self.is_ignored(body.span())
         {
@@ -34,6 +34,7 @@ impl Walker<'_> {
             self.add_statement(body.span(), probe);
             self.visit_expression(body);
             self.visit_formal_parameters(&it.params);
+            self.path_of_expression(body);
             self.outline.leave(outer);
         }
     }
@@ -44,6 +45,7 @@ impl Walker<'_> {
         span: Span,
         parameters: &FormalParameters,
         body: &FunctionBody,
+        is_generator: bool,
     ) {
         let probe = self.outline.new_probe();
         let outer = self.enter_function(name, FunctionForm::Block, span, probe);
@@ -51,6 +53,7 @@ impl Walker<'_> {
         let outer_targets = std::mem::take(&mut self.break_targets);
         self.entered_block(&body.statements, body.span.end - 1, probe);
         self.break_targets = outer_targets;
+        self.paths_of(body, is_generator);
         self.outline.leave(outer);
     }
 

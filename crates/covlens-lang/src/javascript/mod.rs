@@ -13,6 +13,7 @@ mod layout;
 mod mutation;
 mod nesting;
 mod probes;
+mod paths;
 mod statements;
 mod syntax;
 mod visit;
@@ -27,7 +28,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 use crate::lines::LineIndex;
-use crate::{Edit, Instrumented, Language, Switched, Unreadable};
+use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable};
 
 pub(crate) struct JavaScript;
 
@@ -69,9 +70,9 @@ impl Language for JavaScript {
         layout::declares_tests(path)
     }
 
-    fn instrument(&self, extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+    fn instrument(&self, extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
         with_parsed(extension, source, |text, lines, parsed| {
-            let walker = walker::Walker::new(text, lines, parsed)?;
+            let walker = walker::Walker::new(text, lines, parsed, mode)?;
             let mut instrumented = walker.program(&parsed.program)?;
             keepers::add_to(&mut instrumented.outline, &parsed.program, lines);
             Ok(instrumented)

@@ -4,13 +4,15 @@
 //! import cycle calls into a module that has not begun, and on its first call it puts the
 //! runtime's own function in its place. The `typeof` guard lets a function's text run elsewhere.
 
+use std::fmt::Display;
+
 use covlens_model::{ContentHash, Probe};
 
 /// Stands for the expression that gets the file's function from the runtime. The runner crate
 /// replaces its last occurrence.
 const CONNECTION: &str = "COVLENS_CONNECTION";
 
-const HIDE_FROM_ISTANBUL: &str = "/*istanbul ignore next*/";
+pub const HIDE_FROM_ISTANBUL: &str = "/*istanbul ignore next*/";
 
 pub struct ProbeText {
     /// Differs between files, since scripts share one scope. Jest lets a mock's factory use only
@@ -28,7 +30,7 @@ impl ProbeText {
         }
     }
 
-    pub fn expression(&self, probe: Probe) -> String {
+    pub fn expression(&self, probe: impl Display) -> String {
         format!("typeof {0}==\"function\"&&{0}({probe})", self.name)
     }
 
@@ -44,7 +46,15 @@ impl ProbeText {
 
     /// The name of a variable that the loop or `switch` at `offset` has to itself.
     pub fn flag(&self, offset: u32) -> String {
-        format!("{}_{offset}", self.name)
+        self.local(offset)
+    }
+
+    pub fn path_variable(&self, number: u32) -> String {
+        self.local(format_args!("path{number}"))
+    }
+
+    pub fn local(&self, purpose: impl Display) -> String {
+        format!("{}_{purpose}", self.name)
     }
 
     pub fn declaration(&self) -> String {

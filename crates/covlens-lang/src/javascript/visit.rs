@@ -21,6 +21,7 @@ impl<'a> Visit<'a> for Walker<'_> {
 
     fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
         if !self.is_ignored(it.span) && !self.is_ignored(it.body.span) {
+            self.outline.forks(1);
             walk::walk_catch_clause(self, it);
         }
     }
@@ -36,6 +37,7 @@ impl<'a> Visit<'a> for Walker<'_> {
     }
 
     fn visit_logical_expression(&mut self, it: &LogicalExpression<'a>) {
+        self.outline.forks(1);
         self.operand(&it.left);
         self.operand(&it.right);
     }

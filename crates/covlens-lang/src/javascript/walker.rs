@@ -7,12 +7,13 @@ use oxc_span::{GetSpan, Span};
 
 use super::comments::{Exclusions, exclusions};
 use super::decisions::BreakTarget;
-use super::nesting;
+use super::{nesting, paths};
+use crate::paths::Constants;
 use super::probes::ProbeText;
 use crate::builder::OutlineBuilder;
 use crate::lines::LineIndex;
 use crate::splice::Edits;
-use crate::{Instrumented, MAX_NESTING, Unreadable};
+use crate::{Instrumented, MAX_NESTING, Mode, Unreadable};
 
 pub struct Walker<'s> {
     pub text: &'s str,
@@ -21,6 +22,7 @@ pub struct Walker<'s> {
     pub is_typescript: bool,
     pub exclusions: Exclusions,
     pub outline: OutlineBuilder,
+    pub constants: Constants,
     pub edits: Edits<String>,
     pub probes: ProbeText,
     /// The loops and switches around the current place, outermost first.
@@ -38,6 +40,7 @@ impl<'s> Walker<'s> {
         text: &'s str,
         lines: &'s LineIndex,
         parsed: &'s ParserReturn,
+        mode: Mode,
     ) -> Result<Self, Unreadable> {
         let is_typescript = parsed.program.source_type.is_typescript();
         Ok(Self {
@@ -46,7 +49,11 @@ impl<'s> Walker<'s> {
             tokens: &parsed.tokens,
             is_typescript,
             exclusions: exclusions(text, lines, &parsed.program.comments, &parsed.tokens)?,
-            outline: OutlineBuilder::default(),
+            outline: OutlineBuilder::new(mode),
+            constants: match mode {
+                Mode::Plain => Constants::new(),
+                Mode::WithPaths => paths::constants_of(&parsed.program),
+            },
             edits: Edits::default(),
             probes: ProbeText::new(text, is_typescript),
             break_targets: Vec::new(),

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use covlens_model::{FunctionForm, Probe, Span};
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ExprBoolOp, ExprIf, ExprLambda, Stmt};
+use ruff_python_ast::{Comprehension, Expr, ExprBoolOp, ExprIf, ExprLambda, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::plan::{Parent, Step};
+use super::plan::{Child, Parent, Step};
 use super::statements::Reached;
 use super::walker::Walker;
 use super::{fstrings, syntax};
@@ -73,7 +73,7 @@ impl Prober<'_, '_> {
         self.visit_expr(expression);
     }
 
-    fn probe_child(&mut self, parent: TextRange, child: usize, expression: &Expr) -> Probe {
+    fn child(&self, parent: TextRange, index: usize) -> Child {
         let parent = match &self.string {
             Some((string, ordinals)) => Parent::InString {
                 string: *string,
@@ -81,17 +81,20 @@ impl Prober<'_, '_> {
             },
             None => Parent::At(self.walker.span(parent)),
         };
-        let statement = self.statement.start;
-        self.walker
-            .place(expression.start(), |probe| Step::Operand {
-                statement,
-                parent,
-                child,
-                probe,
-            })
+        Child {
+            statement: self.statement.start,
+            parent,
+            index,
+        }
+    }
+
+    fn probe_child(&mut self, parent: TextRange, index: usize, expression: &Expr) -> Probe {
+        let child = self.child(parent, index);
+        (self.walker).place(expression.start(), |probe| Step::Operand(child, probe))
     }
 
     fn short_circuit(&mut self, operation: &ExprBoolOp, mut shared: Option<Probe>) {
+        self.walker.outline.forks(operation.values.len() - 1);
         for (child, operand) in operation.values.iter().enumerate() {
             let probe = shared
                 .take()
@@ -132,6 +135,10 @@ impl Prober<'_, '_> {
         };
         let outer = self.walker.outline.enter_function(head, probe);
         self.visit_after(probe, &lambda.body);
+        if let Some(probe) = self.walker.path_of_lambda(lambda.body.range()) {
+            let step = Step::Result(self.child(lambda.range, 0), probe);
+            self.walker.add_step(lambda.end(), step);
+        }
         self.walker.outline.leave(outer);
     }
 
@@ -147,6 +154,11 @@ impl Prober<'_, '_> {
 
 impl<'e> Visitor<'e> for Prober<'_, '_> {
     fn visit_annotation(&mut self, _annotation: &'e Expr) {}
+
+    fn visit_comprehension(&mut self, clause: &'e Comprehension) {
+        self.walker.outline.forks(1 + clause.ifs.len());
+        visitor::walk_comprehension(self, clause);
+    }
 
     fn visit_expr(&mut self, expression: &'e Expr) {
         let shared = self

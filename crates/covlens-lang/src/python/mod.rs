@@ -15,6 +15,7 @@ mod layout;
 mod mutation;
 mod nesting;
 mod plan;
+mod paths;
 mod statements;
 mod syntax;
 mod tree;
@@ -28,7 +29,7 @@ use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::Parsed;
 
 use crate::lines::LineIndex;
-use crate::{Edit, Instrumented, Language, Switched, Unreadable};
+use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable};
 
 pub(crate) struct Python;
 
@@ -72,11 +73,11 @@ impl Language for Python {
         layout::declares_tests(path.file_name())
     }
 
-    fn instrument(&self, _extension: &str, source: &[u8]) -> Result<Instrumented, Unreadable> {
+    fn instrument(&self, _extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
         let (text, encoding) = encoding::decode(source)?;
         let lines = LineIndex::new(text.as_bytes());
         let parsed = parse(&text, &lines)?;
-        let mut instrumented = walker::Walker::new(&text, &lines, &parsed)?.module(parsed.suite());
+        let mut instrumented = walker::Walker::new(&text, &lines, &parsed, mode)?.module(parsed.suite());
         instrumented.outline.encoding = encoding;
         keeping::find(parsed.suite()).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)

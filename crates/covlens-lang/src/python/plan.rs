@@ -4,6 +4,8 @@ use std::fmt;
 
 use covlens_model::{Position, Probe, Span};
 
+use crate::paths::Action;
+
 /// A statement is named by where CPython says that it starts.
 pub enum Step {
     Before(Position, Probe),
@@ -11,12 +13,17 @@ pub enum Step {
     /// Gives an `if` or a loop an `else`, or a `match` a last `case _`, that holds only the probe.
     Otherwise(Position, Probe),
     /// Runs the probe just before one child of an `and`, `or`, ternary or lambda.
-    Operand {
-        statement: Position,
-        parent: Parent,
-        child: usize,
-        probe: Probe,
-    },
+    Operand(Child, Probe),
+    /// Runs the probe once a lambda's body has its value.
+    Result(Child, Probe),
+    Path(Site, Action),
+}
+
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub statement: Position,
+    pub parent: Parent,
+    pub index: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -29,33 +36,66 @@ pub enum Parent {
     },
 }
 
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub moment: Moment,
+    pub statement: Position,
+}
+
+#[derive(Clone, Copy)]
+pub enum Moment {
+    Before,
+    After,
+    /// Its test has failed, its loop has run out, or no case has matched.
+    Otherwise,
+    /// A `return` or `raise` has evaluated its operands.
+    Evaluated,
+    /// A `with` has swallowed an exception.
+    Resumed,
+}
+
 impl fmt::Display for Step {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, statement, probe) = match *self {
-            Self::Before(statement, probe) => ("before", statement, probe),
-            Self::After(statement, probe) => ("after", statement, probe),
-            Self::Otherwise(statement, probe) => ("otherwise", statement, probe),
-            Self::Operand {
-                statement, probe, ..
-            } => ("operand", statement, probe),
-        };
-        write!(
-            out,
-            "{name} {probe} {} {}",
-            statement.line, statement.column
-        )?;
-        if let Self::Operand { parent, child, .. } = *self {
-            let (Span { start, end }, ordinal) = match parent {
-                Parent::At(span) => (span, 0),
-                Parent::InString { string, ordinal } => (string, ordinal + 1),
-            };
-            write!(
-                out,
-                " {} {} {} {}",
-                start.line, start.column, end.line, end.column
-            )?;
-            write!(out, " {ordinal} {child}")?;
+        match self {
+            Self::Before(statement, probe) => write_head(out, "before", *probe, *statement),
+            Self::After(statement, probe) => write_head(out, "after", *probe, *statement),
+            Self::Otherwise(statement, probe) => write_head(out, "otherwise", *probe, *statement),
+            Self::Operand(child, probe) => write_child(out, "operand", *probe, child),
+            Self::Result(child, probe) => write_child(out, "result", *probe, child),
+            Self::Path(site, action) => write_action(out, *site, action),
         }
-        Ok(())
+    }
+}
+
+fn write_head(out: &mut fmt::Formatter, name: &str, probe: Probe, at: Position) -> fmt::Result {
+    write!(out, "{name} {probe} {} {}", at.line, at.column)
+}
+
+fn write_child(out: &mut fmt::Formatter, name: &str, probe: Probe, child: &Child) -> fmt::Result {
+    write_head(out, name, probe, child.statement)?;
+    let (Span { start, end }, ordinal) = match child.parent {
+        Parent::At(span) => (span, 0),
+        Parent::InString { string, ordinal } => (string, ordinal + 1),
+    };
+    write!(out, " {} {}", start.line, start.column)?;
+    write!(out, " {} {}", end.line, end.column)?;
+    write!(out, " {ordinal} {}", child.index)
+}
+
+/// No path ends there if the range of starts is empty, and none begins if the last start is -1.
+fn write_action(out: &mut fmt::Formatter, site: Site, action: &Action) -> fmt::Result {
+    let name = match site.moment {
+        Moment::Before => "path-before",
+        Moment::After => "path-after",
+        Moment::Otherwise => "path-otherwise",
+        Moment::Evaluated => "path-evaluated",
+        Moment::Resumed => "path-resumed",
+    };
+    let hit = action.hit.clone().unwrap_or_default();
+    write_head(out, name, hit.first_probe, site.statement)?;
+    write!(out, " {} {} {}", hit.variable, hit.starts.start, hit.starts.end)?;
+    match action.next {
+        Some(next) => write!(out, " {} {}", next.variable, next.start),
+        None => write!(out, " 0 -1"),
     }
 }

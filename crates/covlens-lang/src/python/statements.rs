@@ -6,7 +6,7 @@
 use covlens_model::{Arm, FunctionForm, Position, Probe};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{
-    self as ast, ExceptHandler, Expr, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtMatch,
+    ExceptHandler, Expr, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtMatch,
     StmtTry,
 };
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -113,6 +113,7 @@ impl Walker<'_> {
                 return self.loop_arms(this, &each.body, &each.orelse);
             }
             Stmt::While(repeat) if syntax::is_always_true(&repeat.test) => {
+                self.outline.forks(1);
                 self.block(&repeat.body, None);
                 self.clause(TokenKind::Else, &repeat.orelse, None);
             }
@@ -121,6 +122,7 @@ impl Walker<'_> {
                 return self.loop_arms(this, &repeat.body, &repeat.orelse);
             }
             simple => {
+                self.outline.forks(simple.is_assert_stmt().into());
                 self.simple_statement(this, simple);
                 return syntax::cannot_raise(simple, self.in_function).then_some(probe);
             }
@@ -138,10 +140,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn decide(&mut self, header: TextRange, arms: Vec<Arm>) {
-        let span = self.span(header);
-        let no_branch = &self.exclusions.no_branch;
-        if !no_branch.any_between(span.start.line, span.end.line) {
-            self.outline.decision(span, arms);
+        if !self.has_no_branches(header) {
+            self.outline.decision(self.span(header), arms);
         }
     }
 
@@ -236,9 +236,7 @@ impl Walker<'_> {
                 arms.extend(self.arm(format!("matched the case at line {line}"), &case.body));
             }
         }
-        let catches_all =
-            |case: &ast::MatchCase| case.guard.is_none() && case.pattern.is_irrefutable();
-        if !selection.cases.iter().any(catches_all) {
+        if !syntax::matches_anything(selection) {
             let probe = self.probe_otherwise(this.start, selection.end());
             arms.push(arm("without a match", probe));
         }
@@ -249,6 +247,7 @@ impl Walker<'_> {
         for ExceptHandler::ExceptHandler(handler) in &attempt.handlers {
             let colon = self.colon_before(handler.body[0].start());
             if !self.is_ignored(TextRange::new(handler.start(), colon)) {
+                self.outline.forks(1);
                 self.block(&handler.body, None);
             }
         }
@@ -284,6 +283,7 @@ impl Walker<'_> {
         };
         let outer = self.outline.enter_function(head, probe);
         self.scope_body(body, Some(probe), true);
+        self.paths_of(function, if body.is_empty() { &function.body } else { body });
         self.outline.leave(outer);
     }
 

@@ -1,6 +1,6 @@
 //! Facts that can be read off a piece of the tree.
 
-use ruff_python_ast::{ExceptHandler, Expr, Number, Stmt};
+use ruff_python_ast::{ExceptHandler, Expr, Number, Stmt, StmtMatch};
 use ruff_text_size::{Ranged, TextSize};
 
 pub fn docstring(body: &[Stmt]) -> Option<&Stmt> {
@@ -36,6 +36,11 @@ pub fn is_always_true(test: &Expr) -> bool {
         Expr::NumberLiteral(literal) => matches!(&literal.value, Number::Int(int) if *int != 0),
         _ => false,
     }
+}
+
+pub fn matches_anything(selection: &StmtMatch) -> bool {
+    let mut cases = selection.cases.iter();
+    cases.any(|case| case.guard.is_none() && case.pattern.is_irrefutable())
 }
 
 /// A declaration for the compiler alone.

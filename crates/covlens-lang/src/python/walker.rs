@@ -14,14 +14,14 @@ use super::plan::Step;
 use crate::builder::OutlineBuilder;
 use crate::lines::LineIndex;
 use crate::splice::Edits;
-use crate::{Instrumented, Unreadable};
+use crate::{Instrumented, Mode, Unreadable};
 
 pub struct Walker<'a> {
     text: &'a str,
     lines: &'a LineIndex,
     tokens: &'a Tokens,
     steps: Edits<Step>,
-    pub(super) exclusions: Exclusions,
+    exclusions: Exclusions,
     pub(super) translated: Translated<'a>,
     pub(super) outline: OutlineBuilder,
     /// Whether a plain name is a local variable here, so that assigning to it runs no code.
@@ -33,6 +33,7 @@ impl<'a> Walker<'a> {
         text: &'a str,
         lines: &'a LineIndex,
         parsed: &'a Parsed<ModModule>,
+        mode: Mode,
     ) -> Result<Self, Unreadable> {
         Ok(Self {
             text,
@@ -41,7 +42,7 @@ impl<'a> Walker<'a> {
             steps: Edits::default(),
             exclusions: comments::exclusions(text, lines, parsed.tokens())?,
             translated: Translated::find(text, parsed.suite()),
-            outline: OutlineBuilder::default(),
+            outline: OutlineBuilder::new(mode),
             in_function: false,
         })
     }
@@ -61,8 +62,16 @@ impl<'a> Walker<'a> {
     /// Makes a probe, and plans the step that places it.
     pub(super) fn place(&mut self, offset: TextSize, step: impl FnOnce(Probe) -> Step) -> Probe {
         let probe = self.outline.new_probe();
-        self.steps.insert(offset.into(), step(probe));
+        self.add_step(offset, step(probe));
         probe
+    }
+
+    pub(super) fn add_step(&mut self, offset: TextSize, step: Step) {
+        self.steps.insert(offset.into(), step);
+    }
+
+    pub(super) fn text_of(&self, range: TextRange) -> &'a str {
+        &self.text[range]
     }
 
     pub(super) fn position(&self, offset: TextSize) -> Position {
@@ -78,7 +87,12 @@ impl<'a> Walker<'a> {
         self.exclusions.ignored.any_between(start.line, end.line)
     }
 
-    fn tokens_from(&self, offset: TextSize) -> &'a [Token] {
+    pub(super) fn has_no_branches(&self, header: TextRange) -> bool {
+        let Span { start, end } = self.span(header);
+        self.exclusions.no_branch.any_between(start.line, end.line)
+    }
+
+    pub(super) fn tokens_from(&self, offset: TextSize) -> &'a [Token] {
         &self.tokens[self.tokens.partition_point(|token| token.start() < offset)..]
     }
 

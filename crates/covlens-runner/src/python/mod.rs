@@ -39,6 +39,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/python39.py"),
     runtime_file!("_covlens/reads.py"),
     runtime_file!("_covlens/recorder.py"),
+    runtime_file!("_covlens/paths.py"),
     runtime_file!("_covlens/splicer.py"),
     runtime_file!("_covlens/templates.py"),
     runtime_file!("_covlens/survivors.py"),

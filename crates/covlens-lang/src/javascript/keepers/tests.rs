@@ -5,7 +5,7 @@ use crate::javascript::JavaScript;
 
 fn keepers(source: &str) -> Vec<Keeper> {
     JavaScript
-        .instrument("ts", source.as_bytes())
+        .instrument("ts", source.as_bytes(), crate::Mode::Plain)
         .unwrap()
         .outline
         .keepers

@@ -106,7 +106,7 @@ fn a_node_starts_where_each_statement_of_the_outline_does() {
     let tree = tree(source);
     let nodes = Node::with_descendants(&tree.nodes);
     let outline = JavaScript
-        .instrument("tsx", source.as_bytes())
+        .instrument("tsx", source.as_bytes(), crate::Mode::Plain)
         .unwrap()
         .outline;
     assert_eq!(outline.statements.len(), 18);

@@ -55,6 +55,17 @@ func CovlensPass(slot int) int {
 	return 0
 }
 
+// CovlensSlot is the probe after an expression.
+type CovlensSlot int
+
+// Pass hands on the expression's value.
+//
+//go:norace
+func (slot CovlensSlot) Pass(value interface{}) interface{} {
+	CovlensHit(int(slot))
+	return value
+}
+
 // CovlensLoad announces a source. Its path comes escaped, and its first slot is a multiple of 8.
 //
 //go:norace

@@ -196,12 +196,21 @@ class MuffledWarnings:
         self._filters.remove(self._filter)
 
 
+def _is_placeholder(constant: object) -> bool:
+    return type(constant) is bytes and constant.startswith(PLACEHOLDER)
+
+
 def link(code: CodeType, filename: str, constant_for: Callable[[int], object]) -> CodeType:
     """Fills in the placeholders, by their indexes."""
-    constants = list(code.co_consts)
-    for index, constant in enumerate(constants):
-        if type(constant) is bytes and constant.startswith(PLACEHOLDER):
-            constants[index] = constant_for(int(constant[len(PLACEHOLDER) :]))
-        elif type(constant) is _CODE:
-            constants[index] = link(constant, filename, constant_for)
+
+    def linked(constant: Any) -> object:
+        if _is_placeholder(constant):
+            return constant_for(int(constant[len(PLACEHOLDER) :]))
+        if type(constant) is _CODE:
+            return link(constant, filename, constant_for)
+        if type(constant) is tuple and constant and _is_placeholder(constant[0]):
+            return tuple(map(linked, constant))
+        return constant
+
+    constants = map(linked, code.co_consts)
     return code.replace(co_consts=tuple(constants), co_filename=filename)

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import _ast
 
-from .templates import Templates
+from .paths import PathStep, add_resumption, after_operands
+from .templates import Templates, position_of, probe_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    # A step's name, its probe, and for an operand the numbers that lead to it.
+    # A step's name, its probe, and the numbers that lead to an operand or describe a path.
     Step = tuple[str, int, list[int]]
 
 _BLOCKS = ("body", "orelse", "finalbody")
@@ -43,7 +44,7 @@ def splice(module: _ast.Module, plan: bytes, counts: bool, spare_asserts: bool) 
         for statement in block:
             blocks += _blocks_of(statement)
             steps = steps_by_statement.pop((statement.lineno, statement.col_offset), [])
-            operands = [step for step in steps if step[0] == "operand"]
+            operands = [step for step in steps if step[0] in ("operand", "result")]
             if operands and spare_asserts and isinstance(statement, _ast.Assert):
                 spared.append(statement.lineno)
             elif operands:
@@ -63,35 +64,55 @@ def _blocks_of(statement: Any) -> list[list[Any]]:
 
 
 def _with_probes(statement: Any, steps: list[Step], counts: bool) -> list[Any]:
-    statements = [statement]
-    for name, probe, _ in steps:
-        if name == "before":
-            # Python runs a decorator before the `def`, and tracers see its line first.
-            first = (getattr(statement, "decorator_list", None) or [statement])[0]
-            statements.insert(0, Templates(probe, first, counts).statement())
-        elif name == "after":
-            statements.append(Templates(probe, statement, counts).statement())
-        elif name == "otherwise" and hasattr(statement, "cases"):
-            last_pattern = statement.cases[-1].pattern
-            statement.cases.append(Templates(probe, last_pattern, counts).last_case())
-        elif name == "otherwise":
-            statement.orelse = [Templates(probe, statement, counts).statement()]
-    return statements
+    if not steps:
+        return [statement]
+    # Python runs a decorator before the `def`, and tracers see its line first.
+    first = (getattr(statement, "decorator_list", None) or [statement])[0]
+    last_pattern = statement.cases[-1].pattern if hasattr(statement, "cases") else None
+    before: list[Any] = []
+    after: list[Any] = []
+    otherwise: list[Any] = []
+    places = {
+        "before": (before, first),
+        "after": (after, statement),
+        "otherwise": (otherwise, last_pattern or statement),
+    }
+    for name, probe, numbers in steps:
+        moment = name.removeprefix("path-")
+        if name in places:
+            added, neighbour = places[name]
+            added.append(Templates(probe_at(probe, neighbour), counts).statement())
+        elif moment in places:
+            added, neighbour = places[moment]
+            added += PathStep(probe, numbers, counts).statements(neighbour)
+        elif moment == "evaluated":
+            before += after_operands(statement, PathStep(probe, numbers, counts))
+        elif moment == "resumed":
+            add_resumption(statement, PathStep(probe, numbers, counts), before, after)
+
+    if otherwise and last_pattern:
+        wildcard = _ast.MatchAs(None, None, **position_of(last_pattern))
+        statement.cases.append(_ast.match_case(wildcard, None, otherwise))
+    elif otherwise:
+        statement.orelse[:0] = otherwise
+    return [*before, statement, *after]
 
 
 def _splice_operands(statement: _ast.stmt, steps: list[Step], counts: bool) -> None:
     parents = _parents_by_address(statement)
-    for _, probe, (*address, child) in steps:
+    for name, probe, (*address, child) in steps:
         parent = parents.get(tuple(address))
         if parent is None:
             raise PlanMismatchError(f"no expression at {address}")
         if isinstance(parent, _ast.BoolOp):
             operand = parent.values[child]
-            parent.values[child] = Templates(probe, operand, counts).before(operand)
+            parent.values[child] = Templates(probe_at(probe, operand), counts).before(operand)
         else:
             field = ("body", "orelse")[child]
             operand = getattr(parent, field)
-            setattr(parent, field, Templates(probe, operand, counts).before(operand))
+            templates = Templates(probe_at(probe, operand), counts)
+            wrap = templates.after if name == "result" else templates.before
+            setattr(parent, field, wrap(operand))
 
 
 def _parents_by_address(statement: _ast.stmt) -> dict[tuple[int, ...], Any]:

@@ -1,6 +1,6 @@
-"""The code of one probe, as syntax. Below, P is the constant that becomes a `Probe`.
+"""The code of one probe, as syntax. Below, P is the expression that gives a `Probe`.
 
-A probe binds and looks up no name, and calls no Python code. As a statement it calls nothing at
+A probe binds no name and looks up no global one, and calls no Python code. As a statement it calls nothing at
 all, so it also works where the stack is full.
 """
 
@@ -18,16 +18,33 @@ _LOAD = _ast.Load()
 _STORE = _ast.Store()
 
 
+def position_of(neighbour: Any) -> dict[str, Any]:
+    """An empty stretch at the start of a node."""
+    return {
+        "lineno": neighbour.lineno,
+        "end_lineno": neighbour.lineno,
+        "col_offset": neighbour.col_offset,
+        "end_col_offset": neighbour.col_offset,
+    }
+
+
+def _extent_of(node: Any) -> dict[str, Any]:
+    return {name: getattr(node, name) for name in _ast.expr._attributes}
+
+
+def placeholder(index: int) -> bytes:
+    return b"%s%d" % (PLACEHOLDER, index)
+
+
+def probe_at(index: int, neighbour: Any) -> _ast.expr:
+    return _ast.Constant(placeholder(index), **position_of(neighbour))
+
+
 class Templates:
-    def __init__(self, index: int, neighbour: Any, counts: bool) -> None:
+    def __init__(self, probe: _ast.expr, counts: bool) -> None:
         self._counts = counts
-        self._at: dict[str, Any] = {
-            "lineno": neighbour.lineno,
-            "end_lineno": neighbour.lineno,
-            "col_offset": neighbour.col_offset,
-            "end_col_offset": neighbour.col_offset,
-        }
-        self._probe = self._constant(b"%s%d" % (PLACEHOLDER, index))
+        self._at = position_of(probe)
+        self._probe = probe
         self._slot = self._attribute("slot")
         self._mark = _ast.Attribute(self._attribute("thread"), "mark", _LOAD, **self._at)
 
@@ -50,16 +67,20 @@ class Templates:
         is_open = _ast.Compare(gate, [_ast.Is()], [self._constant(None)], **self._at)
         return _ast.If(is_open, body, [], **self._at)
 
-    def last_case(self) -> Any:
-        """`case _:` with the probe as its body."""
-        wildcard = _ast.MatchAs(None, None, **self._at)
-        return _ast.match_case(wildcard, None, [self.statement()])
-
     def before(self, operand: _ast.expr) -> _ast.expr:
-        """`(P.hex or P.__setattr__("hex", True) or P.store_hit(...) or True) and operand`
+        """`probe and operand`
 
         As the last operand of `and`, the original is not tested for truth a second time.
         """
+        return _ast.BoolOp(_ast.And(), [self._expression(), operand], **_extent_of(operand))
+
+    def after(self, operand: _ast.expr) -> _ast.expr:
+        """`(operand, probe)[0]`"""
+        pair = _ast.Tuple([operand, self._expression()], _LOAD, **self._at)
+        return _ast.Subscript(pair, self._constant(0), _LOAD, **_extent_of(operand))
+
+    def _expression(self) -> _ast.expr:
+        """`P.hex or P.__setattr__("hex", True) or P.store_hit(...) or True`"""
         if self._counts:
             count = self._element("counts", _LOAD)
             more = _ast.BinOp(count, _ast.Add(), self._constant(1), **self._at)
@@ -68,14 +89,7 @@ class Templates:
             first = self._call("__setattr__", self._constant("hex"), self._constant(True))
         hit = self._call("store_hit", self._slot, self._mark)
         steps = [self._attribute("hex"), first, hit, self._constant(True)]
-        return _ast.BoolOp(
-            _ast.And(),
-            [_ast.BoolOp(_ast.Or(), steps, **self._at), operand],
-            lineno=operand.lineno,
-            end_lineno=operand.end_lineno,
-            col_offset=operand.col_offset,
-            end_col_offset=operand.end_col_offset,
-        )
+        return _ast.BoolOp(_ast.Or(), steps, **self._at)
 
     def _constant(self, value: Any) -> _ast.Constant:
         return _ast.Constant(value, **self._at)
