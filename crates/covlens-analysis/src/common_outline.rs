@@ -1,5 +1,6 @@
 //! The one outline that a file has in a merged record.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use covlens_model::{FileRecord, Outline, PackedOutline, Record};
@@ -23,21 +24,26 @@ pub fn common_outline(versions: &[(&Record, &FileRecord)]) -> CommonOutline {
             translations: vec![None; versions.len()],
         };
     }
-    // An outline that was carried over an edit differs only in which elements share a probe.
-    let split = outlines()
-        .all(|it| !it.is_sketch())
-        .then(|| first.with_own_probes());
-    match split.filter(|split| outlines().all(|it| it.with_own_probes() == *split)) {
-        Some(split) => CommonOutline {
-            outline: Arc::new(PackedOutline::new(&split)),
-            translations: outlines().map(|it| Some(to_own_probes(it))).collect(),
-        },
-        None => as_sketch(versions),
+    if outlines().any(|it| it.is_sketch()) {
+        return as_sketch(versions);
     }
-}
-
-fn to_own_probes(outline: &Outline) -> Translation {
-    translation(outline.probes().zip(0..))
+    // What a run without paths would have added to them is unknown.
+    let keeps_paths = outlines().all(|it| it.flows.is_some());
+    let comparable = outlines().map(|it| match keeps_paths {
+        true => Cow::Borrowed(&***it),
+        false => Cow::Owned(it.without_paths()),
+    });
+    let comparable = Vec::from_iter(comparable);
+    // An outline that was carried over an edit differs only in which elements share a probe.
+    let split = comparable[0].with_own_probes();
+    if comparable.iter().any(|it| it.with_own_probes() != split) {
+        return as_sketch(versions);
+    }
+    let to_own_probes = |outline: &Cow<Outline>| Some(translation(outline.probes().zip(0..)));
+    CommonOutline {
+        outline: Arc::new(PackedOutline::new(&split)),
+        translations: comparable.iter().map(to_own_probes).collect(),
+    }
 }
 
 fn translation(links: impl IntoIterator<Item = (u32, u32)>) -> Translation {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use covlens_model::{Block, Function, Outline, Position, Probe, Span};
+use covlens_model::{Block, Flow, Function, Outline, Position, Probe, Span};
 
 use crate::LineDiff;
 use crate::compare::compare;
@@ -79,14 +79,29 @@ fn link(table: &mut Translation, from: &[Element], to: &[Element]) {
 /// A method is part of its class's head in some languages, and outlives a change to that.
 fn link_same_functions(table: &mut Translation, old: &Outline, new: &Outline) {
     let key = |it: &Function| (it.name.clone(), it.namesakes_before, it.body_hash);
-    let by_key: HashMap<_, _> = new.functions.iter().map(|it| (key(it), it.probe)).collect();
-    for function in &old.functions {
+    let by_key: HashMap<_, _> = new.functions.iter().map(key).zip(0..).collect();
+    for (old_index, function) in (0..).zip(&old.functions) {
+        let Some(&new_index) = by_key.get(&key(function)) else {
+            continue;
+        };
+        let probe = new.functions[new_index as usize].probe;
         let targets = table.entry(function.probe).or_default();
-        targets.extend(
-            by_key
-                .get(&key(function))
-                .filter(|it| !targets.contains(it)),
-        );
+        if !targets.contains(&probe) {
+            targets.push(probe);
+        }
+        if let Some((old, new)) = old.flow_of(old_index).zip(new.flow_of(new_index)) {
+            link_paths(table, old, new);
+        }
+    }
+}
+
+/// Only those of an unchanged function. Constants and comments may have changed which are listed.
+fn link_paths(table: &mut Translation, old: &Flow, new: &Flow) {
+    let by_ends = new.paths.iter().map(|it| ((it.start, it.jump), it.probe));
+    let by_ends: HashMap<_, _> = by_ends.collect();
+    for path in &old.paths {
+        let targets = table.entry(path.probe).or_default();
+        targets.extend(by_ends.get(&(path.start, path.jump)));
     }
 }
 

@@ -78,7 +78,7 @@ impl<'a> FileCoverage<'a> {
         self.known.as_ref().is_none_or(|it| it[probe as usize])
     }
 
-    fn is_missed(&self, probe: Probe) -> bool {
+    pub fn is_missed(&self, probe: Probe) -> bool {
         self.is_known(probe) && !self.is_reached(probe)
     }
 
@@ -179,12 +179,14 @@ impl<'a> FileCoverage<'a> {
                 functions: measured
                     .functions
                     .map(|_| self.ratio(outline.functions.iter().map(|it| it.probe))),
-                paths: None,
+                paths: measured
+                    .paths
+                    .map(|_| self.ratio(outline.paths().map(|it| it.probe))),
             },
         }
     }
 
-    fn ratio(&self, probes: impl Iterator<Item = Probe>) -> Ratio {
+    pub fn ratio(&self, probes: impl Iterator<Item = Probe>) -> Ratio {
         Ratio::count(probes.filter_map(|probe| self.verdict(probe)))
     }
 }

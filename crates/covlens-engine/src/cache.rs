@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use covlens_lang::Mode;
 use covlens_model::{ContentHash, PackedOutline};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -64,12 +65,18 @@ impl Cache {
         Ok(Self { folder })
     }
 
-    pub fn instrument(&self, sources: &[Source], progress: &dyn Progress) -> Result<Vec<Entry>> {
+    pub fn instrument(
+        &self,
+        sources: &[(&Source, Mode)],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Entry>> {
         let stored = fs::read(self.folder.join(INDEX)).unwrap_or_default();
         let index: Index = postcard::from_bytes(&stored).unwrap_or_default();
         progress.begin("Instrumenting", sources.len());
         let entries: io::Result<Vec<Entry>> = parsing(|| {
-            let entries = sources.par_iter().map(|source| self.entry(source, &index));
+            let entries = sources
+                .par_iter()
+                .map(|&(source, mode)| self.entry(source, mode, &index));
             entries.inspect(|_| progress.step()).collect()
         })?;
         progress.end();
@@ -83,16 +90,21 @@ impl Cache {
         Ok(entries)
     }
 
-    fn entry(&self, source: &Source, index: &Index) -> io::Result<Entry> {
+    fn entry(&self, source: &Source, mode: Mode, index: &Index) -> io::Result<Entry> {
         let extension = Path::new(source.path.as_str()).extension();
         let extension = extension.and_then(OsStr::to_str).unwrap_or_default();
-        let described =
-            [covlens_lang::VERSION, source.language.name(), extension].map(str::as_bytes);
+        let described = [
+            covlens_lang::VERSION,
+            source.language.name(),
+            extension,
+            mode.name(),
+        ]
+        .map(str::as_bytes);
         let key = ContentHash::of_parts(described.into_iter().chain([&source.hash.0[..]]));
         if let Some(entry) = self.cached(key, index) {
             return Ok(entry);
         }
-        let instrumented = covlens_lang::instrument(source.language, extension, &source.text);
+        let instrumented = covlens_lang::instrument(source.language, extension, &source.text, mode);
         self.write(&code_name(key), &instrumented.code)?;
         Ok(Entry {
             outline: Arc::new(PackedOutline::new(&instrumented.outline)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use covlens_analysis::{LineDiff, Revision, Succession, Successor};
+use covlens_lang::Mode;
 use covlens_model::{ContentHash, Group, PackedOutline, ProjectPath, Record};
 use covlens_store::Sources;
 use rayon::prelude::*;
@@ -112,18 +113,19 @@ pub fn carried(
         return Ok(record);
     }
 
+    let mode = Mode::of(record.measures_paths());
     let successors = sources.par_iter().map(|source| {
         let earlier = earlier.get(&source.path).copied();
-        Succession::Became(successor(source, earlier))
+        Succession::Became(successor(source, earlier, mode))
     });
     parsing(|| successions.par_extend(successors))?;
     Ok(covlens_analysis::carry(record, successions))
 }
 
-fn successor(source: &Source, earlier: Option<(&ProjectPath, &[u8])>) -> Successor {
+fn successor(source: &Source, earlier: Option<(&ProjectPath, &[u8])>, mode: Mode) -> Successor {
     // The cache is passed by, since its index grows with the project and not with the change.
     let (instrumented, trees) = rayon::join(
-        || covlens_lang::instrument(source.language, source.path.extension(), &source.text),
+        || covlens_lang::instrument(source.language, source.path.extension(), &source.text, mode),
         || trees(source.language, [earlier?, (&source.path, &source.text)]),
     );
     Successor {

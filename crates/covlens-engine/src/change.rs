@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_analysis::{FileChange, FileCoverage, LineDiff, Version, edited_lines, lost_lines};
 use covlens_git::{Base, ChangedFile, Changes};
+use covlens_lang::Mode;
 use covlens_model::{ContentHash, FileRecord, Granularity, Outline, ProjectPath, Record, Skipped};
 use rayon::prelude::*;
 
@@ -146,7 +147,7 @@ fn edited_in(
     let old_parts = language.filter(|_| has_removals).map(|language| {
         let outline = || match old_file {
             Some(recorded) => Outline::clone(&recorded.outline),
-            None => covlens_lang::instrument(language, extension, old_text).outline,
+            None => covlens_lang::instrument(language, extension, old_text, Mode::Plain).outline,
         };
         rayon::join(outline, || tree(language, &file.path, old_text))
     });

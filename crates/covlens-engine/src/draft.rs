@@ -1,10 +1,12 @@
 //! A record in the making: first its instrumented sources, then what their runs have seen.
 
 use std::collections::{BTreeSet, HashMap};
+use std::iter;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
+use covlens_lang::Mode;
 use covlens_model::{Group, Input, Origin, ProjectPath, Record, Suite, Test};
 use covlens_runner::{Observed, ProbedFile};
 use covlens_store::Sources;
@@ -27,6 +29,7 @@ impl Draft {
     pub fn instrument(
         project: &Project,
         patterns: Vec<String>,
+        mode: Mode,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let Selection {
@@ -41,7 +44,9 @@ impl Draft {
         let mut inputs: Vec<Input> = found.iter().map(FoundInput::input).collect();
         // Tests and helpers run as they are, but their outlines show where they keep values.
         sources.extend(found.into_iter().filter_map(FoundInput::into_code));
-        let mut entries = Cache::open(project)?.instrument(&sources, progress)?;
+        let modes = iter::repeat_n(mode, source_count).chain(iter::repeat(Mode::Plain));
+        let orders = Vec::from_iter(sources.iter().zip(modes));
+        let mut entries = Cache::open(project)?.instrument(&orders, progress)?;
         let unmeasured = sources
             .drain(source_count..)
             .zip(entries.drain(source_count..));

@@ -6,6 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use covlens_lang::Mode;
 use covlens_model::Suite;
 use covlens_runner::{MIRROR_MARKER, Mirror};
 use covlens_store::archive;
@@ -33,6 +34,7 @@ pub fn instrument(
     project: &Project,
     out: &Path,
     sources: Vec<String>,
+    has_paths: bool,
     progress: &dyn Progress,
 ) -> Result<Mirrored> {
     let patterns = scope::patterns(
@@ -42,7 +44,7 @@ pub fn instrument(
             ..RunOptions::default()
         },
     )?;
-    let draft = Draft::instrument(project, patterns, progress)?;
+    let draft = Draft::instrument(project, patterns, Mode::of(has_paths), progress)?;
     let folder = claim(project, out)?;
     let state = project.data_path(STATE)?;
     let write = || {

@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use covlens_lang::Mode;
 use covlens_model::{Record, Suite};
 use covlens_runner::{Job, Purpose, Skipping};
+use covlens_store::TestHits;
 
 use crate::appending::Addition;
 use crate::cache::Cache;
@@ -19,12 +21,16 @@ use crate::{Progress, Project, inputs, portable, scope, typed_commands};
 /// The time of a file may lag behind the clock by this much.
 const FILE_TIME_SLACK: Duration = Duration::from_secs(2);
 
+const NO_PATHS_TO_ADD_TO: &str =
+    "paths are left out, since some of the record was made without them; run without `--append`";
+
 #[derive(Default)]
 pub struct RunOptions {
     pub sources: Vec<String>,
     pub suite: Option<String>,
     pub label: Option<String>,
     pub counts: bool,
+    pub paths: bool,
     pub keep_parallel: bool,
     pub prints_to_stderr: bool,
     pub append: bool,
@@ -79,7 +85,8 @@ impl<'a> Recording<'a> {
         progress: &'a dyn Progress,
     ) -> Result<Self> {
         let start = SystemTime::now() - FILE_TIME_SLACK;
-        let mut draft = Draft::instrument(project, scope::patterns(project, options)?, progress)?;
+        let patterns = scope::patterns(project, options)?;
+        let mut draft = Draft::instrument(project, patterns, mode(project, options)?, progress)?;
         draft.record.origin.label.clone_from(&options.label);
         draft.record.counts = options.counts.then(Default::default);
         // A database that cannot be used should say so now, not after an hour of tests.
@@ -153,7 +160,7 @@ impl<'a> Recording<'a> {
         let Draft {
             mut record,
             texts,
-            warnings,
+            mut warnings,
             ..
         } = self.draft;
         inputs::note_outputs(&self.project.root, &mut record, self.start);
@@ -165,12 +172,27 @@ impl<'a> Recording<'a> {
                 ..addition
             })
         });
+        let record = save(self.project, record, texts, saving)?;
+        if self.options.paths && self.options.append && !record.measures_paths() {
+            warnings.insert(NO_PATHS_TO_ADD_TO.to_owned());
+        }
         Ok(Recorded {
             status: self.status,
-            record: save(self.project, record, texts, saving)?,
+            record,
             warnings,
         })
     }
+}
+
+/// A run that adds to a record keeps its paths up to date.
+fn mode(project: &Project, options: &RunOptions) -> Result<Mode> {
+    let earlier = match options.append && !options.paths {
+        true => project.current_record_if_any(TestHits::Leave)?,
+        false => None,
+    };
+    Ok(Mode::of(
+        options.paths || earlier.is_some_and(|it| it.measures_paths()),
+    ))
 }
 
 fn announcement(project: &Project, planned: &PlannedSuite) -> String {

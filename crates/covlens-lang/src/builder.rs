@@ -1,8 +1,8 @@
 use std::collections::{HashMap, HashSet};
 
 use covlens_model::{
-    Arm, CodePath, Condition, ContentHash, Decision, Flow, Flows, Function, FunctionForm, Jump, Outline, Position, Probe, Skip, Span,
-    Start, Statement,
+    Arm, CodePath, Condition, ContentHash, Decision, Flow, Flows, Function, FunctionForm, Jump,
+    Outline, Position, Probe, Skip, Span, Start, Statement,
 };
 
 use crate::Mode;
@@ -90,6 +90,7 @@ impl OutlineBuilder {
             self.outline.decisions.push(Decision {
                 span,
                 statement: self.statement,
+                function: self.function,
                 arms,
             });
         }
@@ -127,7 +128,11 @@ impl OutlineBuilder {
             jumps,
             paths,
         };
-        self.outline.flows.get_or_insert_default().measured.push(flow);
+        self.outline
+            .flows
+            .get_or_insert_default()
+            .measured
+            .push(flow);
     }
 
     pub fn skip_paths(&mut self, reason: &str) {
@@ -135,7 +140,11 @@ impl OutlineBuilder {
             line: self.function_line(),
             reason: format!("the paths of `{}`, since {reason}", self.scope.join(".")),
         };
-        self.outline.flows.get_or_insert_default().skipped.push(skip);
+        self.outline
+            .flows
+            .get_or_insert_default()
+            .skipped
+            .push(skip);
     }
 
     pub fn enter_class(&mut self, name: &str) -> Outer {

@@ -62,7 +62,12 @@ pub trait Language: Sync {
     }
 
     /// The result may depend on the file's content and extension, but not on the rest of its path.
-    fn instrument(&self, extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable>;
+    fn instrument(
+        &self,
+        extension: &str,
+        source: &[u8],
+        mode: Mode,
+    ) -> Result<Instrumented, Unreadable>;
 
     /// The file's statements, with the same positions as its outline. `None` if it does not parse.
     fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block>;
@@ -121,8 +126,19 @@ pub enum Mode {
 }
 
 impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::WithPaths => "paths",
+        }
+    }
+
     pub fn of(has_paths: bool) -> Self {
-        if has_paths { Self::WithPaths } else { Self::Plain }
+        if has_paths {
+            Self::WithPaths
+        } else {
+            Self::Plain
+        }
     }
 }
 
@@ -160,7 +176,12 @@ pub fn by_shebang(source: &[u8]) -> Option<&'static dyn Language> {
 }
 
 /// Instruments a file. One that cannot be read gets an outline that says why, and no code.
-pub fn instrument(language: &dyn Language, extension: &str, source: &[u8], mode: Mode) -> Instrumented {
+pub fn instrument(
+    language: &dyn Language,
+    extension: &str,
+    source: &[u8],
+    mode: Mode,
+) -> Instrumented {
     let result = if source.len() > MAX_SOURCE_BYTES {
         Err(Unreadable {
             line: 1,

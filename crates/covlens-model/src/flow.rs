@@ -62,7 +62,9 @@ pub enum JumpKind {
     LoopEnds,
     /// The test at the end of a loop holds.
     LoopRepeats,
-    Case { line: u32 },
+    Case {
+        line: u32,
+    },
     NoCase,
     /// From the end of one clause, over those after it.
     Skip,
@@ -77,11 +79,6 @@ pub enum JumpKind {
 }
 
 impl Flows {
-    pub fn of_function(&self, function: u32) -> Option<&Flow> {
-        let index = self.measured.binary_search_by_key(&function, |it| it.function);
-        Some(&self.measured[index.ok()?])
-    }
-
     pub fn paths(&self) -> impl Iterator<Item = &CodePath> {
         self.measured.iter().flat_map(|flow| &flow.paths)
     }

@@ -105,6 +105,8 @@ pub struct Decision {
     pub span: Span,
     /// The index of the statement that it is, or is part of.
     pub statement: Option<u32>,
+    /// The index of the innermost function that evaluates it.
+    pub function: Option<u32>,
     pub arms: Vec<Arm>,
 }
 
@@ -185,6 +187,21 @@ impl Outline {
         self.flows.iter().flat_map(Flows::paths)
     }
 
+    /// `None` unless that function's paths are measured.
+    pub fn flow_of(&self, function: u32) -> Option<&Flow> {
+        let flows = &self.flows.as_ref()?.measured;
+        let index = flows.binary_search_by_key(&function, |it| it.function);
+        Some(&flows[index.ok()?])
+    }
+
+    /// The probes of the paths stay, and stand for nothing.
+    pub fn without_paths(&self) -> Self {
+        Self {
+            flows: None,
+            ..self.clone()
+        }
+    }
+
     /// All that is not measured, also where that is only a function's paths.
     pub fn all_skipped(&self) -> Vec<Skip> {
         let of_paths = self.flows.iter().flat_map(|it| &it.skipped);
@@ -236,6 +253,7 @@ impl Outline {
             && self.functions.iter().all(|it| is_statement(it.statement))
             && self.statements.iter().all(|it| is_function(it.function))
             && self.decisions.iter().all(|it| is_statement(it.statement))
+            && self.decisions.iter().all(|it| is_function(it.function))
             && self.flows.iter().flat_map(|it| &it.measured).all(is_sound)
     }
 }

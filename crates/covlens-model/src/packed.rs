@@ -129,7 +129,10 @@ fn unreached(outline: &Outline) -> Totals {
             totals.statements = none_of(outline.statements.len());
             totals.branches = none_of(outline.decisions.iter().map(|it| it.arms.len()).sum());
             totals.conditions = none_of(outline.conditions.len());
-            totals.paths = outline.flows.as_ref().and_then(|it| none_of(it.paths().count()));
+            totals.paths = outline
+                .flows
+                .as_ref()
+                .and_then(|it| none_of(it.paths().count()));
         }
     }
     totals

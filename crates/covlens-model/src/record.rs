@@ -143,6 +143,11 @@ impl Record {
         (self.files.iter().filter_map(|file| file.source)).chain(with_text.map(|it| it.hash))
     }
 
+    pub fn measures_paths(&self) -> bool {
+        let mut own = self.files.iter().filter(|it| !it.outline.is_sketch());
+        own.any(|it| it.outline.unreached.paths.is_some())
+    }
+
     pub fn slot_count(&self) -> u32 {
         self.files.last().map_or(0, |file| file.slots().end)
     }

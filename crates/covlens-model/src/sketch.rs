@@ -232,6 +232,7 @@ impl Sketch {
             Decision {
                 span: Span::of_lines(line, line),
                 statement: holder.map(|it| it as u32),
+                function: None,
                 arms: arms.collect(),
             }
         });

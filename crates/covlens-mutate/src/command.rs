@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use anyhow::Result;
+use covlens_lang::Mode;
 use covlens_model::ContentHash;
 use covlens_runner::trials::{ColdTrial, Ending, PlannedTest, Trial, Venue, WarmStage, run_cold};
 use covlens_runner::{ProbedFile, Skipping};
@@ -161,7 +162,7 @@ impl Command<'_> {
         if let Some((candidate, text)) = mutant.zip(edited.as_ref()) {
             let file = &mut files[candidate.source.index];
             let language = candidate.source.language;
-            let instrumented = match language.instrument(file.path.extension(), text) {
+            let instrumented = match language.instrument(file.path.extension(), text, Mode::Plain) {
                 Ok(instrumented) => instrumented,
                 Err(unreadable) => return Ok(Ending::DidNotCompile(unreadable.reason)),
             };

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use covlens_analysis::text_lines;
+use covlens_lang::Mode;
 use covlens_model::{Position, ProjectPath, Sketch, Stretch};
 
 use crate::differences::language_of;
@@ -29,7 +30,7 @@ pub fn statement_starts(path: &ProjectPath, text: &[u8]) -> Vec<Position> {
     let Some(language) = language_of(path, None) else {
         return Vec::new();
     };
-    let outline = covlens_lang::instrument(language, path.extension(), text).outline;
+    let outline = covlens_lang::instrument(language, path.extension(), text, Mode::Plain).outline;
     let mut starts = Vec::from_iter(outline.statements.iter().map(|it| it.span.start));
     starts.sort_unstable();
     starts

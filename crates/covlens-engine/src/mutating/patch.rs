@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use covlens_lang::Mode;
 use covlens_model::{FileRecord, PackedOutline, ProjectPath};
 use covlens_mutate::SourceFile;
 use covlens_store::TestHits;
@@ -51,7 +52,7 @@ fn patches_of(source: &Source, id: &str) -> Vec<Vec<u8>> {
         text,
         ..
     } = source;
-    let outline = covlens_lang::instrument(*language, path.extension(), text).outline;
+    let outline = covlens_lang::instrument(*language, path.extension(), text, Mode::Plain).outline;
     let file = FileRecord {
         path: path.clone(),
         source: Some(source.hash),

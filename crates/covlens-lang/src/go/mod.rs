@@ -28,7 +28,7 @@ use covlens_model::{Block, ProjectPath};
 use tree_sitter::{Parser, Tree};
 
 use crate::lines::LineIndex;
-use crate::{Edit, Instrumented, Language, Mode, MAX_NESTING, Switched, Unreadable};
+use crate::{Edit, Instrumented, Language, MAX_NESTING, Mode, Switched, Unreadable};
 
 pub(crate) struct Go;
 
@@ -75,7 +75,12 @@ impl Language for Go {
         embedding::embeds(source, relative)
     }
 
-    fn instrument(&self, _extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
+    fn instrument(
+        &self,
+        _extension: &str,
+        source: &[u8],
+        mode: Mode,
+    ) -> Result<Instrumented, Unreadable> {
         let (tree, lines) = read(source)?;
         let root = tree.root_node();
         let mut instrumented = walker::Walker::new(source, &lines, root, mode)?.file(root)?;

@@ -112,7 +112,9 @@ pub fn last_statement(parent: Node) -> Option<Node> {
 
 /// A loop's condition or range clause, unless it is endless.
 pub fn loop_test(statement: Node) -> Option<Node> {
-    let clause = parts(statement).into_iter().find(|it| it.kind() != "block")?;
+    let clause = parts(statement)
+        .into_iter()
+        .find(|it| it.kind() != "block")?;
     let test = match clause.kind() {
         "for_clause" => clause.child_by_field_name("condition")?,
         _ => clause,

@@ -93,7 +93,10 @@ fn a_node_starts_where_each_statement_of_the_outline_does() {
     );
     let tree = tree(&source);
     let nodes = Node::with_descendants(&tree.nodes);
-    let outline = Go.instrument("go", source.as_bytes(), crate::Mode::Plain).unwrap().outline;
+    let outline = Go
+        .instrument("go", source.as_bytes(), crate::Mode::Plain)
+        .unwrap()
+        .outline;
     assert_eq!(outline.statements.len(), 9);
     for statement in &outline.statements {
         assert!(nodes.iter().any(|it| it.span.start == statement.span.start));
@@ -200,7 +203,10 @@ fn keepers_are_found() {
     ];
     for &(code, expected) in cases {
         let source = format!("package p\n{code}");
-        let outline = Go.instrument("go", source.as_bytes(), crate::Mode::Plain).unwrap().outline;
+        let outline = Go
+            .instrument("go", source.as_bytes(), crate::Mode::Plain)
+            .unwrap()
+            .outline;
         let found = outline.keepers.iter().map(|keeper| {
             let kind = match keeper.sharing {
                 Sharing::SingleValue => "single",

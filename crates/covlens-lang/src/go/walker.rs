@@ -45,7 +45,12 @@ pub fn neutral_operand(probe: Probe, operator: &str) -> String {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(source: &'a [u8], lines: &'a LineIndex, root: Node, mode: Mode) -> Result<Self, Unreadable> {
+    pub fn new(
+        source: &'a [u8],
+        lines: &'a LineIndex,
+        root: Node,
+        mode: Mode,
+    ) -> Result<Self, Unreadable> {
         Ok(Self {
             source,
             lines,

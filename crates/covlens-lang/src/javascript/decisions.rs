@@ -202,8 +202,7 @@ impl Walker<'_> {
     /// which holds the closing brace and the probe.
     pub fn excuse_unreachable_probe(&mut self, last_end: u32, block_end: u32) {
         if self.lines.line(last_end) < self.lines.line(block_end) {
-            self.edits
-                .insert(last_end, "/*@ts-ignore*/".to_owned());
+            self.edits.insert(last_end, "/*@ts-ignore*/".to_owned());
         }
     }
 }

@@ -12,8 +12,8 @@ mod keepers;
 mod layout;
 mod mutation;
 mod nesting;
-mod probes;
 mod paths;
+mod probes;
 mod statements;
 mod syntax;
 mod visit;
@@ -70,7 +70,12 @@ impl Language for JavaScript {
         layout::declares_tests(path)
     }
 
-    fn instrument(&self, extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
+    fn instrument(
+        &self,
+        extension: &str,
+        source: &[u8],
+        mode: Mode,
+    ) -> Result<Instrumented, Unreadable> {
         with_parsed(extension, source, |text, lines, parsed| {
             let walker = walker::Walker::new(text, lines, parsed, mode)?;
             let mut instrumented = walker.program(&parsed.program)?;

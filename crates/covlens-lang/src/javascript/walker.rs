@@ -7,11 +7,11 @@ use oxc_span::{GetSpan, Span};
 
 use super::comments::{Exclusions, exclusions};
 use super::decisions::BreakTarget;
-use super::{nesting, paths};
-use crate::paths::Constants;
 use super::probes::ProbeText;
+use super::{nesting, paths};
 use crate::builder::OutlineBuilder;
 use crate::lines::LineIndex;
+use crate::paths::Constants;
 use crate::splice::Edits;
 use crate::{Instrumented, MAX_NESTING, Mode, Unreadable};
 

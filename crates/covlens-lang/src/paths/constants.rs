@@ -134,10 +134,13 @@ impl Values<'_> {
     fn settled_by(&self, decisive: bool, tests: &[Test]) -> Option<Known<bool>> {
         let truths = Vec::from_iter(tests.iter().map(|it| self.truth_of(it)));
         let deciding = truths.iter().flatten().filter(|it| it.value == decisive);
-        deciding.max_by_key(|it| it.start_limit).copied().or_else(|| {
-            let all: Vec<_> = truths.iter().copied().collect::<Option<_>>()?;
-            all.into_iter().min_by_key(|it| it.start_limit)
-        })
+        deciding
+            .max_by_key(|it| it.start_limit)
+            .copied()
+            .or_else(|| {
+                let all: Vec<_> = truths.iter().copied().collect::<Option<_>>()?;
+                all.into_iter().min_by_key(|it| it.start_limit)
+            })
     }
 
     fn value_of(&self, test: &Test) -> Option<Known<Constant>> {

@@ -65,7 +65,13 @@ impl<S> LineUp<'_, S> {
         self.values.assigned = HashMap::new();
     }
 
-    fn body_then_jump(&mut self, body: Body<S>, is_ignored: bool, kind: JumpKind, to: Option<Label>) {
+    fn body_then_jump(
+        &mut self,
+        body: Body<S>,
+        is_ignored: bool,
+        kind: JumpKind,
+        to: Option<Label>,
+    ) {
         self.parts(body.parts);
         self.layout.block_end(body.end_line, is_ignored);
         self.layout.jump(kind, body.end_line, body.end, to);
@@ -91,7 +97,14 @@ impl<S> LineUp<'_, S> {
         let is_loop = matches!(part.shape, Shape::Loop { .. } | Shape::Repeat { .. });
         self.exits.push(Exit {
             names: part.labels,
-            takes_break: is_loop || matches!(part.shape, Shape::Switch { takes_break: true, .. }),
+            takes_break: is_loop
+                || matches!(
+                    part.shape,
+                    Shape::Switch {
+                        takes_break: true,
+                        ..
+                    }
+                ),
             after: owner.after,
             next_turn: None,
         });
@@ -107,7 +120,9 @@ impl<S> LineUp<'_, S> {
             Shape::Assign { values, .. } => {
                 let start_limit = self.layout.starts.len();
                 for (name, value) in values {
-                    self.values.assigned.insert(name, Known { value, start_limit });
+                    self.values
+                        .assigned
+                        .insert(name, Known { value, start_limit });
                 }
             }
             Shape::Halt => self.layout.rule_out(usize::MAX),
@@ -131,7 +146,11 @@ impl<S> LineUp<'_, S> {
                 self.layout.place_for_later_jumps(label, StartKind::Target);
             }
             Shape::Block(parts) => self.parts(parts),
-            Shape::If { condition, then, otherwise } => {
+            Shape::If {
+                condition,
+                then,
+                otherwise,
+            } => {
                 let when_false = self.layout.new_label();
                 self.decide(condition, JumpKind::IfFalse, line, when_false);
                 let skips_to = (!otherwise.is_empty()).then_some(owner.after);
@@ -139,20 +158,39 @@ impl<S> LineUp<'_, S> {
                 self.layout.place(when_false, StartKind::Target);
                 self.parts(otherwise);
             }
-            Shape::Loop { condition, body, otherwise } => {
+            Shape::Loop {
+                condition,
+                body,
+                otherwise,
+            } => {
                 let when_ended = self.layout.new_label();
                 self.loop_turn(owner, condition, body, when_ended);
                 self.layout.place(when_ended, StartKind::Target);
                 self.outside_of_loop(otherwise);
             }
-            Shape::Repeat { body, condition, test_line } => {
+            Shape::Repeat {
+                body,
+                condition,
+                test_line,
+            } => {
                 self.repeat(owner, body, condition, test_line);
             }
-            Shape::Switch { cases, unmatched, .. } => self.switch(owner, cases, unmatched),
-            Shape::Try { body, handlers, otherwise, finally } => {
+            Shape::Switch {
+                cases, unmatched, ..
+            } => self.switch(owner, cases, unmatched),
+            Shape::Try {
+                body,
+                handlers,
+                otherwise,
+                finally,
+            } => {
                 self.attempt(owner, body, handlers, otherwise, finally);
             }
-            Shape::Shield { body, resumed, is_meant_to_resume } => {
+            Shape::Shield {
+                body,
+                resumed,
+                is_meant_to_resume,
+            } => {
                 self.forget_values();
                 let edge = self.layout.branch(None, resumed, Some(owner.after));
                 if let Some(edge) = edge.filter(|_| !is_meant_to_resume) {
@@ -193,7 +231,9 @@ impl<S> LineUp<'_, S> {
             }),
             test => self.values.truth_of(&test),
         };
-        let edge = self.layout.branch(Some((kind, line)), condition.site, Some(target));
+        let edge = self
+            .layout
+            .branch(Some((kind, line)), condition.site, Some(target));
         match (truth, edge) {
             (Some(truth), Some(edge)) if truth.value => edge.rule_out(truth.start_limit),
             (Some(truth), Some(_)) => self.layout.rule_out(truth.start_limit),
@@ -232,7 +272,13 @@ impl<S> LineUp<'_, S> {
         self.parts(parts);
     }
 
-    fn repeat(&mut self, owner: Owner, body: Vec<Part<S>>, condition: Condition<S>, test_line: u32) {
+    fn repeat(
+        &mut self,
+        owner: Owner,
+        body: Vec<Part<S>>,
+        condition: Condition<S>,
+        test_line: u32,
+    ) {
         let head = self.loop_head();
         self.layout.code(owner.line, owner.is_ignored);
         let test = self.layout.new_label();
@@ -250,14 +296,19 @@ impl<S> LineUp<'_, S> {
     fn switch(&mut self, owner: Owner, cases: Vec<Case<S>>, unmatched: Option<S>) {
         self.forget_values();
         let mut bodies = Vec::new();
-        for Case { clause, falls_through } in cases {
+        for Case {
+            clause,
+            falls_through,
+        } in cases
+        {
             let label = self.layout.new_label();
             let jump = (JumpKind::Case { line: clause.line }, owner.line);
             self.layout.branch(Some(jump), clause.entry, Some(label));
             bodies.push((label, clause.body, falls_through));
         }
         if let Some(site) = unmatched {
-            self.layout.jump(JumpKind::NoCase, owner.line, site, Some(owner.after));
+            self.layout
+                .jump(JumpKind::NoCase, owner.line, site, Some(owner.after));
         }
         self.layout.close();
         let mut bodies = bodies.into_iter().peekable();
@@ -289,7 +340,15 @@ impl<S> LineUp<'_, S> {
         while let Some((label, body)) = handlers.next() {
             self.layout.place(label, StartKind::Handler);
             let is_last = handlers.peek().is_none() && otherwise.is_none();
-            self.clause_body(owner, body, if is_last { after_last } else { Some(owner.after) });
+            self.clause_body(
+                owner,
+                body,
+                if is_last {
+                    after_last
+                } else {
+                    Some(owner.after)
+                },
+            );
         }
         if let Some(body) = otherwise {
             self.layout.place(when_passed, StartKind::Target);

@@ -14,8 +14,8 @@ mod keeping;
 mod layout;
 mod mutation;
 mod nesting;
-mod plan;
 mod paths;
+mod plan;
 mod statements;
 mod syntax;
 mod tree;
@@ -73,11 +73,17 @@ impl Language for Python {
         layout::declares_tests(path.file_name())
     }
 
-    fn instrument(&self, _extension: &str, source: &[u8], mode: Mode) -> Result<Instrumented, Unreadable> {
+    fn instrument(
+        &self,
+        _extension: &str,
+        source: &[u8],
+        mode: Mode,
+    ) -> Result<Instrumented, Unreadable> {
         let (text, encoding) = encoding::decode(source)?;
         let lines = LineIndex::new(text.as_bytes());
         let parsed = parse(&text, &lines)?;
-        let mut instrumented = walker::Walker::new(&text, &lines, &parsed, mode)?.module(parsed.suite());
+        let mut instrumented =
+            walker::Walker::new(&text, &lines, &parsed, mode)?.module(parsed.suite());
         instrumented.outline.encoding = encoding;
         keeping::find(parsed.suite()).add_to(&mut instrumented.outline, &lines);
         Ok(instrumented)

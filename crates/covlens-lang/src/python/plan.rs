@@ -93,7 +93,11 @@ fn write_action(out: &mut fmt::Formatter, site: Site, action: &Action) -> fmt::R
     };
     let hit = action.hit.clone().unwrap_or_default();
     write_head(out, name, hit.first_probe, site.statement)?;
-    write!(out, " {} {} {}", hit.variable, hit.starts.start, hit.starts.end)?;
+    write!(
+        out,
+        " {} {} {}",
+        hit.variable, hit.starts.start, hit.starts.end
+    )?;
     match action.next {
         Some(next) => write!(out, " {} {}", next.variable, next.start),
         None => write!(out, " 0 -1"),

@@ -6,8 +6,7 @@
 use covlens_model::{Arm, FunctionForm, Position, Probe};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{
-    ExceptHandler, Expr, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtMatch,
-    StmtTry,
+    ExceptHandler, Expr, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtMatch, StmtTry,
 };
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
@@ -283,7 +282,14 @@ impl Walker<'_> {
         };
         let outer = self.outline.enter_function(head, probe);
         self.scope_body(body, Some(probe), true);
-        self.paths_of(function, if body.is_empty() { &function.body } else { body });
+        self.paths_of(
+            function,
+            if body.is_empty() {
+                &function.body
+            } else {
+                body
+            },
+        );
         self.outline.leave(outer);
     }
 

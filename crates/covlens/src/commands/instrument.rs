@@ -16,11 +16,20 @@ pub struct Arguments {
     /// Instrument only this file, folder or glob (may be repeated)
     #[arg(long = "source", value_name = "PATH")]
     sources: Vec<String>,
+
+    /// Also record the paths through each function (slower)
+    #[arg(long)]
+    paths: bool,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
-    let Arguments { out, sources } = arguments;
-    let mirrored = covlens_engine::instrument(project, &out, sources, &ProgressBar::default())?;
+    let Arguments {
+        out,
+        sources,
+        paths,
+    } = arguments;
+    let mirrored =
+        covlens_engine::instrument(project, &out, sources, paths, &ProgressBar::default())?;
     answer::warn_of_skipped(&mirrored.skipped);
     for warning in &mirrored.warnings {
         terminal::warn(warning);

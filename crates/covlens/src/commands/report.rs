@@ -7,7 +7,7 @@ use crate::answer::{self, Standing};
 use crate::gates::{self, Gate, parse_percentage};
 use crate::output::report::Report;
 use crate::output::{
-    foreign, report_json, report_markdown, report_table, source_view, terminal, trend,
+    foreign, functions, report_json, report_markdown, report_table, source_view, terminal, trend,
 };
 
 #[derive(clap::Args)]
@@ -26,8 +26,12 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = parse_percentage)]
     fail_under: Option<f64>,
 
+    /// List every function with its coverage and complexity, the riskiest first
+    #[arg(long)]
+    functions: bool,
+
     /// Show the totals of each snapshot in coverage_history/ instead
-    #[arg(long, conflicts_with_all = ["file", "label", "fail_under"])]
+    #[arg(long, conflicts_with_all = ["file", "label", "fail_under", "functions"])]
     history: bool,
 }
 
@@ -54,6 +58,9 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     if arguments.history {
         return show_trend(project, arguments.format);
     }
+    if arguments.functions && !matches!(arguments.format, Format::Text | Format::Json) {
+        bail!("`--functions` is shown as text or json");
+    }
     let label = arguments.label.as_deref();
     let record = match label {
         Some(label) => project.record_with_label(label)?,
@@ -71,11 +78,13 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     }
     answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
 
+    let in_detail = file.is_some() || arguments.functions;
     let print = |text: String| terminal::print(&text);
     let print_as = |format| foreign::print(project, &record, &report, format);
     match (arguments.format, file.and_then(|file| file.source)) {
-        (Format::Json, _) => print(standing.json(report_json::fields(&report, file.is_some()))),
+        (Format::Json, _) => print(standing.json(report_json::fields(&report, in_detail))),
         (Format::Markdown, _) => print(report_markdown::render(&report, &standing.caveats())),
+        (Format::Text, _) if arguments.functions => print(function_list(&report)),
         (Format::Text, Some(hash)) => print(source_view::render(
             &report,
             &project.recorded_source(hash)?,
@@ -101,6 +110,13 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     }
     gates::require_sound(&gates, &standing)?;
     Ok(gates::conclude(&gates))
+}
+
+fn function_list(report: &Report) -> String {
+    if report.files.iter().any(|it| it.functions.is_none()) {
+        terminal::warn("files from other tools' reports are left out, since they lack complexity");
+    }
+    functions::table(&report.functions(|_| true)) + &report_table::skipped(&report.skipped)
 }
 
 fn show_trend(project: &Project, format: Format) -> Result<u8> {

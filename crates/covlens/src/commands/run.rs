@@ -24,6 +24,10 @@ pub struct Arguments {
     #[arg(long)]
     counts: bool,
 
+    /// Also record the paths through each function (slower)
+    #[arg(long)]
+    paths: bool,
+
     /// Let tests overlap in one process, and credit all that do [default: one at a time]
     #[arg(long)]
     keep_parallel: bool,
@@ -43,6 +47,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         suite: arguments.suite,
         label: arguments.label,
         counts: arguments.counts,
+        paths: arguments.paths,
         keep_parallel: arguments.keep_parallel,
         prints_to_stderr: false,
         append: arguments.append,

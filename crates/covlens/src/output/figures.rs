@@ -3,14 +3,20 @@
 use covlens_analysis::{Line, LineState, TestTally};
 use covlens_model::{Ratio, Totals};
 
-pub fn measures(totals: &Totals) -> [(&'static str, Option<Ratio>); 5] {
+pub fn measures(totals: &Totals) -> [(&'static str, Option<Ratio>); 6] {
     [
         ("Lines", totals.lines),
         ("Statements", totals.statements),
         ("Branches", totals.branches),
         ("Conditions", totals.conditions),
         ("Functions", totals.functions),
+        ("Paths", totals.paths),
     ]
+}
+
+/// How many of the `measures` a table shows. Paths come last, and most records lack them.
+pub fn measure_count(has_paths: bool) -> usize {
+    measures(&Totals::default()).len() - usize::from(!has_paths)
 }
 
 /// Rounded down, so that 100% means all.

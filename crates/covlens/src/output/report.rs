@@ -1,10 +1,14 @@
 //! What `covlens report` shows, in any format.
 
-use covlens_analysis::{FileCoverage, Line, TestTally};
+use covlens_analysis::{FileCoverage, FunctionFigures, Line, TestTally};
 use covlens_model::{FileRecord, ProjectPath, Record, ReportedMutation, Skipped, Test, Totals};
 
 use super::figures;
 use super::labels::{self, LabelReport};
+
+const RISKIEST_SHOWN: usize = 10;
+
+pub type ListedFunction<'r, 'a> = (&'a ProjectPath, &'r FunctionFigures<'a>);
 
 pub struct Report<'a> {
     pub files: Vec<FileReport<'a>>,
@@ -20,6 +24,7 @@ pub struct FileReport<'a> {
     pub coverage: FileCoverage<'a>,
     pub lines: Vec<Line>,
     pub totals: Totals,
+    pub functions: Option<Vec<FunctionFigures<'a>>>,
 }
 
 impl<'a> FileReport<'a> {
@@ -27,6 +32,7 @@ impl<'a> FileReport<'a> {
         Self {
             lines: coverage.lines(),
             totals: coverage.totals(),
+            functions: covlens_analysis::function_figures(&coverage),
             coverage,
         }
     }
@@ -87,6 +93,26 @@ impl<'a> Report<'a> {
             "The imported mutation score is {}.",
             figures::share(Some(score))
         ))
+    }
+
+    /// The highest CRAP score comes first.
+    pub fn functions(
+        &self,
+        is_wanted: fn(&FunctionFigures) -> bool,
+    ) -> Vec<ListedFunction<'_, 'a>> {
+        let mut listed = Vec::new();
+        for file in &self.files {
+            let wanted = file.functions.iter().flatten().filter(|it| is_wanted(it));
+            listed.extend(wanted.map(|it| (&file.coverage.file.path, it)));
+        }
+        listed.sort_by(|a, b| b.1.crap().total_cmp(&a.1.crap()));
+        listed
+    }
+
+    pub fn riskiest_functions(&self) -> Vec<ListedFunction<'_, 'a>> {
+        let mut risky = self.functions(|it| it.is_risky());
+        risky.truncate(RISKIEST_SHOWN);
+        risky
     }
 
     /// Those worth a row in a table.

@@ -1,15 +1,20 @@
 use covlens_analysis::LineState;
 use covlens_model::Totals;
 
-use super::figures;
 use super::markdown::{self, escape};
 use super::report::Report;
+use super::{figures, functions};
 
 pub fn render(report: &Report, caveats: &[String]) -> String {
     let mut lines = vec!["## Coverage".to_owned(), String::new()];
     lines.extend(caveats.iter().map(|it| markdown::warning(it)));
 
-    let titles = figures::measures(&report.totals).map(|(title, _)| title);
+    let count = figures::measure_count(report.totals.paths.is_some());
+    let titles = &figures::measures(&report.totals).map(|(title, _)| title)[..count];
+    let row = |name: &str, totals: &Totals, missed: &str| {
+        let cells = figures::measures(totals).map(|(_, ratio)| figures::share(ratio));
+        format!("| {name} | {} | {missed} |", cells[..count].join(" | "))
+    };
     lines.push(format!("| File | {} | Missed lines |", titles.join(" | ")));
     lines.push(format!("| --- |{} --- |", " ---: |".repeat(titles.len())));
     for file in report.files_with_code() {
@@ -25,6 +30,7 @@ pub fn render(report: &Report, caveats: &[String]) -> String {
         String::new(),
         format!("Recorded {}.", figures::tests(report.tests)),
     ]);
+    lines.extend(functions::effectiveness(&report.totals));
     lines.extend(report.mutation_sentence());
     for label in &report.labels {
         lines.extend([
@@ -50,9 +56,4 @@ pub fn render(report: &Report, caveats: &[String]) -> String {
         );
     }
     lines.join("\n") + "\n"
-}
-
-fn row(name: &str, totals: &Totals, missed: &str) -> String {
-    let cells = figures::measures(totals).map(|(_, ratio)| figures::share(ratio));
-    format!("| {name} | {} | {missed} |", cells.join(" | "))
 }

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::misses::misses;
 use super::report::{FileReport, Report};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
-use super::{figures, report_table};
+use super::{figures, functions, report_table};
 
 /// With any byte order mark, which the columns of mutants count.
 pub fn text(file: &FileRecord, source: &[u8]) -> String {
@@ -69,6 +69,8 @@ pub fn render(report: &Report, source: &[u8]) -> String {
         text.push('\n');
     }
     text + "\n+ covered   ~ partial   ! missed\n"
+        + &functions::missed_paths(file)
+        + &functions::riskiest(&report.riskiest_functions())
         + &report_table::labels(report)
         + &report_table::skipped(&report.skipped)
 }
@@ -84,7 +86,9 @@ fn heading(file: &FileReport) -> String {
         )
     });
     let path = styled(STRONG, inert(file.coverage.file.path.as_str()));
-    format!("{path}\n{}\n\n", measures.collect::<Vec<_>>().join("   "))
+    let complexity = covlens_analysis::file_complexity(file.coverage.file);
+    let figures = Vec::from_iter(measures.chain(complexity.map(|it| format!("Complexity {it}"))));
+    format!("{path}\n{}\n\n", figures.join("   "))
 }
 
 /// What was missed on lines that ran. Of a missed line there is no more to say.

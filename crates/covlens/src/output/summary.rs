@@ -71,11 +71,15 @@ fn warn_of_holes(record: &Record) {
 
 fn announce_figures(record: &Record) {
     let totals = covlens_analysis::totals(record);
+    let paths = totals
+        .paths
+        .map(|it| format!(", paths {}", figures::percent(Some(it))));
     terminal::inform(&format!(
-        "recorded {}; lines {}, branches {}. `covlens report` has the details",
+        "recorded {}; lines {}, branches {}{}. `covlens report` has the details",
         figures::tests(TestTally::of(&record.tests)),
         figures::percent(totals.lines),
         figures::percent(totals.branches),
+        paths.unwrap_or_default(),
     ));
 }
 

@@ -28,27 +28,34 @@ pub fn text(history: &History, current: Option<&Record>) -> String {
         return "There is no snapshot in coverage_history/.\n".to_owned();
     }
     let measures = figures::measures(&Totals::default()).map(|(title, _)| (title, Align::Right));
+    let totals = current.map(covlens_analysis::totals);
+    let of_snapshots = history.snapshots.iter().map(|(_, it)| &it.totals);
+    let count = figures::measure_count(of_snapshots.chain(&totals).any(|it| it.paths.is_some()));
     let mut table = Table::new(
         [("Date", Align::Left), ("Commit", Align::Left)]
             .iter()
-            .chain(&measures),
+            .chain(&measures[..count]),
     );
     for (_, it) in &history.snapshots {
         let date = it.date.as_deref().unwrap_or_default();
-        table.add(row(date, it.commit.as_deref(), &it.totals));
+        table.add(row(date, it.commit.as_deref(), &it.totals, count));
     }
-    if let Some(record) = current {
-        let totals = covlens_analysis::totals(record);
-        table.add(row("current", record.origin.commit.as_deref(), &totals));
+    if let Some((record, totals)) = current.zip(totals) {
+        table.add(row(
+            "current",
+            record.origin.commit.as_deref(),
+            &totals,
+            count,
+        ));
     }
     table.render()
 }
 
-fn row(date: &str, commit: Option<&str>, totals: &Totals) -> Vec<String> {
+fn row(date: &str, commit: Option<&str>, totals: &Totals, measure_count: usize) -> Vec<String> {
     let commit = commit.unwrap_or("-").chars().take(SHORT_COMMIT).collect();
     let percents = figures::measures(totals).map(|(_, ratio)| figures::percent(ratio));
     [date.to_owned(), commit]
         .into_iter()
-        .chain(percents)
+        .chain(percents.into_iter().take(measure_count))
         .collect()
 }

@@ -44,13 +44,19 @@ fn text<'s>(source: &'s [u8], node: Node) -> &'s str {
 
 /// Those of an assignment too, which does no harm.
 fn declared_names(node: Node) -> Vec<Node> {
-    let listed = |field| node.child_by_field_name(field).map_or(Vec::new(), syntax::parts);
+    let listed = |field| {
+        node.child_by_field_name(field)
+            .map_or(Vec::new(), syntax::parts)
+    };
     match node.kind() {
         "short_var_declaration" | "assignment_statement" | "range_clause" | "receive_statement" => {
             listed("left")
         }
         "type_switch_statement" => listed("alias"),
-        "const_spec" | "var_spec" | "function_declaration" | "parameter_declaration"
+        "const_spec"
+        | "var_spec"
+        | "function_declaration"
+        | "parameter_declaration"
         | "variadic_parameter_declaration" => {
             let mut cursor = node.walk();
             let names = node.children_by_field_name("name", &mut cursor);
@@ -86,7 +92,9 @@ pub fn test_of(source: &[u8], node: Node) -> Test {
     let operands = || Vec::from_iter(syntax::parts(node).iter().map(|&it| test_of(source, it)));
     match (node.kind(), syntax::operator(node)) {
         ("identifier", _) => Test::Name(text(source, node).to_owned()),
-        ("parenthesized_expression", _) | ("binary_expression", Some("&&")) => Test::All(operands()),
+        ("parenthesized_expression", _) | ("binary_expression", Some("&&")) => {
+            Test::All(operands())
+        }
         ("binary_expression", Some("||")) => Test::Any(operands()),
         ("unary_expression", Some("!")) => Test::Not(Test::All(operands()).into()),
         ("binary_expression", Some(operator)) => match <[Test; 2]>::try_from(operands()) {
@@ -103,7 +111,9 @@ fn constant_of(source: &[u8], node: Node) -> Option<Constant> {
     let is_octal = digits.len() > 1 && digits.starts_with('0');
     match node.kind() {
         "true" | "false" => Some(Constant::Truth(literal == "true")),
-        "int_literal" | "unary_expression" if !is_octal => literal.parse().ok().map(Constant::Integer),
+        "int_literal" | "unary_expression" if !is_octal => {
+            literal.parse().ok().map(Constant::Integer)
+        }
         _ => None,
     }
 }

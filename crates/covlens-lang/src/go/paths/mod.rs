@@ -62,7 +62,11 @@ impl<'a> Walker<'a> {
     }
 
     fn carry_out(&mut self, action: &Action, site: Site, result_count: usize) {
-        let mut steps = action.hit.as_ref().map(|it| hit(slot(it))).unwrap_or_default();
+        let mut steps = action
+            .hit
+            .as_ref()
+            .map(|it| hit(slot(it)))
+            .unwrap_or_default();
         if let Some(next) = action.next {
             steps += &format!("{}={};", variable(next.variable), next.start);
         }
@@ -81,7 +85,11 @@ impl<'a> Walker<'a> {
                     None => pass,
                 };
                 // The endless loop never runs. It leaves a terminating `if` a terminating one.
-                self.wrap(syntax::range(block), "", &format!("else if {step};0!=0{{for{{}}}}"));
+                self.wrap(
+                    syntax::range(block),
+                    "",
+                    &format!("else if {step};0!=0{{for{{}}}}"),
+                );
             }
             Site::Returning(statement) => self.return_after(statement, &steps, result_count),
             Site::Panicking(argument) => {

@@ -30,7 +30,10 @@ pub fn describe<'a>(walker: &Walker<'a>, body: Node<'a>) -> Body<Site<'a>> {
     let gotos = syntax::jumps(body, "goto_statement").into_iter();
     let describer = Describer {
         walker,
-        goto_labels: gotos.flat_map(syntax::parts).map(|it| walker.name(it)).collect(),
+        goto_labels: gotos
+            .flat_map(syntax::parts)
+            .map(|it| walker.name(it))
+            .collect(),
     };
     let brace = syntax::range(body).end - 1;
     Body {
@@ -130,7 +133,10 @@ impl<'a> Describer<'_, 'a> {
         let consequence = statement.child_by_field_name("consequence")?;
         Some(Shape::If {
             condition: Condition {
-                test: test_of(self.walker.source, statement.child_by_field_name("condition")?),
+                test: test_of(
+                    self.walker.source,
+                    statement.child_by_field_name("condition")?,
+                ),
                 site: Site::Otherwise(consequence),
             },
             then: self.block(consequence),
@@ -160,7 +166,8 @@ impl<'a> Describer<'_, 'a> {
     fn switch(&self, statement: Node<'a>) -> Shape<Site<'a>> {
         let mut cases: Vec<Case<Site>> = Vec::new();
         for clause in syntax::parts(statement) {
-            let Some(colon) = syntax::token(clause, ":").filter(|_| syntax::is_clause(clause)) else {
+            let Some(colon) = syntax::token(clause, ":").filter(|_| syntax::is_clause(clause))
+            else {
                 continue;
             };
             let start = syntax::range(colon).end;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use oxc_ast::ast::{
-    AssignmentOperator, AssignmentTarget, BindingIdentifier, Declaration, Expression, LogicalOperator, Program,
-    UnaryOperator, VariableDeclaration, VariableDeclarator,
+    AssignmentOperator, AssignmentTarget, BindingIdentifier, Declaration, Expression,
+    LogicalOperator, Program, UnaryOperator, VariableDeclaration, VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 

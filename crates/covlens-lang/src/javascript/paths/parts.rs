@@ -135,7 +135,9 @@ impl Describer<'_, '_> {
             Statement::BreakStatement(it) => Shape::Break(name(&it.label), before),
             Statement::ContinueStatement(it) => Shape::Continue(name(&it.label), before),
             Statement::IfStatement(it) => self.choice(it),
-            Statement::WhileStatement(it) => self.repetition(span, Some(test_of(&it.test)), &it.body),
+            Statement::WhileStatement(it) => {
+                self.repetition(span, Some(test_of(&it.test)), &it.body)
+            }
             Statement::ForStatement(it) => {
                 self.repetition(span, it.test.as_ref().map(test_of), &it.body)
             }
@@ -212,7 +214,11 @@ impl Describer<'_, '_> {
 
     fn switch(&mut self, it: &SwitchStatement, span: Span) -> Shape<Site> {
         let mut cases = Vec::new();
-        for case in it.cases.iter().filter(|case| !self.walker.joins_next_case(case, it)) {
+        for case in it
+            .cases
+            .iter()
+            .filter(|case| !self.walker.joins_next_case(case, it))
+        {
             cases.push(Case {
                 clause: Clause {
                     line: self.line(case.span.start),
@@ -256,7 +262,9 @@ fn declaration(declaration: &VariableDeclaration) -> Shape<Site> {
 
 fn expression(expression: &Expression) -> Shape<Site> {
     match expression {
-        Expression::CallExpression(it) if it.callee.is_specific_member_access("process", "exit") => {
+        Expression::CallExpression(it)
+            if it.callee.is_specific_member_access("process", "exit") =>
+        {
             Shape::Halt
         }
         other => assigned_by(other).map_or(Shape::Plain, |values| Shape::Assign {

@@ -11,16 +11,28 @@ use crate::paths::Action;
 pub enum Site {
     BeforeStatement(Span),
     StartOfBody(Span),
-    EndOfBody { body: Span, last: Option<Span> },
-    EndOfFunction { body: Span, last: Option<Span> },
+    EndOfBody {
+        body: Span,
+        last: Option<Span>,
+    },
+    EndOfFunction {
+        body: Span,
+        last: Option<Span>,
+    },
     /// An `if` without `else`.
-    LackingElse { statement: Span, consequent: Span },
+    LackingElse {
+        statement: Span,
+        consequent: Span,
+    },
     /// It is also passed after a `break`, or a case that ran to its end.
     AfterStatement(Span),
     /// It is also passed by falling through.
     StartOfCase(u32),
     /// The start of the body of a `do`, in any turn but the first.
-    Repetition { statement: Span, body: Span },
+    Repetition {
+        statement: Span,
+        body: Span,
+    },
     BeforeValue(Span),
     AfterValue(Span),
     /// In TypeScript, the operand of a `return` has to stay where it gets its contextual type.
@@ -58,7 +70,10 @@ impl Walker<'_> {
                 self.excuse_unreachable_end(last, body);
                 self.edits.insert(body.end - 1, format!(";{statement}"));
             }
-            Site::LackingElse { statement, consequent } => {
+            Site::LackingElse {
+                statement,
+                consequent,
+            } => {
                 // An `else` for the branch's own probe may follow this one.
                 self.wrap(consequent, "{".to_owned(), "}");
                 let closing = format!("else/*istanbul ignore if*/if({steps},false){{}}");
@@ -69,7 +84,8 @@ impl Walker<'_> {
                 self.wrap(span, "{".to_owned(), closing);
             }
             Site::StartOfCase(offset) => {
-                self.edits.insert(offset, self.unless_jumped(action, &steps));
+                self.edits
+                    .insert(offset, self.unless_jumped(action, &steps));
             }
             Site::Repetition { statement, body } => {
                 let turns = self.probes.flag(statement.start) + "_turns";
@@ -107,7 +123,10 @@ impl Walker<'_> {
     fn unless_jumped(&self, action: &Action, steps: &str) -> String {
         let hit = action.hit.as_ref().expect("such a site ends a path");
         let variable = self.probes.path_variable(hit.variable);
-        format!("{HIDE_FROM_ISTANBUL}{}>{variable}&&({steps});", hit.starts.end)
+        format!(
+            "{HIDE_FROM_ISTANBUL}{}>{variable}&&({steps});",
+            hit.starts.end
+        )
     }
 
     /// The clauses that follow a `try`.

@@ -237,7 +237,10 @@ mod tests {
     use crate::python::Python;
 
     fn caches(source: &str) -> usize {
-        let outline = Python.instrument("py", source.as_bytes(), crate::Mode::Plain).unwrap().outline;
+        let outline = Python
+            .instrument("py", source.as_bytes(), crate::Mode::Plain)
+            .unwrap()
+            .outline;
         outline.keepers.iter().filter(|it| it.is_cache).count()
     }
 

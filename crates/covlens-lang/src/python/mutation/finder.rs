@@ -47,7 +47,7 @@ impl<'a> Finder<'a> {
         let mut finder = Self {
             text,
             tokens: parsed.tokens(),
-            walker: Walker::new(text, lines, parsed)?,
+            walker: Walker::new(text, lines, parsed, crate::Mode::Plain)?,
             edits: EditList::new(text, lines),
             shared_site: None,
             bound: None,

@@ -70,8 +70,8 @@ fn range_has_items(call: &ExprCall) -> Option<bool> {
     let bounds: Option<Vec<i64>> = call.arguments.args.iter().map(integer_of).collect();
     match bounds?[..] {
         [end] => Some(end > 0),
-        [start, end] | [start, end, 1..] => Some(start < end),
-        [start, end, ..0] => Some(start > end),
+        [start, end, step] if step < 0 => Some(start > end),
+        [start, end] | [start, end, _] => Some(start < end),
         _ => None,
     }
 }

@@ -1,8 +1,6 @@
 //! Describes a function's statements in no language's terms.
 
-use ruff_python_ast::{
-    ElifElseClause, ExceptHandler, Expr, Stmt, StmtMatch, StmtTry, StmtWith,
-};
+use ruff_python_ast::{ElifElseClause, ExceptHandler, Expr, Stmt, StmtMatch, StmtTry, StmtWith};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::constants::{assigned_by, has_items, test_of};
@@ -80,7 +78,10 @@ impl Describer<'_, '_> {
     }
 
     fn part(&self, line: u32, header: TextRange, shape: Shape<Site>) -> Part<Site> {
-        let decides = matches!(shape, Shape::If { .. } | Shape::Loop { .. } | Shape::Switch { .. });
+        let decides = matches!(
+            shape,
+            Shape::If { .. } | Shape::Loop { .. } | Shape::Switch { .. }
+        );
         Part {
             is_ignored: !self.is_measured(header.start())
                 || (decides && self.walker.has_no_branches(header)),
@@ -107,7 +108,8 @@ impl Describer<'_, '_> {
                 otherwise: self.later_clauses(&it.elif_else_clauses),
             },
             Stmt::While(it) => Shape::Loop {
-                condition: (!syntax::is_always_true(&it.test)).then(|| condition(test_of(&it.test))),
+                condition: (!syntax::is_always_true(&it.test))
+                    .then(|| condition(test_of(&it.test))),
                 body: self.body(&it.body),
                 otherwise: self.parts(&it.orelse),
             },
@@ -193,13 +195,18 @@ impl Describer<'_, '_> {
     }
 
     fn suppresses(&self, with: &StmtWith) -> bool {
-        let mut callees = with.items.iter().filter_map(|it| self.callee(&it.context_expr));
+        let mut callees = with
+            .items
+            .iter()
+            .filter_map(|it| self.callee(&it.context_expr));
         callees.any(|it| matches!(it, "suppress" | "contextlib.suppress"))
     }
 
     fn halts(&self, statement: &Stmt) -> bool {
         match statement {
-            Stmt::Expr(it) => (self.callee(&it.value)).is_some_and(|it| HALTING_CALLS.contains(&it)),
+            Stmt::Expr(it) => {
+                (self.callee(&it.value)).is_some_and(|it| HALTING_CALLS.contains(&it))
+            }
             Stmt::Assert(it) => test_of(&it.test).constant().is_some_and(|it| !it.is_true()),
             _ => false,
         }
