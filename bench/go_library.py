@@ -4,10 +4,10 @@ All files are parsed, and those for the given systems (by default this one) are 
 call a package that imports nothing, since the real runtime is built on the code under test.
 """
 
+import argparse
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -16,9 +16,12 @@ from go_corpus import go
 
 PROBES_PACKAGE = "covlensprobes"
 PROBES = """package covlensprobes
-var hits [1 << 24]byte
-func CovlensHit(slot int) { hits[slot] = 1 }
-func CovlensPass(slot int) int { hits[slot] = 1; return 0 }
+const CovlensStores = true
+var CovlensMemory struct{ Hits [1 << 24]byte }
+type CovlensSlot int
+func CovlensHit(slot int) { CovlensMemory.Hits[slot] = 1 }
+func CovlensPass(slot int) int { CovlensHit(slot); return 0 }
+func (slot CovlensSlot) Pass(value any) any { CovlensHit(int(slot)); return value }
 func CovlensLoad(path, code string, firstSlot, probeCount int) int { return 0 }
 """
 
@@ -30,7 +33,7 @@ cp -R "${overlay%/*}" ../overlay && cp "$overlay/overlay.json" ../overlay
 """
 
 
-def instrument(library: Path, scratch: Path) -> dict[Path, Path]:
+def instrument(library: Path, scratch: Path, flags: list[str]) -> dict[Path, Path]:
     """Returns the instrumented copy of each file that has probes."""
     project = scratch / "project"
     names = [path.relative_to(library) for path in library.rglob("*.go") if path.is_file()]
@@ -43,7 +46,7 @@ def instrument(library: Path, scratch: Path) -> dict[Path, Path]:
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(library / name, project / name)
     (project / "covlens.toml").write_text(f"sources = {json.dumps(list(map(str, names)))}")
-    run = [COVLENS, "run", "--", "sh", "-c", KEEP_OVERLAY]
+    run = [COVLENS, "run", *flags, "--", "sh", "-c", KEEP_OVERLAY]
     subprocess.run(run, cwd=project, check=True, capture_output=True)
 
     report = subprocess.run([COVLENS, "report", "--format=json"], cwd=project, capture_output=True)
@@ -57,9 +60,9 @@ def instrument(library: Path, scratch: Path) -> dict[Path, Path]:
     }
 
 
-def check(scratch: Path, systems: list[str]) -> None:
+def check(scratch: Path, systems: list[str], flags: list[str]) -> None:
     library = Path(go(["env", "GOROOT"], scratch).strip()) / "src"
-    copies = instrument(library, scratch)
+    copies = instrument(library, scratch, flags)
     for original, copy in copies.items():
         text = copy.read_bytes()
         if text.count(b"\n") != original.read_bytes().count(b"\n"):
@@ -80,5 +83,9 @@ def check(scratch: Path, systems: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("systems", nargs="*")
+    parser.add_argument("--paths", action="store_true")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        check(Path(folder).resolve(), sys.argv[1:])
+        check(Path(folder).resolve(), arguments.systems, ["--paths"] * arguments.paths)

@@ -12,6 +12,7 @@ def ratios(module: go_corpus.Module, rounds: int) -> str:
     commands = {
         "plain": module.test_command(),
         "covlens": [COVLENS, "run", "--", *module.test_command()],
+        "covlens --paths": [COVLENS, "run", "--paths", "--", *module.test_command()],
         "go test -cover": module.test_command("-cover"),
     }
     # Selecting no test fills the build cache in little time.

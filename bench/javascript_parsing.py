@@ -32,12 +32,15 @@ def copy_flat(packages: Path, root: Path) -> dict[str, Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="?", type=Path)
+    parser.add_argument("--paths", action="store_true")
+    arguments = parser.parse_args()
     runners = corpus.installed("runners")
-    packages = parser.parse_args().packages or runners
+    packages = arguments.packages or runners
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         originals = copy_flat(packages, root)
-        command = [COVLENS, "run", "--", "node", "--no-warnings", "--experimental-vm-modules"]
+        flags = ["--paths"] * arguments.paths
+        command = [COVLENS, "run", *flags, "--", "node", "--no-warnings", "--experimental-vm-modules"]
         checked = subprocess.run(
             [*command, str(CHECKER), str(runners / "esbuild")],
             cwd=root,
@@ -51,7 +54,7 @@ def main() -> None:
 
     result = json.loads(checked.stdout)
     print(f"{len(originals):,} files, {result['checked']:,} with probes checked")
-    reasons = Counter(skip["reason"] for skip in json.loads(answer)["skipped"])
+    reasons = Counter(skip["reason"].split(", since ")[-1] for skip in json.loads(answer)["skipped"])
     for reason, count in reasons.most_common():
         print(f"  {count} left as they are: {reason}")
     for name, fault in result["faults"].items():

@@ -9,7 +9,7 @@ import javascript_corpus as corpus
 from corpus import COVLENS
 from measure import cpu_ratios, measure
 
-OURS = ("plain", "covlens")
+OURS = ("plain", "covlens", "covlens --paths")
 
 
 def contenders(project: corpus.Project) -> dict[str, list[str]]:
@@ -18,6 +18,7 @@ def contenders(project: corpus.Project) -> dict[str, list[str]]:
         "plain": plain,
         "covlens": [COVLENS, "run", "--", *plain],
         "covlens --counts": [COVLENS, "run", "--counts", "--", *plain],
+        "covlens --paths": [COVLENS, "run", "--paths", "--", *plain],
     }
     if project.runner == "jest":
         own = [*plain, "--coverage", "--coverageReporters=json"]

@@ -18,6 +18,7 @@ def contenders(project: corpus.Project) -> dict[str, list[str]]:
         "plain": plain,
         "covlens": [corpus.COVLENS, "run", "--", *plain],
         "covlens --counts": [corpus.COVLENS, "run", "--counts", "--", *plain],
+        "covlens --paths": [corpus.COVLENS, "run", "--paths", "--", *plain],
         "pytest-cov": [*plain, "-p", "pytest_cov", *per_test],
         "testmon": [*plain, "-p", "testmon.pytest_testmon", "--testmon-noselect"],
         "SlipCover": [sys.executable, *slipcover, *PYTEST],
@@ -28,9 +29,9 @@ def ratios(project: corpus.Project, rounds: int, with_peers: bool) -> str:
     folder = project.fetch()
     commands = contenders(project)
     if not with_peers:
-        commands = {name: commands[name] for name in ("plain", "covlens")}
+        commands = {name: commands[name] for name in ("plain", "covlens", "covlens --paths")}
     # Collecting imports everything, which is enough to warm the caches.
-    for name in ("plain", "covlens", "covlens --counts"):
+    for name in ("plain", "covlens", "covlens --counts", "covlens --paths"):
         if name in commands:
             measure([*commands[name], "--collect-only"], folder)
 

@@ -45,7 +45,8 @@ pub struct Site {
 #[derive(Clone, Copy)]
 pub enum Moment {
     Before,
-    After,
+    /// Of the block whose last statement it is.
+    EndOfBlock,
     /// Its test has failed, its loop has run out, or no case has matched.
     Otherwise,
     /// A `return` or `raise` has evaluated its operands.
@@ -86,7 +87,7 @@ fn write_child(out: &mut fmt::Formatter, name: &str, probe: Probe, child: &Child
 fn write_action(out: &mut fmt::Formatter, site: Site, action: &Action) -> fmt::Result {
     let name = match site.moment {
         Moment::Before => "path-before",
-        Moment::After => "path-after",
+        Moment::EndOfBlock => "path-end",
         Moment::Otherwise => "path-otherwise",
         Moment::Evaluated => "path-evaluated",
         Moment::Resumed => "path-resumed",

@@ -10,6 +10,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::comments::{self, Exclusions};
 use super::compiled::Translated;
+use super::paths::Onlookers;
 use super::plan::Step;
 use crate::builder::OutlineBuilder;
 use crate::lines::LineIndex;
@@ -23,6 +24,7 @@ pub struct Walker<'a> {
     steps: Edits<Step>,
     exclusions: Exclusions,
     pub(super) translated: Translated<'a>,
+    pub(super) onlookers: Onlookers<'a>,
     pub(super) outline: OutlineBuilder,
     /// Whether a plain name is a local variable here, so that assigning to it runs no code.
     pub(super) in_function: bool,
@@ -42,6 +44,10 @@ impl<'a> Walker<'a> {
             steps: Edits::default(),
             exclusions: comments::exclusions(text, lines, parsed.tokens())?,
             translated: Translated::find(text, parsed.suite()),
+            onlookers: match mode {
+                Mode::Plain => Onlookers::default(),
+                Mode::WithPaths => Onlookers::find(text, parsed.tokens()),
+            },
             outline: OutlineBuilder::new(mode),
             in_function: false,
         })

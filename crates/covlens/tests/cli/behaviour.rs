@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::{ABCD, EVERY_PYTHON, MAIN_PYTHON, Output, Project};
 
-/// Both streams in one, in the order that they were written, less covlens's own last line.
+/// Both streams in one, in the order that they were written, less covlens's own last lines.
 fn transcript(project: &Project, prefix: &[&str], arguments: &[&str]) -> Output {
     let mut command = project.command("sh");
     command
@@ -16,10 +16,9 @@ fn transcript(project: &Project, prefix: &[&str], arguments: &[&str]) -> Output 
         .args(arguments);
     let mut output = Output::of(&mut command);
     if !prefix.is_empty() {
-        let summary = output
-            .stdout
-            .rfind("covlens: recorded")
-            .expect(&output.stdout);
+        let find = |text| output.stdout.find(text);
+        let summary = find("covlens: warning: not measured").or(find("covlens: recorded"));
+        let summary = summary.expect(&output.stdout);
         output.stdout.truncate(summary);
     }
     output
@@ -42,10 +41,13 @@ fn check_traps(version: &str) {
             &["run", "--"][..],
             &["run", "--"],
             &["run", "--counts", "--"],
+            &["run", "--paths", "--"],
         ] {
             let prefix = [&[crate::support::COVLENS], flags].concat();
             let recorded = transcript(&project, &prefix, &["trap.py"]);
             assert_eq!(recorded, expected, "{path:?} on {version} with {flags:?}");
+            let skipped = project.json("report")["skipped"].to_string();
+            assert!(!skipped.contains("as it is"), "{path:?}: {skipped}");
         }
     }
 }

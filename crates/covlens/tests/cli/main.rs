@@ -19,6 +19,7 @@ mod measuring;
 mod messages;
 mod mirror;
 mod mutate;
+mod paths;
 mod polyglot;
 mod pytest;
 mod report;

@@ -1,12 +1,14 @@
 //! The steps that record the paths of a function.
 
 mod constants;
+mod onlookers;
 mod parts;
 
 use covlens_model::Probe;
-use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{Stmt, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
+
+pub use onlookers::Onlookers;
 
 use super::plan::{Moment, Site, Step};
 use super::walker::Walker;
@@ -21,8 +23,9 @@ impl Walker<'_> {
         let Some(described) = parts::describe(self, body) else {
             return self.outline.skip_paths(paths::TOO_DEEP);
         };
-        let obstacle = self.lists_its_variables(function.range());
-        let obstacle = obstacle.then_some("it lists its own variables");
+        let tokens = self.tokens_from(function.start());
+        let tokens = &tokens[..tokens.partition_point(|it| it.start() < function.end())];
+        let obstacle = self.onlookers.obstacle(&function.name, tokens);
         // A module's variables are no constants, since tests patch them.
         let Some(plan) = paths::plan(&mut self.outline, described, &Constants::new(), obstacle)
         else {
@@ -46,19 +49,5 @@ impl Walker<'_> {
     pub(super) fn path_of_lambda(&mut self, body: TextRange) -> Option<Probe> {
         let line = self.position(body.start()).line;
         paths::plan_expression(&mut self.outline, line)
-    }
-
-    fn lists_its_variables(&self, function: TextRange) -> bool {
-        let tokens = self.tokens_from(function.start());
-        let tokens = &tokens[..tokens.partition_point(|it| it.start() < function.end())];
-        tokens.windows(3).any(|window| {
-            let is_bare_call =
-                (window[1].kind(), window[2].kind()) == (TokenKind::Lpar, TokenKind::Rpar);
-            match self.text_of(window[0].range()) {
-                "f_locals" => true,
-                "locals" | "vars" | "dir" => is_bare_call,
-                _ => false,
-            }
-        })
     }
 }

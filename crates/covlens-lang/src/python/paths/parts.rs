@@ -52,7 +52,7 @@ impl Describer<'_, '_> {
         let last = statements.last().expect("a block is never empty");
         Body {
             parts: self.parts(statements),
-            end: self.site(Moment::After, last),
+            end: self.site(Moment::EndOfBlock, last),
             end_line: self.line(last.end()),
         }
     }

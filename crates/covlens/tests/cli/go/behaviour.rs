@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{project, runs_the_same, tested, tests_at};
+use super::{project, runs_the_same, runs_the_same_with, tested, tests_at};
 use crate::support::repository;
 
 #[test]
@@ -16,6 +16,8 @@ fn trap_programs_print_the_same_with_and_without_probes() {
         runs_the_same(&project, &format!("go run {name}")).exits(0);
         assert_eq!(project.json("report")["skipped"], json!([]), "{name}");
         assert!(!project.lines(name, "covered").is_empty(), "{name}");
+        runs_the_same_with("--paths", &project, &format!("go run {name}"));
+        assert_eq!(project.json("report")["skipped"], json!([]), "{name}");
     }
 }
 
@@ -73,11 +75,13 @@ fn gos_own_coverage_is_unchanged_and_ours_is_still_recorded() {
     let project = tested(&[], "func TestSign(t *testing.T) { Sign(0) }");
     let sign = "package m\nfunc Sign(n int) int {\n\tif n < 0 {\n\t\treturn -1\n\t} else if n > 0 {\n\t\treturn 1\n\t}\n\treturn 0\n}\n";
     project.write("sign.go", sign);
-    for mode in ["set", "atomic"] {
+    for (mode, flags) in [("set", ""), ("atomic", ""), ("set", "--paths")] {
         let command = format!("go test -covermode={mode} -coverprofile=profile");
         project.plain(&command).exits(0);
         let plain = fs::read_to_string(project.root.join("profile")).unwrap();
-        project.covlens(&format!("run -- {command}")).exits(0);
+        project
+            .covlens(&format!("run {flags} -- {command}"))
+            .exits(0);
         let recorded = fs::read_to_string(project.root.join("profile")).unwrap();
         assert_eq!(recorded, plain);
         assert_eq!(project.lines("sign.go", "covered"), [3, 5, 8]);

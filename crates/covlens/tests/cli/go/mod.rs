@@ -75,8 +75,13 @@ fn is_complete(project: &Project) -> bool {
 /// Output and status have to be the same, but for our own lines. Returns the recorded run's.
 #[track_caller]
 fn runs_the_same(project: &Project, command: &str) -> Output {
+    runs_the_same_with("", project, command)
+}
+
+#[track_caller]
+fn runs_the_same_with(flags: &str, project: &Project, command: &str) -> Output {
     let plain = project.plain(command);
-    let mut recorded = project.covlens(&format!("run -- {command}"));
+    let mut recorded = project.covlens(&format!("run {flags} -- {command}"));
     let lines = recorded.stderr.split_inclusive('\n');
     let (ours, theirs): (Vec<_>, Vec<_>) = lines.partition(|it| it.starts_with("covlens: "));
     assert_eq!(theirs.concat(), plain.stderr);

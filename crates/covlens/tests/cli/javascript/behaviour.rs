@@ -20,7 +20,7 @@ fn traps_behave_the_same() {
         for tools in ALL_TOOLS {
             let project = project_on(tools, &[(name, &fs::read_to_string(&path).unwrap())]);
             let expected = project.plain(&format!("node {name}")).exits(0);
-            for flags in ["", "--counts"] {
+            for flags in ["", "--counts", "--paths"] {
                 let recorded = project.covlens(&format!("run {flags} -- node {name}"));
                 assert_eq!(
                     recorded.exits(0).stdout,

@@ -32,9 +32,12 @@ fn ts_jest_finds_the_same_type_errors() {
         ("trap.ts", &trap),
         ("a.test.ts", "import './trap';\nit('test_types', () => {});"),
     ]);
-    project.covlens("run -- jest --preset ts-jest").exits(0);
-    assert!(project.lines("trap.ts", "covered").contains(&10));
-    assert_complete(&project);
+    for flags in ["", "--paths"] {
+        let command = format!("run {flags} -- jest --preset ts-jest");
+        project.covlens(&command).exits(0);
+        assert!(project.lines("trap.ts", "covered").contains(&10));
+        assert_complete(&project);
+    }
 
     project.write("trap.ts", "export const wrong: number = 'text';");
     let output = project.covlens("run -- jest --preset ts-jest");
@@ -173,9 +176,11 @@ fn full_coverage_by_istanbul_in_the_same_run_stays_full() {
         ("lib.js", library),
         ("a.test.js", tests),
     ]);
-    let output = project.covlens("run -- jest --coverage");
-    output.exits(0).says("another coverage tool");
-    assert_eq!(project.tests_at("lib.js:3"), ["test_a"]);
+    for flags in ["", "--paths"] {
+        let output = project.covlens(&format!("run {flags} -- jest --coverage"));
+        output.exits(0).says("another coverage tool");
+        assert_eq!(project.tests_at("lib.js:3"), ["test_a"]);
+    }
 }
 
 #[test]

@@ -49,6 +49,26 @@ function unwrap(node: string | string[]): string {
   return node;
 }
 
+function retried(next: () => string | undefined): string {
+  let found;
+  do found = next();
+  while (found === undefined);
+  return found.trim();
+}
+
+function check(value: 'a' | 'b'): void {
+  if (value === 'a') {
+    fail();
+  }
+}
+
+const shaped = (side: number): Shape => ({ kind: 'box', side: Math.abs(side) });
+function handlers(): Record<string, (n: number) => string> {
+  return { fixed: (n) => n.toFixed(), [retried(() => 'key')]: (n) => `${n}` };
+}
+check('b');
+console.log(shaped(1), handlers());
+
 enum Flag { A = 1, B = A || 2 }
 namespace Space { export const inner = Flag.B ? 'a' : 'b'; }
 declare const notThere: number;

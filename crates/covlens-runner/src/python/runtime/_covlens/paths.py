@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import _ast
 
-from .templates import Templates, placeholder, position_of, probe_at
+from .templates import Templates, is_added, placeholder, position_of, probe_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_JUMPS = (_ast.Return, _ast.Raise, _ast.Break, _ast.Continue)
 _VARIABLE = "@covlens_path"
 # Which `with` has just got to the end of its block.
 _FINISHED_WITH = "@covlens_with"
@@ -59,6 +60,29 @@ def after_operands(jump: Any, step: PathStep) -> list[_ast.stmt]:
         return [*lookups, *step.statements(jump)]
     setattr(jump, fields[-1], step.templates(jump).after(operands[-1]))
     return []
+
+
+def add_at_end(block: list[Any], step: PathStep) -> None:
+    """Goes into the clauses of a last `if`, `match` or `try`, so tracers see no other lines."""
+    blocks = [block]
+    while blocks:
+        block = blocks.pop()
+        last = block[-1]
+        clauses = _last_clauses(last)
+        blocks += clauses
+        if not clauses and not isinstance(last, _JUMPS):
+            block += step.statements(last)
+
+
+def _last_clauses(statement: Any) -> list[list[Any]]:
+    """The blocks of which just one runs right before control goes on, if there are such."""
+    if is_added(statement):
+        return []
+    if isinstance(statement, _ast.If) and statement.orelse:
+        return [statement.body, statement.orelse]
+    if isinstance(statement, _ast.Try) and not statement.finalbody:
+        return [statement.orelse or statement.body, *(it.body for it in statement.handlers)]
+    return [case.body for case in getattr(statement, "cases", ())]
 
 
 def add_resumption(shield: Any, step: PathStep, before: list[Any], after: list[Any]) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import _ast
 
-from .paths import PathStep, add_resumption, after_operands
+from .paths import PathStep, add_at_end, add_resumption, after_operands
 from .templates import Templates, position_of, probe_at
 
 TYPE_CHECKING = False
@@ -37,6 +37,7 @@ def splice(module: _ast.Module, plan: bytes, counts: bool, spare_asserts: bool) 
         steps_by_statement.setdefault((line, column), []).append((name, probe, address))
 
     spared = []
+    block_ends = []
     blocks: list[list[Any]] = [module.body]
     while blocks:
         block = blocks.pop()
@@ -50,9 +51,13 @@ def splice(module: _ast.Module, plan: bytes, counts: bool, spare_asserts: bool) 
             elif operands:
                 _splice_operands(statement, operands, counts)
             spliced += _with_probes(statement, steps, counts)
+            block_ends += [(block, step) for step in steps if step[0] == "path-end"]
         block[:] = spliced
     if steps_by_statement:
         raise PlanMismatchError(f"no statement at {min(steps_by_statement)}")
+    # An inner block ends before the one around it.
+    for block, (_, probe, numbers) in reversed(block_ends):
+        add_at_end(block, PathStep(probe, numbers, counts))
     return spared
 
 

@@ -28,6 +28,10 @@ def position_of(neighbour: Any) -> dict[str, Any]:
     }
 
 
+def is_added(node: Any) -> bool:
+    return bool(node.lineno == node.end_lineno and node.col_offset == node.end_col_offset)
+
+
 def _extent_of(node: Any) -> dict[str, Any]:
     return {name: getattr(node, name) for name in _ast.expr._attributes}
 
