@@ -29,7 +29,9 @@ function complaintOf(parse, text, path) {
 
 function faultOf(path, instrumented) {
   const original = readFileSync(path, 'utf8');
-  if (original.split('\n').length !== instrumented.split('\n').length) {
+  // A file without statements gets its one probe on a new last line.
+  const isOnlyExtended = instrumented.startsWith(original);
+  if (!isOnlyExtended && original.split('\n').length !== instrumented.split('\n').length) {
     return 'the number of lines changed';
   }
   const parsers = /\.[cm]?tsx?$/.test(path) ? PARSERS.slice(-1) : PARSERS;

@@ -178,12 +178,10 @@ impl<'e> Visitor<'e> for Prober<'_, '_> {
             Expr::Lambda(lambda) => self.lambda(lambda),
             Expr::FString(_) | Expr::TString(_) if self.string.is_none() => {
                 let parents = fstrings::parents_in_field_order(expression);
-                if !parents.is_empty() {
-                    let span = self.walker.span(expression.range());
-                    self.string = Some((span, parents.into_iter().zip(0..).collect()));
-                    visitor::walk_expr(self, expression);
-                    self.string = None;
-                }
+                let span = self.walker.span(expression.range());
+                self.string = Some((span, parents.into_iter().zip(0..).collect()));
+                visitor::walk_expr(self, expression);
+                self.string = None;
             }
             _ => {
                 if let (Some(probe), Some(first)) = (shared, syntax::evaluated_first(expression)) {

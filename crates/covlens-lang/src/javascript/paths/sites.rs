@@ -75,7 +75,7 @@ impl Walker<'_> {
                 consequent,
             } => {
                 // An `else` for the branch's own probe may follow this one.
-                self.wrap(consequent, "{".to_owned(), "}");
+                self.wrap_outside(consequent, "{".to_owned(), "}");
                 let closing = format!("else/*istanbul ignore if*/if({steps},false){{}}");
                 self.wrap(statement, String::new(), closing);
             }

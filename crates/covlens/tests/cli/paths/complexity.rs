@@ -17,7 +17,7 @@ def choices(a, b):
     else: return 1 if a else 2
 def loops(a):
     while True:
-        for b in [c for c in a if c]: pass
+        for b in f'{[c for c in a if c]}': pass
 def others(a):
     assert a
     try:

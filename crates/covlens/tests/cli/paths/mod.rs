@@ -1,5 +1,6 @@
 //! Linear code sequences and jumps, and complexity.
 
+mod braces;
 mod complexity;
 mod examples;
 mod leaving_out;
