@@ -10,6 +10,7 @@ mod carrying;
 mod change;
 mod differences;
 mod draft;
+mod duplication;
 mod exporting;
 mod freshness;
 mod history;
@@ -45,6 +46,9 @@ pub use covlens_formats::WrittenFormat;
 pub use covlens_git::prefix as prefix_in_repository;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
+pub use duplication::{
+    ClonePlace, CodeClone, ComparedFile, DuplicatesOptions, Duplication, Limit, Share, duplicates,
+};
 pub use exporting::export;
 pub use freshness::{changed_sources, changed_tests};
 pub use history::{History, history};

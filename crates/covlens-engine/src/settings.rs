@@ -34,6 +34,7 @@ pub struct ThresholdSettings {
     pub ignore: Vec<String>,
     pub total: Option<Percentage>,
     pub changed: Option<Percentage>,
+    pub duplicated: Option<Percentage>,
     pub lenient: Option<bool>,
 }
 
@@ -111,8 +112,12 @@ impl Settings {
             }
             for (number, threshold) in (1..).zip(&settings.thresholds) {
                 ensure!(
-                    threshold.total.or(threshold.changed).is_some(),
-                    "[[threshold]] number {number} needs `total` or `changed`"
+                    threshold
+                        .total
+                        .or(threshold.changed)
+                        .or(threshold.duplicated)
+                        .is_some(),
+                    "[[threshold]] number {number} needs `total`, `changed` or `duplicated`"
                 );
             }
             Ok(settings)

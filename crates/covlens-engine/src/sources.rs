@@ -53,8 +53,13 @@ struct Candidate {
 
 /// `patterns` are files, folders or globs from the root. None means the whole project.
 pub fn select(project: &Project, patterns: &[String]) -> Result<Selection> {
+    select_among(project, patterns, false)
+}
+
+pub fn select_among(project: &Project, patterns: &[String], with_tests: bool) -> Result<Selection> {
     let mut search = Search {
         root: &project.root,
+        with_tests,
         ignored: ignore_rules(&project.settings.ignore)
             .context("cannot use `ignore` in covlens.toml")?,
         unreadable: Vec::new(),
@@ -180,6 +185,7 @@ pub fn own_files(folder: &Path) -> Vec<ProjectPath> {
 
 struct Search<'a> {
     root: &'a Path,
+    with_tests: bool,
     ignored: Gitignore,
     unreadable: Vec<String>,
 }
@@ -258,12 +264,16 @@ impl Search<'_> {
             return None;
         };
         let relative = Path::new(path.as_str());
+        let below_start = ProjectPath::below(start, file)?;
         let is_wanted = glob.is_none_or(|glob| relative.ancestors().any(|it| glob.is_match(it)))
             && !self
                 .ignored
                 .matched_path_or_any_parents(relative, false)
                 .is_ignore()
-            && !language.is_test_or_generated(start, &ProjectPath::below(start, file)?);
+            && match self.with_tests {
+                true => !language.is_built(start, &below_start),
+                false => !language.is_test_or_generated(start, &below_start),
+            };
         is_wanted.then_some((
             path,
             Candidate {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use covlens_analysis::FileCoverage;
-use covlens_model::{FileRecord, ProjectPath, Ratio, Record};
+use covlens_model::{ProjectPath, Ratio, Record};
 use globset::GlobBuilder;
 use rayon::prelude::*;
 
@@ -39,16 +39,17 @@ impl Threshold<'_> {
     }
 }
 
-/// The tables with a limit on the total, and for a change also the others.
+/// The tables with a limit on the total, and for a change also those with one on changed lines.
 pub fn thresholds<'a>(
     project: &'a Project,
     record: &'a Record,
     is_for_change: bool,
 ) -> Result<Vec<Threshold<'a>>> {
     let tables = (1..).zip(&project.settings.thresholds);
-    let tables = tables.filter(|(_, table)| is_for_change || table.total.is_some());
+    let tables = tables
+        .filter(|(_, table)| table.total.is_some() || (is_for_change && table.changed.is_some()));
     let thresholds = tables.map(|(number, table)| {
-        let sources = sources_of(table, &record.files)
+        let sources = sources_of(table, record.files.iter().map(|it| &it.path), "record")
             .with_context(|| format!("cannot use [[threshold]] number {number} in {FILE_NAME}"))?;
         Ok(Threshold {
             paths: &table.paths,
@@ -61,20 +62,21 @@ pub fn thresholds<'a>(
     thresholds.collect()
 }
 
-fn sources_of<'a>(
+/// `owner` says in an error whose sources `all` are.
+pub fn sources_of<'a>(
     table: &ThresholdSettings,
-    files: &'a [FileRecord],
+    all: impl Iterator<Item = &'a ProjectPath> + Clone,
+    owner: &str,
 ) -> Result<HashSet<&'a ProjectPath>> {
-    let all = || files.iter().map(|file| &file.path);
     let mut sources = HashSet::new();
     if table.paths.is_empty() {
-        sources.extend(all());
+        sources.extend(all.clone());
     }
     for pattern in &table.paths {
-        let matching = matching(pattern, all())?;
+        let matching = matching(pattern, all.clone())?;
         ensure!(
             !matching.is_empty(),
-            "`{pattern}` matches no source of the record; give a file, a folder or a glob from the \
+            "`{pattern}` matches no source of the {owner}; give a file, a folder or a glob from the \
              project's root"
         );
         sources.extend(matching);

@@ -13,12 +13,13 @@ mod mutation;
 mod paths;
 mod python;
 pub mod splice;
+mod tokens;
 mod tree;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use covlens_model::{Block, Outline, ProjectPath};
+use covlens_model::{Block, Outline, ProjectPath, Tokens};
 
 pub use mutation::{Edit, Switched};
 
@@ -71,6 +72,9 @@ pub trait Language: Sync {
 
     /// The file's statements, with the same positions as its outline. `None` if it does not parse.
     fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block>;
+
+    /// For finding copies. `Structure` cuts them into phrases.
+    fn tokens(&self, extension: &str, source: &[u8]) -> Result<Tokens, Unreadable>;
 
     /// Whether runners take a file of this name for one that declares tests.
     fn declares_tests(&self, path: &ProjectPath) -> bool;
@@ -182,14 +186,7 @@ pub fn instrument(
     source: &[u8],
     mode: Mode,
 ) -> Instrumented {
-    let result = if source.len() > MAX_SOURCE_BYTES {
-        Err(Unreadable {
-            line: 1,
-            reason: format!("larger than {} MiB", MAX_SOURCE_BYTES >> 20),
-        })
-    } else {
-        language.instrument(extension, source, mode)
-    };
+    let result = check_size(source).and_then(|()| language.instrument(extension, source, mode));
     result.unwrap_or_else(|unreadable| Instrumented {
         outline: Outline::unreadable(unreadable.line, unreadable.reason),
         code: Vec::new(),
@@ -199,4 +196,22 @@ pub fn instrument(
 /// `None` for a file that does not parse, or is past a limit.
 pub fn syntax(language: &dyn Language, extension: &str, source: &[u8]) -> Option<Block> {
     (source.len() <= MAX_SOURCE_BYTES).then(|| language.syntax(extension, source))?
+}
+
+pub fn tokens(
+    language: &dyn Language,
+    extension: &str,
+    source: &[u8],
+) -> Result<Tokens, Unreadable> {
+    check_size(source).and_then(|()| language.tokens(extension, source))
+}
+
+fn check_size(source: &[u8]) -> Result<(), Unreadable> {
+    match source.len() <= MAX_SOURCE_BYTES {
+        true => Ok(()),
+        false => Err(Unreadable {
+            line: 1,
+            reason: format!("larger than {} MiB", MAX_SOURCE_BYTES >> 20),
+        }),
+    }
 }

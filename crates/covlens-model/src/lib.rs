@@ -16,6 +16,7 @@ mod reported;
 mod sketch;
 mod syntax;
 mod test;
+mod tokens;
 
 pub use counts::Counts;
 pub use dependence::{Group, Input, Uses, tidy_groups};
@@ -33,3 +34,4 @@ pub use reported::{MutantStatus, Platform, ReportedMutant, ReportedMutation};
 pub use sketch::{Branch, Code, Sketch, SketchedFunction, Stretch, Way};
 pub use syntax::{Block, Node};
 pub use test::{Frame, Outcome, Test};
+pub use tokens::{Phrase, Token, Tokens};

@@ -49,6 +49,8 @@ enum Command {
     Suspects(commands::suspects::Arguments),
     /// Put small faults into the code, and show those that no test notices
     Mutate(commands::mutate::Arguments),
+    /// Find copied code, also where names and values were changed
+    Duplicates(commands::duplicates::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
     /// Make a record from other tools' reports or from exported records, merging them
@@ -84,6 +86,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Diff(arguments) => commands::diff::execute(&project, &arguments),
         Command::Suspects(arguments) => commands::suspects::execute(&project, arguments),
         Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
+        Command::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),

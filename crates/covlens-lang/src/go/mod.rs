@@ -19,12 +19,13 @@ mod statements;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
 mod walker;
 
 use std::path::Path;
 
-use covlens_model::{Block, ProjectPath};
+use covlens_model::{Block, ProjectPath, Tokens};
 use tree_sitter::{Parser, Tree};
 
 use crate::lines::LineIndex;
@@ -61,6 +62,10 @@ impl Language for Go {
         let (tree, lines) = read(source).ok()?;
         let root = tree.root_node();
         (!root.has_error()).then(|| tree::build(source, &lines, root))
+    }
+
+    fn tokens(&self, _extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
+        tokens::tokens(source)
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

@@ -16,12 +16,13 @@ mod paths;
 mod probes;
 mod statements;
 mod syntax;
+mod tokens;
 mod visit;
 mod walker;
 
 use std::path::Path;
 
-use covlens_model::{Block, ProjectPath};
+use covlens_model::{Block, ProjectPath, Tokens};
 use oxc_allocator::Allocator;
 use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
@@ -64,6 +65,10 @@ impl Language for JavaScript {
             Ok(syntax::tree(text, lines, parsed))
         });
         tree.ok()?
+    }
+
+    fn tokens(&self, extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
+        with_parsed(extension, source, tokens::tokens)
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

@@ -18,13 +18,14 @@ mod paths;
 mod plan;
 mod statements;
 mod syntax;
+mod tokens;
 mod tree;
 mod walker;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use covlens_model::{Block, ProjectPath};
+use covlens_model::{Block, ProjectPath, Tokens};
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::Parsed;
 
@@ -67,6 +68,10 @@ impl Language for Python {
 
     fn has_tests_in_sources(&self) -> bool {
         true
+    }
+
+    fn tokens(&self, _extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
+        tokens::tokens(source)
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

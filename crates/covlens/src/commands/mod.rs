@@ -2,6 +2,7 @@
 
 pub mod affected;
 pub mod diff;
+pub mod duplicates;
 pub mod export;
 pub mod import;
 pub mod instrument;

@@ -7,6 +7,8 @@ pub mod diff_json;
 pub mod diff_markdown;
 pub mod diff_rows;
 pub mod diff_view;
+pub mod duplicates_json;
+pub mod duplicates_view;
 pub mod figures;
 pub mod foreign;
 pub mod functions;

@@ -153,7 +153,10 @@ fn a_threshold_may_be_lenient_on_its_own() {
 fn a_threshold_that_cannot_hold_is_an_error() {
     let project = two_folders();
     let cases = [
-        ("paths = ['core']", "needs `total` or `changed`"),
+        (
+            "paths = ['core']",
+            "needs `total`, `changed` or `duplicated`",
+        ),
         ("total = 101", "from 0 to 100"),
         ("changed = nan", "from 0 to 100"),
         ("changd = 1", "unknown field `changd`"),

@@ -1,0 +1,38 @@
+//! Takes the ends of neighbouring blocks off a match. Many functions end with the same `return`,
+//! and many start with the same kind of head.
+
+use super::corpus::{Corpus, Stretch};
+use super::repeats::Repeat;
+
+/// More phrases than this are no coincidence. Closing brackets do not count.
+const MOST_STRAY_PHRASES: usize = 2;
+
+pub fn trim(corpus: &Corpus, mut repeat: Repeat) -> Repeat {
+    let length = repeat.length;
+    let stretches = || repeat.starts.iter().map(|&it| corpus.stretch(it, length));
+    let at_start = stretches().map(|it| stray(&it, length, |count| count));
+    let at_start = at_start.min().unwrap_or(0);
+    let rest = length - at_start;
+    let at_end = stretches().map(|it| stray(&it, rest, |count| length - count));
+    repeat.length = rest - at_end.min().unwrap_or(0);
+    repeat.starts.iter_mut().for_each(|it| *it += at_start);
+    repeat
+}
+
+/// How many phrases to drop, fewer than `available`, to get to the least nested cut near one end.
+/// `cut` gives the offset of the cut that drops so many.
+fn stray(stretch: &Stretch, available: usize, cut: impl Fn(usize) -> usize) -> usize {
+    let mut best = 0;
+    let mut statements = 0;
+    for count in 1..available {
+        let dropped = cut(count).min(cut(count - 1));
+        statements += usize::from(!stretch.is_punctuation(dropped));
+        if statements > MOST_STRAY_PHRASES {
+            break;
+        }
+        if stretch.depth(cut(count)) < stretch.depth(cut(best)) {
+            best = count;
+        }
+    }
+    best
+}

@@ -1,0 +1,89 @@
+//! Python's tokens, for finding copies.
+
+use std::ops::Range;
+
+use covlens_model::{Token, Tokens};
+use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
+use ruff_python_ast::token::{Token as Lexeme, TokenKind};
+use ruff_python_ast::{Decorator, Stmt};
+use ruff_text_size::Ranged;
+
+use super::{encoding, parse};
+use crate::Unreadable;
+use crate::lines::LineIndex;
+use crate::tokens::Structure;
+
+pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
+    let text = encoding::decode(source)?.0;
+    let lines = LineIndex::new(text.as_bytes());
+    let parsed = parse(&text, &lines)?;
+    let mut structure = Structure::default();
+    structure.visit_body(parsed.suite());
+
+    let mut lexemes = parsed.tokens().iter();
+    let tokens = std::iter::from_fn(|| {
+        let (lexeme, token) = lexemes.find_map(|it| Some((it, shape(it.kind())?)))?;
+        let last = match starts_interpolation(lexeme.kind()) {
+            true => end_of_interpolation(&mut lexemes)?,
+            false => lexeme,
+        };
+        Some((lexeme.start().into()..last.end().into(), token))
+    });
+    Ok(structure.cut(text.as_bytes(), &lines, tokens))
+}
+
+impl StatementVisitor<'_> for Structure {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        self.statement(bytes(statement));
+        for decorator in decorators(statement) {
+            self.statement(bytes(decorator));
+        }
+        match statement {
+            Stmt::Import(_) | Stmt::ImportFrom(_) => self.omit(bytes(statement)),
+            Stmt::Expr(it) if it.value.is_string_literal_expr() => self.omit(bytes(statement)),
+            _ => walk_stmt(self, statement),
+        }
+    }
+}
+
+fn bytes(node: &impl Ranged) -> Range<u32> {
+    node.start().into()..node.end().into()
+}
+
+fn decorators(statement: &Stmt) -> &[Decorator] {
+    match statement {
+        Stmt::FunctionDef(it) => &it.decorator_list,
+        Stmt::ClassDef(it) => &it.decorator_list,
+        _ => &[],
+    }
+}
+
+fn starts_interpolation(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::FStringStart | TokenKind::TStringStart)
+}
+
+/// An f-string is one literal, with all that is nested in it.
+fn end_of_interpolation<'a>(lexemes: &mut impl Iterator<Item = &'a Lexeme>) -> Option<&'a Lexeme> {
+    let mut open = 1;
+    lexemes.find(|it| {
+        open += u32::from(starts_interpolation(it.kind()));
+        open -= u32::from(it.kind().is_interpolated_string_end());
+        open == 0
+    })
+}
+
+fn shape(kind: TokenKind) -> Option<Token> {
+    use TokenKind as Kind;
+    Some(match kind {
+        Kind::Comment | Kind::Newline | Kind::NonLogicalNewline | Kind::Semi => return None,
+        Kind::Indent | Kind::Dedent | Kind::EndOfFile => return None,
+        Kind::Name => Token::Name,
+        Kind::Int | Kind::Float | Kind::Complex | Kind::True | Kind::False => Token::Literal,
+        Kind::String | Kind::FStringStart | Kind::TStringStart | Kind::None => Token::Literal,
+        Kind::Lpar | Kind::Lsqb | Kind::Lbrace => Token::Mark(kind as u16),
+        Kind::Rpar | Kind::Rsqb | Kind::Rbrace => Token::Mark(kind as u16),
+        Kind::Comma | Kind::Colon | Kind::Dot | Kind::Equal => Token::Mark(kind as u16),
+        Kind::Class | Kind::Def | Kind::Pass | Kind::Ellipsis => Token::Mark(kind as u16),
+        _ => Token::Action(kind as u16),
+    })
+}
