@@ -11,7 +11,9 @@ use crate::lines::LineIndex;
 /// What a language's syntax tree says about its tokens, as ranges of bytes in any order.
 #[derive(Default)]
 pub(crate) struct Structure {
-    /// Where statements start (true) and end (false).
+    /// Where phrases part.
+    cuts: Vec<u32>,
+    /// Where definitions start (true) and end (false).
     edges: Vec<(u32, bool)>,
     /// Stretches that stand for one token, or for none.
     replacements: Vec<(Range<u32>, Option<Token>)>,
@@ -19,6 +21,11 @@ pub(crate) struct Structure {
 
 impl Structure {
     pub fn statement(&mut self, bytes: Range<u32>) {
+        self.cuts.extend([bytes.start, bytes.end]);
+    }
+
+    /// A function, a class, or a statement of the top level.
+    pub fn definition(&mut self, bytes: Range<u32>) {
         if !bytes.is_empty() {
             self.edges.extend([(bytes.start, true), (bytes.end, false)]);
         }
@@ -41,10 +48,11 @@ impl Structure {
         lines: &LineIndex,
         tokens: impl IntoIterator<Item = (Range<u32>, Token)>,
     ) -> Tokens {
+        self.cuts.sort_unstable();
         self.edges.sort_unstable();
         self.replacements.sort_by_key(|(bytes, _)| bytes.start);
         let mut replacements = self.replacements.into_iter().peekable();
-        let mut cutter = Cutter::new(text, lines, self.edges);
+        let mut cutter = Cutter::new(text, lines, self.cuts, self.edges);
         let mut replaced_until = 0;
         for (bytes, token) in tokens {
             cutter.result.has_code = true;
@@ -65,6 +73,7 @@ impl Structure {
 struct Cutter<'a> {
     text: &'a [u8],
     lines: &'a LineIndex,
+    cuts: Peekable<vec::IntoIter<u32>>,
     edges: Peekable<vec::IntoIter<(u32, bool)>>,
     depth: u32,
     /// The bytes of the phrase being read, and its depth.
@@ -79,11 +88,12 @@ struct Cutter<'a> {
 }
 
 impl<'a> Cutter<'a> {
-    fn new(text: &'a [u8], lines: &'a LineIndex, edges: Vec<(u32, bool)>) -> Self {
+    fn new(text: &'a [u8], lines: &'a LineIndex, cuts: Vec<u32>, edges: Vec<(u32, bool)>) -> Self {
         let last_byte = (text.len() as u32).checked_sub(1);
         Self {
             text,
             lines,
+            cuts: cuts.into_iter().peekable(),
             edges: edges.into_iter().peekable(),
             depth: 0,
             phrase: None,
@@ -98,11 +108,10 @@ impl<'a> Cutter<'a> {
     }
 
     fn add(&mut self, bytes: Range<u32>, token: Token) {
-        let least_depth = self.cross_edges(bytes.start);
-        if least_depth.is_some() {
+        while self.cuts.next_if(|&cut| cut <= bytes.start).is_some() {
             self.end_phrase();
         }
-        let depth = least_depth.unwrap_or(self.depth);
+        let depth = self.cross_edges(bytes.start);
         self.phrase.get_or_insert((bytes.clone(), depth)).0.end = bytes.end;
 
         let spelling = &self.text[bytes.start as usize..bytes.end as usize];
@@ -111,13 +120,15 @@ impl<'a> Cutter<'a> {
         self.previous = Some((spelling, token));
     }
 
-    /// The fewest statements that were open on the way to `offset`, if any started or ended.
-    fn cross_edges(&mut self, offset: u32) -> Option<u32> {
-        let mut least = None;
+    /// The fewest definitions that are open on the way to `offset`.
+    fn cross_edges(&mut self, offset: u32) -> u32 {
+        let mut least = self.depth;
         while let Some((_, is_start)) = self.edges.next_if(|it| it.0 <= offset) {
-            let outside = self.depth - u32::from(!is_start);
-            self.depth = outside + u32::from(is_start);
-            least = Some(outside.min(least.unwrap_or(outside)));
+            match is_start {
+                true => self.depth += 1,
+                false => self.depth -= 1,
+            }
+            least = least.min(self.depth);
         }
         least
     }

@@ -22,7 +22,7 @@ pub enum Token {
 pub struct Phrase {
     pub first_line: u32,
     pub last_line: u32,
-    /// How many statements are open just before it.
+    /// How many functions, classes and statements of the top level are open just before it.
     pub depth: u32,
     /// Where its part of `Tokens::shapes` ends.
     pub shapes_end: u32,

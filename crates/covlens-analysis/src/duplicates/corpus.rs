@@ -73,6 +73,12 @@ impl Stretch<'_> {
         &self.tokens.phrases[self.range.clone()]
     }
 
+    /// The text of each token of the phrase at `offset`.
+    pub fn words(&self, offset: usize) -> impl Iterator<Item = &[u8]> {
+        let spelling = self.tokens.spelling(self.range.start + offset);
+        spelling.split(|&byte| byte == 0)
+    }
+
     pub fn is_whole_file(&self) -> bool {
         self.range.len() == self.tokens.phrases.len()
     }
@@ -83,7 +89,7 @@ impl Stretch<'_> {
         count(self.range.end) - count(self.range.start)
     }
 
-    /// How many statements are open before the phrase at `offset`, which may be just past the end.
+    /// How many definitions are open before the phrase at `offset`, which may be just past the end.
     pub fn depth(&self, offset: usize) -> u32 {
         let phrase = self.tokens.phrases.get(self.range.start + offset);
         phrase.map_or(0, |it| it.depth)

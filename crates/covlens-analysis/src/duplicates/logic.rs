@@ -5,11 +5,16 @@ use std::collections::HashMap;
 
 use covlens_model::Token;
 
+use super::corpus::Stretch;
+
 /// An operation is a call, an operator or a keyword, with this many tokens on each side.
 const CONTEXT: usize = 2;
 
 /// A long phrase with no more kinds of operation than this is a table.
 const OPERATIONS_IN_A_TABLE: usize = 3;
+
+/// How many phrases are looked at to tell a calculation. It keeps a long table cheap.
+const PHRASES_SAMPLED: usize = 32;
 
 pub struct Logic {
     /// For each shape of phrase, the numbers of its distinct operations.
@@ -49,6 +54,22 @@ impl Logic {
     pub fn is_like_data(&self, shape: u32) -> bool {
         self.operations[shape as usize].len() <= OPERATIONS_IN_A_TABLE
     }
+}
+
+/// Whether at least `wanted` phrases use what the one before them assigned. Rows of a table do not.
+pub fn is_calculation(stretch: &Stretch, wanted: usize) -> bool {
+    let steps = (1..stretch.phrases().len().min(PHRASES_SAMPLED)).filter(|&offset| {
+        let name = assigned_name(stretch.words(offset - 1));
+        name.is_some_and(|name| stretch.words(offset).any(|word| word == name))
+    });
+    steps.count() >= wanted
+}
+
+/// The `a` of `a = 1`, `a += 1` or `let a = 1`.
+fn assigned_name<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> Option<&'a [u8]> {
+    let words = [words.next()?, words.next()?, words.next()?];
+    let assignment = words.windows(2).find(|pair| pair[1].ends_with(b"="))?;
+    Some(assignment[0])
 }
 
 fn operations_in(shape: &[Token]) -> impl Iterator<Item = &[Token]> {

@@ -3,7 +3,7 @@
 use covlens_model::Tokens;
 
 use super::corpus::{Corpus, Stretch};
-use super::logic::Logic;
+use super::logic::{self, Logic};
 use super::repeats::{self, Repeat};
 use super::{DEFAULT_MIN_LINES, trimming};
 
@@ -78,10 +78,8 @@ impl Search<'_> {
         let mut repeat = trimming::trim(self.corpus, repeat);
         let (first, length) = (repeat.starts[0], repeat.length);
         let shapes = &self.shapes[first..first + length];
-        let operations = self.scale().div_ceil(LINES_PER_OPERATION);
-        let has_logic =
-            self.likeness == Likeness::Spelling || self.logic.has_variety(shapes, operations);
-        if !has_logic || !self.has_enough_tokens(first, length) {
+        let is_telling = self.likeness == Likeness::Spelling || self.has_logic(&repeat, shapes);
+        if !is_telling || !self.has_enough_tokens(first, length) {
             return None;
         }
 
@@ -90,6 +88,14 @@ impl Search<'_> {
             place(*later).overlaps(&place(*earlier))
         });
         (repeat.starts.len() > 1 && self.is_long(&repeat, shapes)).then_some(repeat)
+    }
+
+    fn has_logic(&self, repeat: &Repeat, shapes: &[u32]) -> bool {
+        let wanted = self.scale().div_ceil(LINES_PER_OPERATION);
+        let mut stretches =
+            (repeat.starts.iter()).map(|&it| self.corpus.stretch(it, repeat.length));
+        self.logic.has_variety(shapes, wanted)
+            || stretches.all(|it| logic::is_calculation(&it, wanted))
     }
 
     fn scale(&self) -> usize {

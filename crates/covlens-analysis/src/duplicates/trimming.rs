@@ -1,4 +1,4 @@
-//! Takes the ends of neighbouring blocks off a match. Many functions end with the same `return`,
+//! Takes the ends of neighbouring functions off a match. Many functions end with the same `return`,
 //! and many start with the same kind of head.
 
 use super::corpus::{Corpus, Stretch};
@@ -11,7 +11,11 @@ pub fn trim(corpus: &Corpus, mut repeat: Repeat) -> Repeat {
     let length = repeat.length;
     let stretches = || repeat.starts.iter().map(|&it| corpus.stretch(it, length));
     let at_start = stretches().map(|it| stray(&it, length, |count| count));
-    let at_start = at_start.min().unwrap_or(0);
+    let mut at_start = at_start.min().unwrap_or(0);
+    let first = corpus.stretch(repeat.starts[0], length);
+    while at_start + 1 < length && first.is_punctuation(at_start) {
+        at_start += 1;
+    }
     let rest = length - at_start;
     let at_end = stretches().map(|it| stray(&it, rest, |count| length - count));
     repeat.length = rest - at_end.min().unwrap_or(0);

@@ -23,6 +23,9 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
             return false;
         }
 
+        if depth == 1 || kind == "func_literal" {
+            structure.definition(bytes.clone());
+        }
         lists.truncate(depth);
         if lists.last() == Some(&true) {
             structure.statement(bytes.clone());

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use covlens_model::{Token, Tokens};
 use oxc_ast::ast::{
-    ClassElement, Decorator, Directive, Expression, IdentifierName, JSXChild, JSXIdentifier,
-    Statement, TemplateLiteral,
+    ClassElement, Decorator, Directive, Expression, FunctionBody, IdentifierName, JSXChild,
+    JSXIdentifier, Statement, TemplateLiteral,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{Kind, ParserReturn};
@@ -17,6 +17,9 @@ use crate::tokens::Structure;
 
 pub fn tokens(text: &str, lines: &LineIndex, parsed: &ParserReturn) -> Result<Tokens, Unreadable> {
     let mut structure = Structure::default();
+    for statement in &parsed.program.body {
+        structure.definition(bytes(statement.span()));
+    }
     structure.visit_program(&parsed.program);
     let tokens = parsed.tokens.iter();
     let tokens = tokens.filter_map(|it| Some((bytes(it.span()), shape(it.kind())?)));
@@ -41,7 +44,13 @@ impl<'a> Visit<'a> for Structure {
 
     fn visit_class_element(&mut self, it: &ClassElement<'a>) {
         self.statement(bytes(it.span()));
+        self.definition(bytes(it.span()));
         walk::walk_class_element(self, it);
+    }
+
+    fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
+        self.definition(bytes(it.span));
+        walk::walk_function_body(self, it);
     }
 
     fn visit_decorator(&mut self, it: &Decorator<'a>) {
@@ -115,6 +124,8 @@ fn shape(kind: Kind) -> Option<Token> {
     Some(match kind {
         // Text in markup comes from the tree, without the white space around it.
         Kind::Semicolon | Kind::HashbangComment | Kind::Eof | Kind::JSXText => return None,
+        // A function is often copied because it was not exported.
+        Kind::Export => return None,
         Kind::Ident | Kind::PrivateIdentifier | Kind::This | Kind::Super => Token::Name,
         _ if kind.is_contextual_keyword() => Token::Name,
         _ if kind.is_literal() => Token::Literal,
@@ -123,7 +134,7 @@ fn shape(kind: Kind) -> Option<Token> {
         Kind::LParen | Kind::LBrack | Kind::LCurly => Token::Mark(kind as u16),
         Kind::RParen | Kind::RBrack | Kind::RCurly => Token::Mark(kind as u16),
         Kind::Comma | Kind::Colon | Kind::Dot | Kind::Eq => Token::Mark(kind as u16),
-        Kind::Class | Kind::Enum | Kind::Function | Kind::Export => Token::Mark(kind as u16),
+        Kind::Class | Kind::Enum | Kind::Function => Token::Mark(kind as u16),
         _ if kind.is_future_reserved_keyword() => Token::Mark(kind as u16),
         _ => Token::Action(kind as u16),
     })

@@ -18,7 +18,10 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
     let lines = LineIndex::new(text.as_bytes());
     let parsed = parse(&text, &lines)?;
     let mut structure = Structure::default();
-    structure.visit_body(parsed.suite());
+    for statement in parsed.suite() {
+        structure.definition(bytes(statement));
+        structure.visit_stmt(statement);
+    }
 
     let mut lexemes = parsed.tokens().iter();
     let tokens = std::iter::from_fn(|| {
@@ -35,8 +38,9 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
 impl StatementVisitor<'_> for Structure {
     fn visit_stmt(&mut self, statement: &Stmt) {
         self.statement(bytes(statement));
-        for decorator in decorators(statement) {
-            self.statement(bytes(decorator));
+        if let Some(decorators) = decorators(statement) {
+            self.definition(bytes(statement));
+            decorators.iter().for_each(|it| self.statement(bytes(it)));
         }
         match statement {
             Stmt::Import(_) | Stmt::ImportFrom(_) => self.omit(bytes(statement)),
@@ -50,11 +54,12 @@ fn bytes(node: &impl Ranged) -> Range<u32> {
     node.start().into()..node.end().into()
 }
 
-fn decorators(statement: &Stmt) -> &[Decorator] {
+/// `None` unless it defines a function or a class.
+fn decorators(statement: &Stmt) -> Option<&[Decorator]> {
     match statement {
-        Stmt::FunctionDef(it) => &it.decorator_list,
-        Stmt::ClassDef(it) => &it.decorator_list,
-        _ => &[],
+        Stmt::FunctionDef(it) => Some(&it.decorator_list),
+        Stmt::ClassDef(it) => Some(&it.decorator_list),
+        _ => None,
     }
 }
 
