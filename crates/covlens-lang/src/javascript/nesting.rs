@@ -8,6 +8,27 @@ use crate::{MAX_NESTING, STACK_BYTES, Unreadable};
 const STACK_BYTES_PER_TOKEN: usize = 16 << 10;
 const MAX_STACK_BYTES: usize = 16 * STACK_BYTES;
 
+/// A statement may go on over a line break near one of these.
+const JOINING_WORDS: [&str; 17] = [
+    "as",
+    "await",
+    "delete",
+    "do",
+    "else",
+    "extends",
+    "for",
+    "if",
+    "in",
+    "instanceof",
+    "keyof",
+    "new",
+    "satisfies",
+    "typeof",
+    "void",
+    "while",
+    "with",
+];
+
 pub fn too_deep(line: u32) -> Unreadable {
     Unreadable {
         line,
@@ -42,6 +63,8 @@ fn most_open_tokens(source: &[u8]) -> usize {
     let mut open = 0;
     let mut most = 0;
     let mut was_in_word = false;
+    // Where the current line starts, and how many brackets were open there.
+    let mut line_start = (0, 0);
     for (offset, &byte) in source.iter().enumerate() {
         let is_in_word = byte.is_ascii_alphanumeric() || !byte.is_ascii();
         match byte {
@@ -53,6 +76,15 @@ fn most_open_tokens(source: &[u8]) -> usize {
             b';' | b',' if !source[offset + 1..].trim_ascii_start().starts_with(b"else") => {
                 open = open_at_brackets.last().copied().unwrap_or(0);
             }
+            b'\n' => {
+                let (start, brackets) = line_start;
+                if brackets == open_at_brackets.len()
+                    && ends_without_semicolon(&source[start..offset], &source[offset + 1..])
+                {
+                    open = open_at_brackets.last().copied().unwrap_or(0);
+                }
+                line_start = (offset + 1, open_at_brackets.len());
+            }
             _ if byte.is_ascii_whitespace() || (is_in_word && was_in_word) => {}
             _ => open += 1,
         }
@@ -60,4 +92,19 @@ fn most_open_tokens(source: &[u8]) -> usize {
         most = most.max(open);
     }
     most
+}
+
+/// Whether `line` plainly is a whole statement, given the text after it.
+fn ends_without_semicolon(line: &[u8], rest: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    let ends_with_value = |last: &u8| last.is_ascii_alphanumeric() || b")]}'\"`".contains(last);
+    let starts_with_word = |text: &[u8]| text.first().is_some_and(u8::is_ascii_alphabetic);
+    if !starts_with_word(line) || !line.last().is_some_and(ends_with_value) {
+        return false;
+    }
+    let rest = rest.trim_ascii_start();
+    let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric();
+    let mut words = line.split(is_gap).chain(rest.split(is_gap).take(1));
+    starts_with_word(rest)
+        && !words.any(|word| JOINING_WORDS.iter().any(|it| it.as_bytes() == word))
 }
