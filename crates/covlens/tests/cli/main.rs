@@ -9,6 +9,7 @@ mod behaviour;
 mod children;
 mod detection;
 mod diff;
+mod duplicates;
 mod example;
 mod go;
 mod import;
