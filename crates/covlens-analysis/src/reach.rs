@@ -1,6 +1,8 @@
 //! Which tests reached a line.
 
-use covlens_model::{FileRecord, FunctionForm, Hits, Outline, Record, Test};
+use std::collections::BTreeMap;
+
+use covlens_model::{FileRecord, FunctionForm, Hits, Outline, Probe, Record, Test};
 
 pub struct Reach<'a> {
     pub tests: Vec<&'a Test>,
@@ -10,38 +12,12 @@ pub struct Reach<'a> {
 
 /// `None` if no statement stands on the line. Needs a record with each test's hits.
 pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Reach<'a>> {
-    let outline = &*file.outline;
-    let statements = statements_on(outline, line);
+    let statements = statements_on(&file.outline, line);
     if statements.is_empty() {
         return None;
     }
-    let own = statements
-        .iter()
-        .map(|&it| outline.statements[it as usize].probe);
-    let inline_functions = outline.functions.iter().filter(|function| {
-        function.form == FunctionForm::Expression
-            && function
-                .statement
-                .is_some_and(|it| statements.contains(&it))
-    });
-    // A test that resumes a generator may take a loop's decision without having reached the loop.
-    // A report may name the tests for lines alone.
-    let decisions = outline
-        .decisions
-        .iter()
-        .filter(|_| !file.outline.is_sketch());
-    let decisions = decisions.filter(|decision| {
-        decision
-            .statement
-            .is_some_and(|it| statements.contains(&it))
-    });
-    let arms = decisions
-        .flat_map(|decision| &decision.arms)
-        .map(|arm| arm.probe);
-    let probes = own
-        .chain(arms)
-        .chain(inline_functions.map(|function| function.probe));
-    let slots: Hits = probes.map(|probe| file.first_slot + probe).collect();
+    let probes = probes_of_statements(file).filter(|(it, _)| statements.contains(it));
+    let slots: Hits = probes.map(|(_, probe)| file.first_slot + probe).collect();
 
     let tests = record.tests.iter();
     Some(Reach {
@@ -50,6 +26,32 @@ pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Rea
             .collect(),
         outside: !record.outside.is_disjoint(&slots),
     })
+}
+
+/// For each line on which a statement starts, the probes that show a test to have reached it.
+pub fn probes_by_line(file: &FileRecord) -> BTreeMap<u32, Vec<Probe>> {
+    let mut by_line: BTreeMap<u32, Vec<Probe>> = BTreeMap::new();
+    for (statement, probe) in probes_of_statements(file) {
+        let line = file.outline.statements[statement as usize].line;
+        by_line.entry(line).or_default().push(probe);
+    }
+    by_line
+}
+
+/// Each with the index of its statement.
+fn probes_of_statements(file: &FileRecord) -> impl Iterator<Item = (u32, Probe)> {
+    let outline = &*file.outline;
+    let own = (0..).zip(outline.statements.iter().map(|it| it.probe));
+    let inline_functions = (outline.functions.iter())
+        .filter(|it| it.form == FunctionForm::Expression)
+        .filter_map(|it| Some((it.statement?, it.probe)));
+    // A test that resumes a generator may take a loop's decision without having reached the loop.
+    // A report may name the tests for lines alone.
+    let arms = (outline.decisions.iter())
+        .filter(|_| !file.outline.is_sketch())
+        .filter_map(|it| Some((it.statement?, &it.arms)))
+        .flat_map(|(statement, arms)| arms.iter().map(move |it| (statement, it.probe)));
+    own.chain(inline_functions).chain(arms)
 }
 
 /// The statements that start on the line, or else the innermost one that runs over it.

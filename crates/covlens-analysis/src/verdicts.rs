@@ -53,6 +53,7 @@ pub(crate) fn merged(records: &[Record]) -> Option<Mutation> {
     let all = || records.iter().filter_map(|it| it.mutation.as_ref());
     Some(Mutation {
         mutants,
+        is_of_all_sources: all().all(|it| it.is_of_all_sources),
         shards,
         excused: all().flat_map(|it| it.excused.clone()).collect(),
         slack: all().map(|it| it.slack).min()?,

@@ -18,6 +18,7 @@ fn outline(granularity: Granularity, lines: &[u32]) -> Outline {
         line: 1,
         span,
         statement: None,
+        forks: 0,
         probe: 0,
     };
     let statements = (1..).zip(lines).map(|(probe, &line)| Statement {

@@ -8,6 +8,7 @@ mod base_record;
 mod cache;
 mod carrying;
 mod change;
+mod dashboard;
 mod differences;
 mod draft;
 mod duplication;
@@ -46,6 +47,7 @@ pub use covlens_formats::WrittenFormat;
 pub use covlens_git::prefix as prefix_in_repository;
 pub use covlens_runner::act_as_shim;
 pub use covlens_store::TestHits;
+pub use dashboard::{Dashboard, DashboardOptions, dashboard, dashboard_record};
 pub use duplication::{
     ClonePlace, CodeClone, ComparedFile, DuplicatesOptions, Duplication, Limit, Share, duplicates,
 };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use covlens_model::Suite;
+use covlens_model::{Mutation, Record, Suite};
 
 /// Stands for the project's root in a test's id, which must be given back exactly.
 const ROOT_IN_ID: &str = "\u{1}root\u{1}";
@@ -62,4 +62,19 @@ pub fn suite(root: &Path, suite: &Suite) -> Suite {
             .collect(),
         ..suite.clone()
     }
+}
+
+/// For pages that are published, and so should tell nothing of this machine.
+pub fn make_public(record: &mut Record, mutation: Option<&mut Mutation>) {
+    let publish = |id: &mut String| *id = id.replace(ROOT_IN_ID, ".");
+    record.tests.iter_mut().for_each(|it| publish(&mut it.id));
+    let Some(mutation) = mutation else { return };
+    let witnesses = mutation
+        .mutants
+        .iter_mut()
+        .filter_map(|it| it.verdict.witness_mut());
+    witnesses.for_each(|it| publish(&mut it.id));
+    let mut excused = Vec::from_iter(std::mem::take(&mut mutation.excused));
+    excused.iter_mut().for_each(|it| publish(&mut it.id));
+    mutation.excused.extend(excused);
 }

@@ -14,6 +14,6 @@ mod syntax;
 mod write;
 
 pub use format::{Format, Kind, formats, read};
-pub use history::{Snapshot, read_snapshot};
+pub use history::{Snapshot, read_snapshot, snapshot_name, write_snapshot};
 pub use report::{Context, MutatedFile, Part, PathStyle, Report, ReportedPath, TestResult};
 pub use write::{Subject, WrittenFormat, write};

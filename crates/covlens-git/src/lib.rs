@@ -58,3 +58,9 @@ pub fn commit_time(dir: &Path, commit: &str) -> Option<u64> {
     ];
     program::text(dir, &arguments).ok()?.parse().ok()
 }
+
+/// How many commits lead up to this one, as far as the clone has them.
+pub fn ancestor_count(dir: &Path, commit: &str) -> Option<u64> {
+    let count = program::text(dir, &["rev-list", "--count", commit, "--"]).ok()?;
+    count.parse::<u64>().ok()?.checked_sub(1)
+}

@@ -4,6 +4,7 @@
 
 mod builder;
 mod go;
+pub mod highlighting;
 mod javascript;
 mod keepers;
 mod lazy_fields;
@@ -42,6 +43,8 @@ pub trait Language: Sync {
     fn name(&self) -> &'static str;
 
     fn extensions(&self) -> &'static [&'static str];
+
+    fn lexicon(&self) -> &'static highlighting::Lexicon;
 
     /// A word in the `#!` line of a script that has no extension.
     fn interpreter(&self) -> Option<&'static str>;

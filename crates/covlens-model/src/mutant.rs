@@ -111,6 +111,13 @@ impl Verdict {
             _ => None,
         }
     }
+
+    pub fn witness_mut(&mut self) -> Option<&mut TestName> {
+        match self {
+            Self::Killed { killer: test, .. } | Self::TimedOut { test, .. } => test.as_mut(),
+            _ => None,
+        }
+    }
 }
 
 /// Stands for all occurrences of the id, since no runner can pick one of them.
@@ -125,11 +132,22 @@ pub struct TestName {
 pub struct Mutation {
     /// Sorted by path and place.
     pub mutants: Vec<Mutant>,
+    /// Whether all sources were asked for, and not some files or lines.
+    pub is_of_all_sources: bool,
     pub shards: Option<Shards>,
     /// The tests that could kill nothing.
     pub excused: BTreeSet<TestName>,
     /// How much longer than a few times its usual duration a test was given, at least.
     pub slack: Duration,
+}
+
+impl Mutation {
+    /// Whether its score is that of the whole project.
+    pub fn is_whole(&self) -> bool {
+        self.is_of_all_sources
+            && self.shards.iter().all(|it| it.missing().next().is_none())
+            && self.mutants.iter().all(|it| it.verdict != Verdict::Pending)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -74,6 +74,32 @@ pub enum MutantStatus {
 }
 
 impl MutantStatus {
+    /// In the order that they are shown.
+    pub const ALL: [Self; 8] = [
+        Self::Killed,
+        Self::Timeout,
+        Self::Survived,
+        Self::NoCoverage,
+        Self::CompileError,
+        Self::RuntimeError,
+        Self::Ignored,
+        Self::Pending,
+    ];
+
+    /// As `mutate` calls its own verdicts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Killed => "killed",
+            Self::Timeout => "timed out",
+            Self::Survived => "survived",
+            Self::NoCoverage => "not covered",
+            Self::CompileError => "did not compile",
+            Self::RuntimeError => "failed to run",
+            Self::Ignored => "skipped",
+            Self::Pending => "pending",
+        }
+    }
+
     /// `None` if it does not count.
     pub fn is_detected(self) -> Option<bool> {
         (self >= Self::NoCoverage).then_some(self >= Self::Timeout)

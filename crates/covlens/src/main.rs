@@ -51,6 +51,8 @@ enum Command {
     Mutate(commands::mutate::Arguments),
     /// Find copied code, also where names and values were changed
     Duplicates(commands::duplicates::Arguments),
+    /// Build a static site that shows how good the tests are
+    Dashboard(commands::dashboard::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
     /// Make a record from other tools' reports or from exported records, merging them
@@ -87,6 +89,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Suspects(arguments) => commands::suspects::execute(&project, arguments),
         Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
         Command::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
+        Command::Dashboard(arguments) => commands::dashboard::execute(&project, arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),

@@ -9,6 +9,12 @@ module.exports = [
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
   {
+    files: ['**/covlens-site/assets/*.js'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  // These hand functions to the page.
+  { files: ['**/dashboard/browser/*', 'bench/*.cjs'], languageOptions: { globals: globals.browser } },
+  {
     // Traps break the rules on purpose, and only have to parse.
     ignores: [TRAPS],
     rules: { ...configs.recommended.rules, eqeqeq: 'error', 'prefer-const': 'error' },

@@ -11,15 +11,15 @@ use super::ComparedFile;
 use crate::Project;
 
 pub struct KnownCoverage<'a> {
-    record: Option<Record>,
+    record: Option<&'a Record>,
     files: &'a [ComparedFile],
     lines: HashMap<usize, Option<Vec<Line>>>,
 }
 
 impl<'a> KnownCoverage<'a> {
-    pub fn of(project: &Project, files: &'a [ComparedFile]) -> Self {
+    pub fn of(record: Option<&'a Record>, files: &'a [ComparedFile]) -> Self {
         Self {
-            record: trusted_record(project),
+            record,
             files,
             lines: HashMap::new(),
         }
@@ -27,7 +27,7 @@ impl<'a> KnownCoverage<'a> {
 
     /// `None` if the file was not measured as it is now, or no statement starts there.
     pub fn at(&mut self, place: &Place) -> Option<Ratio> {
-        let record = self.record.as_ref()?;
+        let record = self.record?;
         let measure = || measured_lines(record, &self.files[place.file]);
         let lines = self
             .lines
@@ -43,17 +43,26 @@ impl<'a> KnownCoverage<'a> {
     }
 }
 
+pub fn current_record(project: &Project) -> Option<Record> {
+    let record = project.current_record_if_any(TestHits::Leave);
+    record.unwrap_or_else(|error| left_out(project, &format!("{error:#}")))
+}
+
 /// A record that may lack hits would call tested code untested.
-fn trusted_record(project: &Project) -> Option<Record> {
-    let problem = match project.current_record_if_any(TestHits::Leave) {
-        Ok(None) => return None,
-        Ok(Some(record)) if !record.is_complete() => "the record is incomplete".to_owned(),
-        Ok(Some(record)) if record.tests.iter().any(|test| test.owed.is_some()) => {
-            "some tests have not run since a change that affects them".to_owned()
-        }
-        Ok(record) => return record,
-        Err(error) => format!("{error:#}"),
-    };
+pub fn trusted<'r>(project: &Project, record: &'r Record) -> Option<&'r Record> {
+    if !record.is_complete() {
+        return left_out(project, "the record is incomplete");
+    }
+    if record.tests.iter().any(|test| test.owed.is_some()) {
+        return left_out(
+            project,
+            "some tests have not run since a change that affects them",
+        );
+    }
+    Some(record)
+}
+
+fn left_out<T>(project: &Project, problem: &str) -> Option<T> {
     project.warn(format!("the coverage of copies is left out: {problem}"));
     None
 }

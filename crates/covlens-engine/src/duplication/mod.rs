@@ -6,13 +6,14 @@ mod limits;
 
 use anyhow::Result;
 use covlens_analysis::duplicates::{self, Document};
-use covlens_model::{ContentHash, ProjectPath, Ratio, Skipped};
+use covlens_model::{ContentHash, ProjectPath, Ratio, Record, Skipped};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::sources::{self, Source};
 use crate::{Progress, Project};
 use coverage::KnownCoverage;
+pub(crate) use coverage::trusted;
 pub use limits::Limit;
 
 pub struct DuplicatesOptions {
@@ -106,21 +107,37 @@ pub fn duplicates(
         project.warn(format!("`{pattern}` matches no source file"));
     }
 
-    progress.begin("Reading", selection.sources.len());
+    let record = coverage::current_record(project);
+    let trusted = record.as_ref().and_then(|it| trusted(project, it));
+    let mut found = compare(selection.sources, options.min_lines, trusted, progress)?;
+    if options.paths.is_empty() && !options.with_tests {
+        found.limits = limits::configured(project, &found.files)?;
+    }
+    Ok(found)
+}
+
+/// The `record` tells how well each copy is tested.
+pub(crate) fn compare(
+    sources: Vec<Source>,
+    min_lines: u32,
+    record: Option<&Record>,
+    progress: &dyn Progress,
+) -> Result<Duplication> {
+    progress.begin("Reading", sources.len());
     let (read, skipped): (Vec<_>, Vec<_>) = sources::parsing(|| {
-        let results = selection.sources.into_par_iter().map(read);
+        let results = sources.into_par_iter().map(read);
         (results.inspect(|_| progress.step())).partition_map(|it| it)
     })?;
     progress.end();
 
     let (mut files, documents): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    let found = duplicates::find(&documents, options.min_lines);
+    let found = duplicates::find(&documents, min_lines);
     let counts = duplicates::duplicated_lines(&found, files.len());
     for (file, count) in files.iter_mut().zip(counts) {
         file.duplicated_lines = count;
     }
 
-    let mut coverage = KnownCoverage::of(project, &files);
+    let mut coverage = KnownCoverage::of(record, &files);
     let clones = found.iter().map(|clone| CodeClone {
         lines: clone.lines(),
         places: Vec::from_iter(clone.places.iter().map(|place| ClonePlace {
@@ -132,10 +149,7 @@ pub fn duplicates(
     });
     Ok(Duplication {
         clones: clones.collect(),
-        limits: match options.paths.is_empty() && !options.with_tests {
-            true => limits::configured(project, &files)?,
-            false => Vec::new(),
-        },
+        limits: Vec::new(),
         files,
         skipped,
     })

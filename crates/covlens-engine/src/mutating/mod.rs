@@ -4,6 +4,7 @@ mod choice;
 pub mod excuses;
 pub mod inventory;
 mod journal;
+mod lasting;
 mod leftovers;
 mod patch;
 mod reuse;
@@ -21,6 +22,7 @@ use covlens_store::{Sources, TestHits};
 
 pub use choice::Shard;
 pub use excuses::Excuse;
+pub use lasting::lasting_mutation;
 pub use patch::patch;
 
 use crate::differences::load_texts;
@@ -42,6 +44,8 @@ pub struct MutateOptions {
     pub slack: Duration,
     /// Takes no verdict from an earlier run.
     pub afresh: bool,
+    /// For a record that was just made. Otherwise its failing tests would run again first.
+    pub takes_record_as_it_is: bool,
 }
 
 pub struct Mutated {
@@ -80,7 +84,13 @@ pub fn mutate(
     let mut choice = Choice::of(project, options)?;
     let _only_run = lock(project, progress)?;
     let mut warnings = BTreeSet::new();
-    let mut record = fresh_record(project, progress, &mut warnings)?;
+    let mut record = match options.takes_record_as_it_is {
+        true => project.current_record_as_stored(TestHits::Load)?,
+        false => fresh_record(project, progress, &mut warnings)?,
+    };
+    if let Some(gap) = record.gaps.first() {
+        bail!("mutants cannot be judged by an incomplete record: {gap}");
+    }
     let is_stopping = covlens_runner::stop_flag()?;
     let mut texts = Sources::new();
     load_texts(project, record.texts(), &mut texts)?;
@@ -105,6 +115,7 @@ pub fn mutate(
     let store = |record: &mut Record, inventory: &Inventory, excused: &Excused| {
         record.mutation = Some(Mutation {
             mutants: inventory.worth_keeping(&wanted),
+            is_of_all_sources: options.paths.is_empty() && !options.only_changed,
             shards: shards.clone(),
             excused: excused.keys().cloned().collect(),
             slack: options.slack,
@@ -170,17 +181,13 @@ fn fresh_record(
         ..AffectedOptions::default()
     };
     progress.announce("bringing the record up to date");
-    let record = match run_affected(project, &options, progress)? {
+    match run_affected(project, &options, progress)? {
         Some(recorded) => {
             warnings.extend(recorded.warnings);
-            recorded.record
+            Ok(recorded.record)
         }
-        None => project.current_record_as_stored(TestHits::Load)?,
-    };
-    if let Some(gap) = record.gaps.first() {
-        bail!("mutants cannot be judged by an incomplete record: {gap}");
+        None => project.current_record_as_stored(TestHits::Load),
     }
-    Ok(record)
 }
 
 fn as_shown(
@@ -201,13 +208,7 @@ fn as_shown(
                 mutants: Vec::new(),
             });
         let mut mutant = entry.mutant.clone();
-        if let Verdict::Killed {
-            killer: Some(name), ..
-        }
-        | Verdict::TimedOut {
-            test: Some(name), ..
-        } = &mut mutant.verdict
-        {
+        if let Some(name) = mutant.verdict.witness_mut() {
             name.id = portable::local_test_id(&project.root, &name.id);
         }
         let tests = reaching.entry(&entry.site);

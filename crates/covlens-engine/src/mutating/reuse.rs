@@ -78,6 +78,10 @@ impl Earlier {
         self.mutants.values().map(|mutant| &mutant.path)
     }
 
+    pub fn has(&self, id: MutantId) -> bool {
+        self.mutants.contains_key(&id)
+    }
+
     pub fn witness_of(&self, id: MutantId) -> Option<&TestName> {
         self.mutants.get(&id)?.verdict.witness()
     }

@@ -68,3 +68,10 @@ fn named(settings: &Settings, name: &str) -> Result<Locator> {
     };
     Ok(locator)
 }
+
+/// The built-in ones and the user's own, each with its name.
+pub fn all(settings: &Settings) -> Result<Vec<(String, Locator)>> {
+    let built_in = LOCATORS.map(|(name, _)| name).into_iter();
+    let names = built_in.chain(settings.locators.keys().map(String::as_str));
+    (names.map(|name| Ok((name.to_owned(), named(settings, name)?)))).collect()
+}

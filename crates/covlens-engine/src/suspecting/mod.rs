@@ -3,7 +3,7 @@
 mod deep;
 mod evidence;
 mod history;
-mod locators;
+pub mod locators;
 mod suspected_code;
 
 use std::collections::{BTreeSet, HashMap};
@@ -27,11 +27,15 @@ pub struct SuspectsOptions {
     pub level: Level,
     pub top: usize,
     pub depth: Option<Depth>,
+    /// Whether the findings will be put to other locators, which may need more clues.
+    pub will_ask_again: bool,
 }
 
 pub struct Findings<'a> {
     pub case: &'a Case<'a>,
     pub rankings: Rankings<'a>,
+    /// For further questions.
+    pub(crate) inquiry: &'a Inquiry<'a>,
     /// As the user knows them.
     pub locators: Vec<String>,
     /// The texts of all files with suspects.
@@ -61,7 +65,8 @@ pub fn with_suspects<T>(
         test_code,
         changed: Default::default(),
     };
-    if !case.failing.is_empty() && (chosen.weighs_clues() || options.depth.is_some()) {
+    let weighs_clues = chosen.weighs_clues() || options.depth.is_some() || options.will_ask_again;
+    if !case.failing.is_empty() && weighs_clues {
         history::note_changes(project, &mut case)?;
     }
     let texts = texts_of(project, &case)?;
@@ -91,6 +96,7 @@ pub fn with_suspects<T>(
     show(&Findings {
         case: &case,
         rankings: inquiry.rank(&question, effects),
+        inquiry: &inquiry,
         locators: chosen.names,
         texts: &texts,
         deep: deep.as_ref(),

@@ -28,8 +28,17 @@ use std::path::Path;
 use covlens_model::{Block, ProjectPath, Tokens};
 use tree_sitter::{Parser, Tree};
 
+use crate::highlighting::Lexicon;
 use crate::lines::LineIndex;
 use crate::{Edit, Instrumented, Language, MAX_NESTING, Mode, Switched, Unreadable};
+
+static LEXICON: Lexicon = Lexicon {
+    keywords: "break case chan const continue default defer else fallthrough false for func go goto \
+               if import interface iota map nil package range return select struct switch true \
+               type var",
+    long_quotes: &["`"],
+    ..Lexicon::C_LIKE
+};
 
 pub(crate) struct Go;
 
@@ -40,6 +49,10 @@ impl Language for Go {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["go"]
+    }
+
+    fn lexicon(&self) -> &'static Lexicon {
+        &LEXICON
     }
 
     fn interpreter(&self) -> Option<&'static str> {

@@ -28,8 +28,20 @@ use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
+use crate::highlighting::Lexicon;
 use crate::lines::LineIndex;
 use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable};
+
+static LEXICON: Lexicon = Lexicon {
+    keywords: "abstract as async await break case catch class const continue debugger declare \
+               default delete do else enum export extends false finally for from function if \
+               implements import in instanceof interface keyof let namespace new null of private \
+               protected public readonly return satisfies static super switch this throw true try \
+               type typeof undefined var void while with yield",
+    long_quotes: &["`"],
+    has_patterns_in_slashes: true,
+    ..Lexicon::C_LIKE
+};
 
 pub(crate) struct JavaScript;
 
@@ -40,6 +52,10 @@ impl Language for JavaScript {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx"]
+    }
+
+    fn lexicon(&self) -> &'static Lexicon {
+        &LEXICON
     }
 
     fn interpreter(&self) -> Option<&'static str> {

@@ -29,8 +29,17 @@ use covlens_model::{Block, ProjectPath, Tokens};
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::Parsed;
 
+use crate::highlighting::Lexicon;
 use crate::lines::LineIndex;
 use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable};
+
+static LEXICON: Lexicon = Lexicon {
+    keywords: "False None True and as assert async await break case class continue def del elif \
+               else except finally for from global if import in is lambda match nonlocal not or \
+               pass raise return try while with yield",
+    long_quotes: &["\"\"\"", "'''"],
+    ..Lexicon::SHELL_LIKE
+};
 
 pub(crate) struct Python;
 
@@ -41,6 +50,10 @@ impl Language for Python {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["py"]
+    }
+
+    fn lexicon(&self) -> &'static Lexicon {
+        &LEXICON
     }
 
     fn interpreter(&self) -> Option<&'static str> {

@@ -1,6 +1,7 @@
 //! One file per command. Each returns the exit status.
 
 pub mod affected;
+pub mod dashboard;
 pub mod diff;
 pub mod duplicates;
 pub mod export;

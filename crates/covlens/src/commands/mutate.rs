@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use covlens_engine::{ImportedMutants, MutateOptions, Mutated, Project, Shard};
 use covlens_model::{MutantStatus, Ratio, Record, ReportedMutation};
 
-use super::trials::{EXIT_INTERRUPTED, Jobs, parse_seconds};
+use super::trials::{DEFAULT_SLACK, EXIT_INTERRUPTED, Jobs, parse_seconds};
 use crate::EXIT_GATE;
 use crate::answer::{self, Standing};
 use crate::gates::parse_percentage;
@@ -43,7 +43,7 @@ pub struct Arguments {
     fail_under: Option<f64>,
 
     /// How much longer than four times its usual duration a test may take
-    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = DEFAULT_SLACK, value_parser = parse_seconds)]
     timeout: Duration,
 
     /// Try every mutant again, even if its last verdict still holds
@@ -82,6 +82,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         jobs: arguments.jobs.count()?,
         slack: arguments.timeout,
         afresh: arguments.afresh,
+        takes_record_as_it_is: false,
     };
     let mutated = covlens_engine::mutate(project, &options, &ProgressBar::default())?;
     for warning in mutants::warnings(&mutated) {

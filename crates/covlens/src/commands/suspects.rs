@@ -89,6 +89,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         },
         top: arguments.top.map_or(usual_top, NonZeroUsize::get),
         depth: arguments.deep.then_some(depth),
+        will_ask_again: false,
     };
     let record = project.current_record(TestHits::Load)?;
     let standing = Standing::check(project, &record)?;

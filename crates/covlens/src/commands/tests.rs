@@ -7,7 +7,7 @@ use covlens_model::Record;
 use serde_json::{Value, json};
 
 use crate::answer::{self, Standing};
-use crate::output::{source_view, terminal, test_list};
+use crate::output::{terminal, test_list};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -89,7 +89,8 @@ fn reach<'a>(project: &Project, record: &'a Record, place: &Place) -> Result<Rea
     answer::warn_of_skipped(&skipped);
     let Some(reach) = covlens_analysis::reach(record, file, place.line) else {
         if let Some(hash) = file.source {
-            let count = source_view::lines(file, &project.recorded_source(hash)?).len();
+            let count =
+                covlens_analysis::source_text::lines(file, &project.recorded_source(hash)?).len();
             ensure!(
                 place.line as usize <= count,
                 "there is no {name}: the file has {count} lines"

@@ -8,6 +8,8 @@ use anyhow::{Result, ensure};
 
 /// What a shell reports for a program that Ctrl-C has ended.
 pub const EXIT_INTERRUPTED: u8 = 130;
+/// In seconds: how much longer than a few times its usual duration a test may take.
+pub const DEFAULT_SLACK: &str = "3";
 const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Args)]

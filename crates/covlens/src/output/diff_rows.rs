@@ -1,7 +1,9 @@
 //! Lays a file's change out as the rows of a unified diff.
 
+use covlens_analysis::source_text;
+
 use super::diff::{FileDiff, Verdict};
-use super::source_view;
+
 use super::terminal::inert;
 
 const CONTEXT_ROWS: usize = 2;
@@ -54,8 +56,8 @@ pub fn stretches(file: &FileDiff, is_wanted: impl Fn(&Row) -> bool) -> Vec<Vec<R
 }
 
 fn all_rows(file: &FileDiff) -> Vec<Row> {
-    let old = source_view::lines(file.coverage.file, &file.change.old_text);
-    let new = source_view::lines(file.coverage.file, &file.change.new_text);
+    let old = source_text::lines(file.coverage.file, &file.change.old_text);
+    let new = source_text::lines(file.coverage.file, &file.change.new_text);
     let notes = file.notes();
     let text_of =
         |lines: &[String], number: u32| lines.get(number as usize - 1).cloned().unwrap_or_default();

@@ -1,12 +1,12 @@
 //! Functions with their coverage, complexity and missed paths, as text.
 
-use covlens_analysis::FunctionFigures;
+use covlens_analysis::{FunctionFigures, words};
 use covlens_model::{CodePath, Flow, Totals};
 
+use super::figures;
 use super::report::{FileReport, ListedFunction};
 use super::table::{Align, Table};
 use super::terminal::{FAINT, STRONG, inert, styled};
-use super::{figures, path_words};
 
 const PATHS_SHOWN_PER_FUNCTION: usize = 25;
 
@@ -86,7 +86,7 @@ fn missed_paths_of(file: &FileReport, figures: &FunctionFigures) -> Option<Strin
     let shown = &missed[..count.min(PATHS_SHOWN_PER_FUNCTION)];
     let width = shown.iter().map(|it| ends(flow, it).len()).max()?;
     for path in shown {
-        let (ends, words) = (ends(flow, path), path_words::describe(flow, path));
+        let (ends, words) = (ends(flow, path), words::paths::describe(flow, path));
         text += &format!("    {ends:width$}  {words}\n");
     }
     if count > shown.len() {

@@ -9,21 +9,14 @@ use super::figures;
 use super::mutants_view::shortened;
 use super::terminal::{BAD, FAINT, GOOD, STRONG, inert, styled};
 
-/// With the names that `mutate` gives its own verdicts.
-const STATUSES: [(MutantStatus, &str); 8] = [
-    (MutantStatus::Killed, "killed"),
-    (MutantStatus::Timeout, "timed out"),
-    (MutantStatus::Survived, "survived"),
-    (MutantStatus::NoCoverage, "not covered"),
-    (MutantStatus::CompileError, "did not compile"),
-    (MutantStatus::RuntimeError, "failed to run"),
-    (MutantStatus::Ignored, "skipped"),
-    (MutantStatus::Pending, "pending"),
-];
-
 fn counts(files: &[&ReportedMutation]) -> [(&'static str, usize); 8] {
     let all = || files.iter().flat_map(|file| &file.mutants);
-    STATUSES.map(|(status, name)| (name, all().filter(|it| it.status == status).count()))
+    MutantStatus::ALL.map(|status| {
+        (
+            status.name(),
+            all().filter(|it| it.status == status).count(),
+        )
+    })
 }
 
 /// The `score`, and the `totals` by verdict.

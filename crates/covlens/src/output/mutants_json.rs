@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use covlens_analysis::source_text::Lines;
 use covlens_engine::{Mutated, MutatedFile, Tried};
 use covlens_model::{Position, Record, Verdict};
 use serde_json::{Map, Value, json};
 
-use super::mutants::{self, Lines, Tally};
+use super::mutants::{self, Tally};
 
 pub fn fields(mutated: &Mutated) -> Value {
     let ids = TestIds::of(&mutated.record);

@@ -1,10 +1,12 @@
 //! Mutation results for the terminal: each survivor as a small diff, then the figures.
 
+use covlens_analysis::source_text::Lines;
+use covlens_analysis::words::mutants::hint;
 use covlens_engine::{Mutated, Tried};
 use covlens_model::{Record, Verdict};
 
 use super::figures;
-use super::mutants::{self, Lines, Tally};
+use super::mutants::Tally;
 use super::terminal::{BAD, FAINT, GOOD, STRONG, inert, styled};
 
 const TESTS_SHOWN: usize = 3;
@@ -47,7 +49,7 @@ fn survivor(tried: &Tried, lines: &Lines, record: &Record) -> Vec<String> {
     )];
     rows.extend(edit_rows(&old, &new));
     rows.push(format!("  reached by: {}", reached_by(tried, record)));
-    rows.push(format!("  hint: {}", mutants::hint(mutant.mutator)));
+    rows.push(format!("  hint: {}", hint(mutant.mutator)));
     rows
 }
 

@@ -1,9 +1,9 @@
-use covlens_analysis::{FileCoverage, FunctionFigures, LineState};
+use covlens_analysis::{FileCoverage, FunctionFigures, LineState, words};
 use serde_json::{Value, json};
 
+use super::imported_mutants;
 use super::labels::LabelReport;
 use super::report::{FileReport, Report};
-use super::{imported_mutants, path_words};
 
 pub fn fields(report: &Report, in_detail: bool) -> Value {
     let files: Vec<Value> = report.files.iter().map(|it| file(it, in_detail)).collect();
@@ -102,7 +102,7 @@ fn missed_paths(file: &FileReport) -> Value {
                 "start": flow.start_of(path).line,
                 "end": flow.jump_of(path).line,
                 "target": flow.target_of(path).map(|it| it.line),
-                "description": path_words::describe(flow, path),
+                "description": words::paths::describe(flow, path),
             })
         }));
     }

@@ -3,37 +3,16 @@
 use std::collections::BTreeMap;
 
 use anstyle::Style;
-use covlens_analysis::{FileCoverage, Line, LineState};
-use covlens_model::FileRecord;
-use encoding_rs::{Encoding, UTF_8};
+use covlens_analysis::{Line, LineState, source_text};
 
-use super::misses::misses;
+use super::misses::notes;
 use super::report::{FileReport, Report};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
 use super::{figures, functions, report_table};
 
-/// With any byte order mark, which the columns of mutants count.
-pub fn text(file: &FileRecord, source: &[u8]) -> String {
-    let declared = file.outline.encoding.as_ref();
-    let encoding = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let (text, _) = encoding
-        .unwrap_or(UTF_8)
-        .decode_without_bom_handling(source);
-    text.into_owned()
-}
-
-pub fn lines(file: &FileRecord, source: &[u8]) -> Vec<String> {
-    text(file, source)
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .flat_map(|line| line.split('\r'))
-        .map(str::to_owned)
-        .collect()
-}
-
 pub fn render(report: &Report, source: &[u8]) -> String {
     let file = &report.files[0];
-    let source_lines = lines(file.coverage.file, source);
+    let source_lines = source_text::lines(file.coverage.file, source);
     let measured: BTreeMap<u32, &Line> = file.lines.iter().map(|it| (it.number, it)).collect();
     let notes = notes(&file.coverage, &file.lines);
     let number_width = source_lines.len().to_string().len();
@@ -89,26 +68,4 @@ fn heading(file: &FileReport) -> String {
     let complexity = covlens_analysis::file_complexity(file.coverage.file);
     let figures = Vec::from_iter(measures.chain(complexity.map(|it| format!("Complexity {it}"))));
     format!("{path}\n{}\n\n", figures.join("   "))
-}
-
-/// What was missed on lines that ran. Of a missed line there is no more to say.
-fn notes(coverage: &FileCoverage, measured: &[Line]) -> BTreeMap<u32, Vec<String>> {
-    let mut notes: BTreeMap<u32, Vec<String>> = BTreeMap::new();
-    let mut note = |line: u32, text: String| {
-        let statement_line = measured[..measured.partition_point(|it| it.number <= line)].last();
-        if statement_line.is_some_and(|it| it.state != LineState::Missed) {
-            notes.entry(line).or_default().push(text);
-        }
-    };
-    for miss in misses(coverage) {
-        note(miss.line, miss.text);
-    }
-    for condition in coverage.missed_conditions() {
-        let start = condition.span.start;
-        note(
-            start.line,
-            format!("condition at column {} never evaluated", start.column + 1),
-        );
-    }
-    notes
 }

@@ -1,6 +1,7 @@
 //! Suspects as JSON.
 
 use covlens_analysis::suspects::{Ranking, Suspect};
+use covlens_analysis::words::evidence;
 use covlens_engine::Findings;
 use serde_json::{Map, Value, json};
 
@@ -61,7 +62,7 @@ fn suspect(suspect: &Suspect, texts: &Texts, with_clues: bool) -> Value {
         "failed": suspect.counts.ef,
         "passed": suspect.counts.ep,
         "source": texts.line(place, place.line),
-        "evidence": words::evidence(suspect),
+        "evidence": evidence::against(suspect),
     });
     if let Some((_, lead)) = suspect.lead.as_ref().filter(|_| with_clues) {
         let clues = lead

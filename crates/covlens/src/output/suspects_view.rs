@@ -1,11 +1,13 @@
 //! Suspects for the terminal.
 
 use covlens_analysis::suspects::{COMBINED, Ranking, Suspect};
+use covlens_analysis::words::evidence;
+use covlens_analysis::words::figures::counted;
 use covlens_engine::Findings;
 use covlens_model::Test;
 
 use super::mutants_view::{edit_rows, shortened};
-use super::suspects_words::{self as words, Texts, counted};
+use super::suspects_words::{self as words, Texts};
 use super::terminal::{FAINT, STRONG, inert, styled};
 
 const TESTS_SHOWN: usize = 3;
@@ -60,7 +62,7 @@ fn ranking(title: &str, ranking: &Ranking, findings: &Findings, texts: &Texts) -
         rows.push(String::new());
         rows.push(heading(suspect, texts));
         rows.extend(source(suspect, texts));
-        let evidence = words::evidence(suspect).into_iter();
+        let evidence = evidence::against(suspect).into_iter();
         rows.extend(evidence.map(|it| format!("     - {}", inert(&it))));
     }
     if ranking.suspects.is_empty() {

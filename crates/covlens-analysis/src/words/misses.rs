@@ -1,8 +1,8 @@
 //! Words for what keeps a line from being fully covered.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use covlens_analysis::FileCoverage;
+use crate::{FileCoverage, Line, LineState};
 
 pub struct Miss {
     pub line: u32,
@@ -35,4 +35,26 @@ pub fn misses(coverage: &FileCoverage) -> Vec<Miss> {
         text: "a statement never reached".to_owned(),
     });
     functions.chain(arms).chain(statements).collect()
+}
+
+/// What was missed on lines that ran. Of a missed line there is no more to say.
+pub fn notes(coverage: &FileCoverage, measured: &[Line]) -> BTreeMap<u32, Vec<String>> {
+    let mut notes: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+    let mut note = |line: u32, text: String| {
+        let statement_line = measured[..measured.partition_point(|it| it.number <= line)].last();
+        if statement_line.is_some_and(|it| it.state != LineState::Missed) {
+            notes.entry(line).or_default().push(text);
+        }
+    };
+    for miss in misses(coverage) {
+        note(miss.line, miss.text);
+    }
+    for condition in coverage.missed_conditions() {
+        let start = condition.span.start;
+        note(
+            start.line,
+            format!("condition at column {} never evaluated", start.column + 1),
+        );
+    }
+    notes
 }

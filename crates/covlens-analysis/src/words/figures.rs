@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use covlens_analysis::{Line, LineState, TestTally};
+use crate::{Line, LineState, TestTally};
 use covlens_model::{Ratio, Totals};
 
 pub fn measures(totals: &Totals) -> [(&'static str, Option<Ratio>); 6] {
@@ -80,4 +80,8 @@ pub fn tests(tally: TestTally) -> String {
         1 => format!("1 test ({})", parts.join(", ")),
         _ => format!("{total} tests ({})", parts.join(", ")),
     }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,7 @@
+//! How answers are put to people, alike in the terminal and on pages.
+
+pub mod evidence;
+pub mod figures;
+pub mod misses;
+pub mod mutants;
+pub mod paths;

@@ -1,0 +1,115 @@
+//! The pipeline behind `covlens dashboard`: put every question to one record, and write the site.
+
+mod copies;
+mod figures;
+mod folder;
+mod suspicion;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use covlens_model::Record;
+use covlens_site::{ChangedCode, Material};
+use covlens_store::{Sources, TestHits};
+
+use crate::differences::load_texts;
+use crate::mutating::lasting_mutation;
+use crate::{GitChange, Progress, Project, history, portable};
+
+pub struct DashboardOptions {
+    /// Sentences on how far the record can be trusted.
+    pub caveats: Vec<String>,
+    pub is_stale: bool,
+    pub base: Option<String>,
+    pub archives_snapshot: bool,
+}
+
+pub struct Dashboard {
+    pub front_page: PathBuf,
+    /// Its path in the project.
+    pub snapshot: Option<String>,
+}
+
+/// The current record as `dashboard` takes it. It is empty if there is none.
+pub fn dashboard_record(project: &Project) -> Result<Record> {
+    let record = project.current_record_if_any(TestHits::Load)?;
+    Ok(record.unwrap_or_default())
+}
+
+pub fn dashboard(
+    project: &Project,
+    mut record: Record,
+    options: &DashboardOptions,
+    progress: &dyn Progress,
+) -> Result<Dashboard> {
+    let change = changed_code(project, &record, options)?;
+    let mut texts = Sources::new();
+    load_texts(
+        project,
+        record.files.iter().filter_map(|it| it.source),
+        &mut texts,
+    )?;
+    let mut mutation = lasting_mutation(project, &record, &mut texts)?;
+    let suspicion = suspicion::of(project, &record, progress)?;
+    let duplication = copies::among(project, &record, &texts, progress)?;
+
+    let mut current = figures::of(&record, mutation.as_ref());
+    figures::stamp(project, &record, options.is_stale, &mut current);
+    let archive = || figures::archive(project, &record, &current);
+    let snapshot = options.archives_snapshot.then(archive).transpose()?;
+    let history = history(project)?;
+    for (path, cause) in &history.unreadable {
+        project.warn(format!("{path} is left out of the trend: {cause}"));
+    }
+    let mut history = Vec::from_iter(history.snapshots.into_iter().map(|it| it.1));
+    history.pop_if(|last| figures::is_same_point(last, &current));
+
+    portable::make_public(&mut record, mutation.as_mut());
+    let title = project
+        .root
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let material = Material {
+        title: &title,
+        record: &record,
+        texts: &texts,
+        caveats: &options.caveats,
+        change: &change,
+        suspicion: &suspicion,
+        mutation: mutation.as_ref(),
+        duplication: &duplication,
+        history: &history,
+        current: &current,
+    };
+    Ok(Dashboard {
+        front_page: folder::write(project, &material)?,
+        snapshot,
+    })
+}
+
+/// Only a base that the user has named must be found. Otherwise the site says what is lacking.
+fn changed_code(
+    project: &Project,
+    record: &Record,
+    options: &DashboardOptions,
+) -> Result<Result<ChangedCode, String>> {
+    let in_git = match GitChange::since(project, options.base.as_deref()) {
+        Err(error) if options.base.is_some() => return Err(error),
+        in_git => in_git,
+    };
+    let measure = || {
+        ensure!(!record.files.is_empty(), "no coverage is recorded");
+        ensure!(!options.is_stale, "the record is stale");
+        let change = crate::change(project, record, in_git?)?;
+        Ok(ChangedCode {
+            base: change.base.name,
+            files: change.files,
+            unjudged: change.unjudged.len(),
+        })
+    };
+    Ok(measure().map_err(|error: anyhow::Error| {
+        let root = project.root.to_string_lossy();
+        format!("{error:#}").replace(&*root, "the project")
+    }))
+}

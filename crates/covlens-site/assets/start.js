@@ -1,0 +1,15 @@
+/* global applyTheme, offerThemes, startTables, startTests, startSource, startBlueprint */
+
+applyTheme();
+
+addEventListener('DOMContentLoaded', () => {
+  offerThemes();
+  startTables();
+  const starters = { tests: startTests, source: startSource, blueprint: startBlueprint };
+  for (const [id, start] of Object.entries(starters)) {
+    const page = document.getElementById(id);
+    if (page) {
+      start(page);
+    }
+  }
+});

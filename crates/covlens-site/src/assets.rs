@@ -1,0 +1,42 @@
+//! The style sheet and the script, each joined from its parts.
+
+use anyhow::Result;
+
+use crate::Sink;
+
+const STYLES: [&str; 5] = [
+    include_str!("../assets/base.css"),
+    include_str!("../assets/tables.css"),
+    include_str!("../assets/front.css"),
+    include_str!("../assets/source.css"),
+    include_str!("../assets/blueprint.css"),
+];
+
+/// Modules cannot be loaded from `file://`, so the parts share one scope.
+const SCRIPTS: [&str; 8] = [
+    include_str!("../assets/common.js"),
+    include_str!("../assets/theme.js"),
+    include_str!("../assets/columns.js"),
+    include_str!("../assets/tables.js"),
+    include_str!("../assets/tests.js"),
+    include_str!("../assets/source.js"),
+    include_str!("../assets/blueprint.js"),
+    include_str!("../assets/start.js"),
+];
+
+pub fn write(sink: &Sink) -> Result<()> {
+    sink("assets/site.css", STYLES.concat().as_bytes())?;
+    sink("assets/site.js", SCRIPTS.concat().as_bytes())?;
+    sink("assets/icon.svg", include_bytes!("../assets/icon.svg"))?;
+    // GitHub Pages would otherwise run the site through Jekyll.
+    sink(".nojekyll", b"")
+}
+
+/// Data travels as a script, since a page from `file://` may fetch nothing else.
+pub fn write_data(sink: &Sink, name: &str, data: &impl serde::Serialize) -> Result<()> {
+    let script = format!(
+        "receiveData(\"{name}\", {});\n",
+        serde_json::to_string(data)?
+    );
+    sink(&format!("data/{name}.js"), script.as_bytes())
+}

@@ -1,0 +1,75 @@
+//! The pages of the dashboard, rendered from plain data by escaping templates.
+//!
+//! Internal to covlens, with no stable API.
+
+mod assets;
+mod blueprint;
+mod files;
+mod frame;
+mod front;
+mod links;
+mod material;
+mod mutants;
+mod reach;
+mod source;
+mod suspicion;
+mod table;
+mod tests_page;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+pub use links::{FOLDERS, FRONT_PAGE};
+pub use material::{
+    Cause, ChangedCode, CodeClone, CopyPlace, Duplication, LocatorRanking, Material, RankedPlace,
+    SuspectLine, Suspicion,
+};
+
+use files::SiteFile;
+
+/// Takes each file of the site, with its path there. It is called from several threads.
+pub type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
+
+/// What all pages draw on.
+struct Site<'a> {
+    material: &'a Material<'a>,
+    /// Sorted by path.
+    files: Vec<SiteFile<'a>>,
+}
+
+pub fn build(material: &Material, sink: &Sink) -> Result<()> {
+    let site = Site {
+        material,
+        files: files::gather(material),
+    };
+    let visitors = reach::visitors(material.record);
+    let pages = site.files.par_iter().map(|file| {
+        let reach = reach::FileReach::of(material.record, file, &visitors);
+        if let Some(page) = &file.page {
+            sink(page, source::render(&site, file, &reach)?.as_bytes())?;
+        }
+        Ok(reach.lines_by_test)
+    });
+    let lines_by_file_and_test = pages.collect::<Result<Vec<_>>>()?;
+
+    tests_page::write(&site, &lines_by_file_and_test, sink)?;
+    sink(
+        links::BLUEPRINT_PAGE,
+        blueprint::render(&site, &visitors)?.as_bytes(),
+    )?;
+    sink(FRONT_PAGE, front::render(&site)?.as_bytes())?;
+    assets::write(sink)
+}
+
+impl<'a> Site<'a> {
+    fn file(&self, path: &covlens_model::ProjectPath) -> Option<&SiteFile<'a>> {
+        let index = self.files.binary_search_by(|it| it.path.cmp(path));
+        Some(&self.files[index.ok()?])
+    }
+
+    /// By its index in the record.
+    fn recorded_file(&self, index: usize) -> &SiteFile<'a> {
+        let path = &self.material.record.files[index].path;
+        self.file(path).expect("it has all files of the record")
+    }
+}
