@@ -38,6 +38,7 @@ mod trees;
 mod typed_commands;
 mod unmeasured;
 mod versions;
+pub mod workflows;
 mod writing;
 
 pub use affected::{Affected, AffectedOptions, AffectedTest, Fingerprint, affected, run_affected};

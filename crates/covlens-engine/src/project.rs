@@ -36,6 +36,16 @@ impl Project {
         })
     }
 
+    /// The project with this canonical root, whatever lies above it.
+    pub(crate) fn at(root: &Path) -> Result<Self> {
+        Ok(Self {
+            settings: Settings::read(root)?,
+            root: root.to_owned(),
+            working_folder: root.to_owned(),
+            warnings: Mutex::default(),
+        })
+    }
+
     /// For trouble with something that a command does on the side.
     pub(crate) fn warn(&self, warning: String) {
         let mut warnings = self

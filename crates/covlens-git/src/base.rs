@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use crate::{ci, head, is_in_repository, program};
 
 const REMOTES: [&str; 2] = ["origin", "upstream"];
-const MAIN_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
+pub(crate) const MAIN_BRANCHES: [&str; 3] = ["main", "master", "trunk"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Base {

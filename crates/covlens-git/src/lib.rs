@@ -6,6 +6,7 @@ mod base;
 mod blobs;
 mod changes;
 mod ci;
+mod default_branch;
 mod program;
 
 use std::path::Path;
@@ -15,6 +16,7 @@ use anyhow::Result;
 pub use base::{Base, base};
 pub use blobs::blobs;
 pub use changes::{ChangedFile, Changes, changed_files, changes};
+pub use default_branch::{default_branch, is_branch_name};
 
 /// What is checked out. A detached head has no branch.
 #[derive(Debug, PartialEq, Eq)]

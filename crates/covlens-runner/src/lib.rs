@@ -13,6 +13,7 @@ mod runtime_files;
 mod selection;
 pub mod trials;
 mod unix;
+pub mod workflow;
 
 use std::path::Path;
 
@@ -29,6 +30,7 @@ pub use unix::{stop_flag, symlink};
 
 use launch::Launch;
 use trials::{Venue, WarmStage};
+use workflow::{Checkout, Step};
 
 static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
 
@@ -75,6 +77,9 @@ trait Toolchain: Sync {
 
     /// Turns a copy of the project into one that records itself, however it is built.
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
+
+    /// The steps of a GitHub workflow that install the toolchain and the project's dependencies.
+    fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>>;
 
     /// Likely causes and mends, for a run that measured nothing.
     fn advice(&self, runtime_started: bool) -> &'static str;

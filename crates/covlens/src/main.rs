@@ -59,6 +59,8 @@ enum Command {
     Import(commands::import::Arguments),
     /// Write an instrumented copy of the project, for builds that `run` cannot get into
     Instrument(commands::instrument::Arguments),
+    /// Write GitHub workflows that publish the dashboard and report on pull requests
+    DeployWorkflows(commands::deploy_workflows::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -93,6 +95,9 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),
+        Command::DeployWorkflows(arguments) => {
+            commands::deploy_workflows::execute(&project, arguments)
+        }
     };
     output::summary::announce_warnings(&project);
     outcome

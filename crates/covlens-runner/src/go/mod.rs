@@ -17,6 +17,7 @@ mod runtime;
 mod selection;
 mod sources;
 mod tools;
+mod workflow;
 
 pub use modules::module_path;
 
@@ -27,6 +28,7 @@ pub use selection::import_path;
 
 use crate::launch::Launch;
 use crate::trials::{Venue, WarmStage};
+use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
 
 const NAME: &str = "go";
@@ -52,6 +54,10 @@ impl Toolchain for Go {
 
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
         mirror::instrument(mirror).context("cannot instrument the mirror's Go sources")
+    }
+
+    fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>> {
+        Ok(workflow::steps(checkout))
     }
 
     fn is_setting(&self, path: &ProjectPath) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use covlens_model::{ProjectPath, Suite};
@@ -80,6 +80,18 @@ pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
         });
     }
     Ok(suites)
+}
+
+/// Those of the packages with a test script, or with tests below them.
+pub fn folders_with_tests(survey: &Survey) -> Result<Vec<PathBuf>> {
+    let tests = Vec::from_iter(survey.paths.iter().filter(|it| is_test(it)));
+    let has_tests = |package: &&Package| {
+        let is_below = |test: &&ProjectPath| Path::new(test.as_str()).starts_with(package.folder());
+        package.test_script().is_some() || tests.iter().any(is_below)
+    };
+    let packages = packages(survey)?;
+    let tested = packages.iter().filter(has_tests);
+    Ok(tested.map(|it| survey.root.join(it.folder())).collect())
 }
 
 /// Outer ones first.

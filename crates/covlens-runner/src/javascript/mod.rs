@@ -7,6 +7,7 @@ mod selection;
 mod settings;
 mod shim;
 mod type_errors;
+mod workflow;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -18,6 +19,7 @@ use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
+use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
 
 const NAME: &str = "javascript";
@@ -33,6 +35,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("callers.cjs"),
     runtime_file!("channel.cjs"),
     runtime_file!("children.cjs"),
+    runtime_file!("exclusions.cjs"),
     runtime_file!("failures.cjs"),
     runtime_file!("loaders.cjs"),
     runtime_file!("manifest.cjs"),
@@ -91,6 +94,10 @@ impl Toolchain for JavaScript {
 
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
         mirror::instrument(mirror)
+    }
+
+    fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>> {
+        workflow::steps(checkout)
     }
 
     fn is_setting(&self, path: &ProjectPath) -> bool {

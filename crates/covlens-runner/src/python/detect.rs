@@ -119,7 +119,7 @@ fn missing_modules(python: &str, root: &Path, packages: &[String]) -> Result<Vec
 }
 
 /// unittest would silently pass over tests that are plain functions.
-fn is_written_for_pytest(folder: &Path) -> bool {
+pub fn is_written_for_pytest(folder: &Path) -> bool {
     let is_for_pytest = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         name == "conftest.py"

@@ -4,6 +4,7 @@ mod detect;
 mod projects;
 mod selection;
 mod shims;
+mod workflow;
 
 use std::fs;
 
@@ -14,6 +15,7 @@ use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
+use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Purpose, Survey, Toolchain, suite_name};
 
 macro_rules! runtime_file {
@@ -29,6 +31,7 @@ const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("_covlens/children.py"),
     runtime_file!("_covlens/compiler.py"),
     runtime_file!("_covlens/environment.py"),
+    runtime_file!("_covlens/exclusions.py"),
     runtime_file!("_covlens/imports.py"),
     runtime_file!("_covlens/main_script.py"),
     runtime_file!("_covlens/manifest.py"),
@@ -124,6 +127,10 @@ impl Toolchain for Python {
         let mut reasons = observed.unobserved.iter().map(|it| &it.reason);
         let is_rejection = |it: &&String| it.starts_with("Python ") && it.contains(" rejects it: ");
         reasons.find(is_rejection).cloned()
+    }
+
+    fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>> {
+        workflow::steps(checkout)
     }
 
     fn is_setting(&self, path: &ProjectPath) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod affected;
 pub mod dashboard;
+pub mod deploy_workflows;
 pub mod diff;
 pub mod duplicates;
 pub mod export;

@@ -1,6 +1,7 @@
 //! Turns answers into text.
 
 pub mod affected_list;
+pub mod deployment;
 pub mod diff;
 pub mod diff_github;
 pub mod diff_json;

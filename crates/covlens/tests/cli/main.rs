@@ -30,4 +30,5 @@ mod suspects;
 mod transfer;
 mod trend;
 mod unittest;
+mod workflows;
 mod writing;

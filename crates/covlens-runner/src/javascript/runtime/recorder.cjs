@@ -4,6 +4,7 @@
 const { writeSync } = require('node:fs');
 const { relative } = require('node:path');
 const { Channel, line, now } = require('./channel.cjs');
+const exclusions = require('./exclusions.cjs');
 const { describeFailure } = require('./failures.cjs');
 const { Probes } = require('./probes.cjs');
 const { Skipping } = require('./skipping.cjs');
@@ -64,6 +65,10 @@ class Recorder {
     this.#channel = new Channel(manifest.runFolder);
     this.#probes = new Probes(this.#channel, manifest.counts);
     this.#probes.context = this.#inheritedContext;
+  }
+
+  get mayLeaveOutTests() {
+    return this.manifest.isSelective || exclusions.isAsked;
   }
 
   get context() {
@@ -159,11 +164,12 @@ class Recorder {
    */
   leavesOut(file, titles) {
     const isNamed = this.manifest.isSelective && this.skipping.hasTest(this.#idOf(file, titles));
-    if (isNamed) {
+    const isLeftOut = isNamed || exclusions.isExcluded(file, titles);
+    if (isLeftOut) {
       // A process that is left without tests would seem to serve the whole suite.
       this.declareWorker();
     }
-    return isNamed;
+    return isLeftOut;
   }
 
   noteOtherCoverage() {

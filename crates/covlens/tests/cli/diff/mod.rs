@@ -34,7 +34,7 @@ pub fn on_topic(project: Project) -> Project {
     project
 }
 
-fn initialised(mut project: Project) -> Project {
+pub fn initialised(mut project: Project) -> Project {
     project.env.extend(
         [
             ("GIT_CONFIG_NOSYSTEM", "1"),
@@ -52,13 +52,13 @@ fn initialised(mut project: Project) -> Project {
 }
 
 #[track_caller]
-fn git(project: &Project, arguments: &str) -> String {
+pub fn git(project: &Project, arguments: &str) -> String {
     let output = project.plain(&format!("git {arguments}")).exits(0);
     output.stdout.trim().to_owned()
 }
 
 #[track_caller]
-fn commit(project: &Project) {
+pub fn commit(project: &Project) {
     git(project, "add -A");
     git(project, "commit -qm change");
 }
@@ -69,7 +69,7 @@ fn enter(project: &mut Project, name: &str) {
 }
 
 #[track_caller]
-fn replace(project: &Project, path: &str, old: &str, new: &str) {
+pub fn replace(project: &Project, path: &str, old: &str, new: &str) {
     let text = std::fs::read_to_string(project.root.join(path)).unwrap();
     assert!(text.contains(old), "no {old:?} in {path}");
     project.write(path, text.replacen(old, new, 1));

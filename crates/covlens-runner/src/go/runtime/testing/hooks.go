@@ -48,6 +48,7 @@ func (m *M) covlensBeginSession() {
 	}
 	if !covlensIsPartOfSetUp {
 		ring.CovlensWrite("worker\n")
+		m.covlensExclude()
 		if run.Selective {
 			m.covlensLeaveOut()
 		} else if run.Switched {

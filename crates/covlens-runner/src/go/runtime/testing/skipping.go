@@ -36,3 +36,15 @@ func covlensWithout[Test any](tests []Test, isUnwanted func(Test) bool) (rest []
 	}
 	return rest
 }
+
+// Keeps fuzzing, and tests that start the project's tests again, out of a run that asks for that.
+// A fuzz test's seeds are fixed cases, and still run.
+func (m *M) covlensExclude() {
+	if os.Getenv("COVLENS_SKIP_NESTED_AND_FUZZING") != "1" {
+		return
+	}
+	*matchFuzz = ""
+	m.tests = covlensWithout(m.tests, func(it InternalTest) bool {
+		return strings.Contains(it.Name, "NestedRun") || strings.Contains(it.Name, "FuzzRun")
+	})
+}

@@ -125,7 +125,7 @@ class MochaRun {
    * @param {any} suite
    */
   #leaveOutTests(suite) {
-    if (this.#recorder.manifest.isSelective) {
+    if (this.#recorder.mayLeaveOutTests) {
       suite.tests = suite.tests.filter(
         (/** @type {any} */ test) => !this.#recorder.leavesOut(test.file, test.titlePath()),
       );

@@ -129,7 +129,7 @@ class NodeTestRun {
    * @returns {boolean}
    */
   #isLeftOut(node) {
-    if (!this.#recorder.manifest.isSelective || node.error || this.#enclosingTest(node)) {
+    if (!this.#recorder.mayLeaveOutTests || node.error || this.#enclosingTest(node)) {
       return false;
     }
     switch (node.constructor.name) {

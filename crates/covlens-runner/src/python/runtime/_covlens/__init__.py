@@ -9,7 +9,15 @@ from __future__ import annotations
 import atexit
 from os import register_at_fork
 
-from . import children, main_script, pytest_plugin, reads, unittest_hooks, unittest_skipping
+from . import (
+    children,
+    exclusions,
+    main_script,
+    pytest_plugin,
+    reads,
+    unittest_hooks,
+    unittest_skipping,
+)
 from .compiler import Compiler
 from .environment import Environment
 from .imports import ImportHooks
@@ -55,5 +63,6 @@ def _attach(environment: Environment, recorder: Recorder, compiler: Compiler) ->
     unittest_hooks.install(recorder, hooks)
     if manifest.is_selective:
         unittest_skipping.install(recorder, manifest, hooks)
+    exclusions.install(recorder, manifest.root)
     main_script.install(compiler)
     return hooks
