@@ -40,7 +40,15 @@ def main() -> None:
         root = Path(folder)
         originals = copy_flat(packages, root)
         flags = ["--paths"] * arguments.paths
-        command = [COVLENS, "run", *flags, "--", "node", "--no-warnings", "--experimental-vm-modules"]
+        command = [
+            COVLENS,
+            "run",
+            *flags,
+            "--",
+            "node",
+            "--no-warnings",
+            "--experimental-vm-modules",
+        ]
         checked = subprocess.run(
             [*command, str(CHECKER), str(runners / "esbuild")],
             cwd=root,
@@ -54,7 +62,9 @@ def main() -> None:
 
     result = json.loads(checked.stdout)
     print(f"{len(originals):,} files, {result['checked']:,} with probes checked")
-    reasons = Counter(skip["reason"].split(", since ")[-1] for skip in json.loads(answer)["skipped"])
+    reasons = Counter(
+        skip["reason"].split(", since ")[-1] for skip in json.loads(answer)["skipped"]
+    )
     for reason, count in reasons.most_common():
         print(f"  {count} left as they are: {reason}")
     for name, fault in result["faults"].items():

@@ -1,4 +1,4 @@
-"""Time and memory of `affected`, `diff` and `suspects` on a generated record of a million lines."""
+"""Time and memory of the questions, and of the dashboard, on a record of a million lines."""
 
 import argparse
 import random
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from checkout import commit_all
 from corpus import COVLENS
+from dashboard import show_opening_times
 from measure import attempt, measure
 
 MODULES = 2000
@@ -92,11 +93,13 @@ def show_costs(root: Path) -> None:
         raise SystemExit("the fault breaks no test")
     for question in ("suspects", "suspects --locator ochiai", "suspects --format json"):
         costs[question] = measure([COVLENS, *question.split()], root)
+    costs["dashboard"] = measure([COVLENS, "dashboard"], root)
     for name, cost in costs.items():
         print(
             f"{name:<25} {cost.wall_seconds:6.2f} s {cost.peak_megabytes:5.0f} MB"
             f"  {cost.wall_seconds / full.wall_seconds:.3f}x the full run"
         )
+    show_opening_times(root)
 
 
 def main() -> None:

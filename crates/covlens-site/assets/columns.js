@@ -14,6 +14,7 @@ class Columns {
     this.table = one(holder, 'table');
     this.storageName = `columns of ${holder.id}`;
     this.headings = all(this.table, 'th');
+    this.titles = this.headings.map((it) => it.textContent.trim());
     /** @type {WeakMap<Element, Element[]>} */
     this.cellsAsWritten = new WeakMap();
     /** For each place from the left, the index that its column was written with. */
@@ -29,7 +30,7 @@ class Columns {
 
   /** @returns {number[]} Columns that the remembered order lacks come last. */
   recalledOrder() {
-    const titles = this.headings.map((it) => it.textContent);
+    const { titles } = this;
     const recalled = (recall(this.storageName) ?? '').split('\n').map((it) => titles.indexOf(it));
     return [...new Set([...recalled.filter((it) => it >= 0), ...titles.keys()])];
   }
@@ -72,7 +73,7 @@ class Columns {
   move(heading, place) {
     this.order.splice(place, 0, ...this.order.splice(this.placeOf(heading), 1));
     this.arrangeAll();
-    remember(this.storageName, this.order.map((it) => this.headings[it].textContent).join('\n'));
+    remember(this.storageName, this.order.map((it) => this.titles[it]).join('\n'));
   }
 
   /**

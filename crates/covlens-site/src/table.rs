@@ -87,7 +87,7 @@ impl Table {
         mut total: Option<Row>,
     ) -> Self {
         for index in (0..columns.len()).rev() {
-            let is_empty = |row: &Row| matches!(row.cells[index], Cell::Empty);
+            let is_empty = |row: &Row| row.cells[index].is_empty();
             if rows.iter().chain(&total).all(is_empty) {
                 columns.remove(index);
                 for row in rows.iter_mut().chain(&mut total) {
@@ -123,6 +123,13 @@ impl FromIterator<Cell> for Row {
 }
 
 impl Cell {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Share(ratio) | Self::Bar(ratio) => ratio.total == 0,
+            other => matches!(other, Self::Empty),
+        }
+    }
+
     pub fn share(ratio: Option<Ratio>) -> Self {
         ratio.map_or(Self::Empty, Self::Share)
     }

@@ -13,7 +13,10 @@ module.exports = [
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },
   // These hand functions to the page.
-  { files: ['**/dashboard/browser/*', 'bench/*.cjs'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['**/dashboard/browser/*', 'bench/*.cjs'],
+    languageOptions: { globals: globals.browser },
+  },
   {
     // Traps break the rules on purpose, and only have to parse.
     ignores: [TRAPS],

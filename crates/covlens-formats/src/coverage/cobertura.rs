@@ -55,7 +55,13 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
                     class.add_to(report)?;
                 }
             }
-            (Step::Close { name, text }, None) if name == "source" => {
+            (
+                Step::Close {
+                    name: "source",
+                    text,
+                },
+                None,
+            ) => {
                 report.roots.push(text.trim().to_owned());
             }
             _ => {}

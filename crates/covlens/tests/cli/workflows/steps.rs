@@ -43,12 +43,7 @@ impl Hosted {
     fn measured(&self) -> Machine {
         let machine = self.machine(DASHBOARD);
         machine.run(IMPORT).exits(0);
-        let project = &machine.checkout;
-        project
-            .covlens(&format!("-C \"{FOLDER}\" run --paths"))
-            .exits(0);
-        project.write(&format!("{FOLDER}/.covlens/site/index.html"), "site");
-        project.write(&format!("{FOLDER}/coverage_history/1.json"), "{}");
+        machine.run("Run the pipeline").exits(0);
         machine.run("Collect the results").exits(0);
         machine
     }
@@ -82,7 +77,7 @@ fn the_snapshot_is_committed_once_on_top_of_whatever_was_pushed_meanwhile() {
         measured.read("output"),
         "has-site=true\nhas-snapshot=true\n"
     );
-    assert_eq!(measured.read("site/index.html"), "site");
+    assert!(measured.read("site/index.html").contains("lib.py"));
 
     let committer = hosted.with_snapshot_of(&measured);
     hosted.clone.write("later.txt", "");
@@ -96,10 +91,11 @@ fn the_snapshot_is_committed_once_on_top_of_whatever_was_pushed_meanwhile() {
     let subject = format!("Add the covlens snapshot of {commit} [skip ci]");
     assert_eq!(hosted.log(), [&*subject, "change", "change"]);
     git(&hosted.clone, "pull -q");
-    assert_eq!(
-        git(&hosted.clone, "show --name-only --format=%an"),
-        format!("github-actions[bot]\n\n{FOLDER}/coverage_history/1.json")
-    );
+    let shown = git(&hosted.clone, "show --name-only --format=%an");
+    let start = format!("github-actions[bot]\n\n{FOLDER}/coverage_history/");
+    assert!(shown.starts_with(&start), "{shown}");
+    assert!(shown.ends_with(&format!("-{commit}.json")), "{shown}");
+    assert_eq!(shown.lines().count(), 3);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 """The code of one probe, as syntax. Below, P is the expression that gives a `Probe`.
 
-A probe binds no name and looks up no global one, and calls no Python code. As a statement it calls nothing at
-all, so it also works where the stack is full.
+A probe binds no name and looks up no global one, and calls no Python code. As a statement it calls
+nothing at all, so it also works where the stack is full.
 """
 
 from __future__ import annotations
