@@ -22,6 +22,10 @@ impl LineIndex {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
 
+    pub fn start_of(&self, line: u32) -> Option<u32> {
+        self.starts.get(line as usize - 1).copied()
+    }
+
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line(offset);
         Position {

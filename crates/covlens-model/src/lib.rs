@@ -34,4 +34,4 @@ pub use reported::{MutantStatus, Platform, ReportedMutant, ReportedMutation};
 pub use sketch::{Branch, Code, Sketch, SketchedFunction, Stretch, Way};
 pub use syntax::{Block, Node};
 pub use test::{Frame, Outcome, Test};
-pub use tokens::{Phrase, Token, Tokens};
+pub use tokens::{Phrase, Row, Token, Tokens};

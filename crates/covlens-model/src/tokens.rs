@@ -30,7 +30,26 @@ pub struct Phrase {
     pub spellings_end: u32,
 }
 
-/// Without comments, docstrings, imports, and the punctuation that formatters add and remove.
+/// What stands on one line, without white space, comments and imports. Each line of a string or a
+/// docstring is a row too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Row {
+    pub line: u32,
+    /// Of its text.
+    pub hash: u64,
+    /// The length of its text and that of all rows before it.
+    pub bytes_end: u32,
+    /// How many lines of imports come before it.
+    pub import_lines: u32,
+    /// Equal for the rows that start in the same phrase or docstring.
+    pub phrase: u32,
+    /// As for a phrase.
+    pub depth: u32,
+    /// Whether it only closes brackets or strings.
+    pub is_punctuation: bool,
+}
+
+/// Phrases leave out comments, docstrings, imports, and the punctuation that formatters add and remove.
 #[derive(Clone, Debug, Default)]
 pub struct Tokens {
     pub line_count: u32,
@@ -40,6 +59,7 @@ pub struct Tokens {
     pub shapes: Vec<Token>,
     /// The text of the tokens, each followed by a NUL.
     pub spellings: Vec<u8>,
+    pub rows: Vec<Row>,
 }
 
 impl Tokens {

@@ -58,7 +58,7 @@ impl Logic {
 
 /// Whether at least `wanted` phrases use what the one before them assigned. Rows of a table do not.
 pub fn is_calculation(stretch: &Stretch, wanted: usize) -> bool {
-    let steps = (1..stretch.phrases().len().min(PHRASES_SAMPLED)).filter(|&offset| {
+    let steps = (1..stretch.units().len().min(PHRASES_SAMPLED)).filter(|&offset| {
         let name = assigned_name(stretch.words(offset - 1));
         name.is_some_and(|name| stretch.words(offset).any(|word| word == name))
     });

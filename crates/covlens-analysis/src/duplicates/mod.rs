@@ -1,15 +1,19 @@
 //! Finds code that stands in more than one place.
 //!
 //! The phrases of all files are laid end to end and numbered, so that equal ones have equal
-//! numbers. The maximal repeats of that row are the candidates.
+//! numbers. The maximal repeats of those numbers are the candidates. The same is done with the
+//! rows, for the copies that start or end inside a statement.
 
 mod corpus;
 mod logic;
+mod merging;
 mod nesting;
 mod repeats;
 mod search;
 mod suffixes;
 mod trimming;
+mod units;
+mod verbatim;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -52,7 +56,7 @@ impl Place {
 }
 
 /// A clone: one piece of code with all its places.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Duplicate {
     /// Two or more, ascending. No two share a line.
     pub places: Vec<Place>,
@@ -67,10 +71,22 @@ impl Duplicate {
     fn line_sum(&self) -> u64 {
         self.places.iter().map(|it| u64::from(it.lines())).sum()
     }
+
+    fn lines_to_save(&self) -> u64 {
+        self.line_sum() - u64::from(self.lines())
+    }
 }
 
 /// The clones of at least `min_lines` lines. Those with the most lines to save come first.
 pub fn find(documents: &[Document], min_lines: u32) -> Vec<Duplicate> {
+    let clones = copied_statements(documents, min_lines);
+    let runs = verbatim::copies(documents, min_lines);
+    let mut clones = nesting::without_contained(merging::merge(documents, clones, runs, min_lines));
+    clones.sort_by_cached_key(|it| Reverse(it.lines_to_save()));
+    clones
+}
+
+fn copied_statements(documents: &[Document], min_lines: u32) -> Vec<Duplicate> {
     let mut clones = identical_files(documents, min_lines);
     let mut whole_files = HashMap::new();
     for &place in clones.iter().flat_map(|clone| &clone.places) {
@@ -91,9 +107,7 @@ pub fn find(documents: &[Document], min_lines: u32) -> Vec<Duplicate> {
         });
     }
 
-    let mut clones = nesting::without_contained(clones);
-    clones.sort_by_cached_key(|it| Reverse(it.line_sum() - u64::from(it.lines())));
-    clones
+    nesting::without_contained(clones)
 }
 
 /// These are copies from the first line to the last, whatever they hold besides code.

@@ -75,7 +75,7 @@ impl Search<'_> {
     }
 
     fn accept(&self, repeat: Repeat) -> Option<Repeat> {
-        let mut repeat = trimming::trim(self.corpus, repeat);
+        let mut repeat = trimming::trim(self.corpus, repeat, trimming::MOST_STRAY_PHRASES);
         let (first, length) = (repeat.starts[0], repeat.length);
         let shapes = &self.shapes[first..first + length];
         let is_telling = self.likeness == Likeness::Spelling || self.has_logic(&repeat, shapes);
@@ -123,7 +123,7 @@ impl Search<'_> {
         if self.likeness == Likeness::Spelling {
             return 0;
         }
-        let phrases = stretch.phrases().iter().zip(shapes);
+        let phrases = stretch.units().iter().zip(shapes);
         let data = phrases.filter(|&(_, &shape)| self.logic.is_like_data(shape));
         let rows = data.map(|(phrase, _)| phrase.last_line - phrase.first_line);
         rows.filter(|&rows| rows + 1 >= DEFAULT_MIN_LINES).sum()

@@ -44,7 +44,7 @@ impl StatementVisitor<'_> for Structure {
         }
         match statement {
             Stmt::Import(_) | Stmt::ImportFrom(_) => self.omit(bytes(statement)),
-            Stmt::Expr(it) if it.value.is_string_literal_expr() => self.omit(bytes(statement)),
+            Stmt::Expr(it) if it.value.is_string_literal_expr() => self.docstring(bytes(statement)),
             _ => walk_stmt(self, statement),
         }
     }

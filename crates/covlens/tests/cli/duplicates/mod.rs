@@ -4,6 +4,7 @@ mod choosing;
 mod gates;
 mod languages;
 mod noise;
+mod parts;
 mod places;
 mod random;
 mod testedness;

@@ -1,12 +1,22 @@
 //! Cuts a language's tokens into phrases, and evens out what a formatter would change.
 
-use std::iter::Peekable;
+mod borders;
+mod rows;
+
 use std::ops::Range;
-use std::vec;
 
 use covlens_model::{Phrase, Token, Tokens};
 
 use crate::lines::LineIndex;
+use borders::Borders;
+use rows::RowCutter;
+
+enum Replacement {
+    Nothing,
+    /// It is in the rows, but in no phrase.
+    Docstring,
+    Token(Token),
+}
 
 /// What a language's syntax tree says about its tokens, as ranges of bytes in any order.
 #[derive(Default)]
@@ -16,7 +26,7 @@ pub(crate) struct Structure {
     /// Where definitions start (true) and end (false).
     edges: Vec<(u32, bool)>,
     /// Stretches that stand for one token, or for none.
-    replacements: Vec<(Range<u32>, Option<Token>)>,
+    replacements: Vec<(Range<u32>, Replacement)>,
 }
 
 impl Structure {
@@ -33,12 +43,17 @@ impl Structure {
 
     /// Nothing else may be said of what lies within `bytes`.
     pub fn omit(&mut self, bytes: Range<u32>) {
-        self.replacements.push((bytes, None));
+        self.replacements.push((bytes, Replacement::Nothing));
+    }
+
+    /// Nothing else may be said of what lies within `bytes`.
+    pub fn docstring(&mut self, bytes: Range<u32>) {
+        self.replacements.push((bytes, Replacement::Docstring));
     }
 
     /// Nothing else may be said of what lies within `bytes`.
     pub fn replace(&mut self, bytes: Range<u32>, token: Token) {
-        self.replacements.push((bytes, Some(token)));
+        self.replacements.push((bytes, Replacement::Token(token)));
     }
 
     /// `tokens` come in the order of the text, without comments and semicolons.
@@ -52,30 +67,39 @@ impl Structure {
         self.edges.sort_unstable();
         self.replacements.sort_by_key(|(bytes, _)| bytes.start);
         let mut replacements = self.replacements.into_iter().peekable();
-        let mut cutter = Cutter::new(text, lines, self.cuts, self.edges);
+        let borders = Borders::new(&self.cuts, &self.edges);
+        let mut cutter = Cutter::new(text, lines, borders);
+        let mut rows = RowCutter::new(text, lines, borders);
         let mut replaced_until = 0;
         for (bytes, token) in tokens {
             cutter.result.has_code = true;
-            while let Some((bytes, token)) = replacements.next_if(|it| it.0.start <= bytes.start) {
+            while let Some((bytes, with)) = replacements.next_if(|it| it.0.start <= bytes.start) {
                 replaced_until = bytes.end;
-                if let Some(token) = token {
-                    cutter.add(bytes, token);
+                match with {
+                    Replacement::Nothing => rows.pass_import(bytes),
+                    Replacement::Docstring => rows.add(bytes),
+                    Replacement::Token(token) => {
+                        rows.add(bytes.clone());
+                        cutter.add(bytes, token);
+                    }
                 }
             }
             if bytes.start >= replaced_until {
+                rows.add(bytes.clone());
                 cutter.add(bytes, token);
             }
         }
-        cutter.finish()
+        Tokens {
+            rows: rows.finish(),
+            ..cutter.finish()
+        }
     }
 }
 
 struct Cutter<'a> {
     text: &'a [u8],
     lines: &'a LineIndex,
-    cuts: Peekable<vec::IntoIter<u32>>,
-    edges: Peekable<vec::IntoIter<(u32, bool)>>,
-    depth: u32,
+    borders: Borders<'a>,
     /// The bytes of the phrase being read, and its depth.
     phrase: Option<(Range<u32>, u32)>,
     /// The text and the shape of that phrase's latest token, kept or not.
@@ -88,14 +112,12 @@ struct Cutter<'a> {
 }
 
 impl<'a> Cutter<'a> {
-    fn new(text: &'a [u8], lines: &'a LineIndex, cuts: Vec<u32>, edges: Vec<(u32, bool)>) -> Self {
+    fn new(text: &'a [u8], lines: &'a LineIndex, borders: Borders<'a>) -> Self {
         let last_byte = (text.len() as u32).checked_sub(1);
         Self {
             text,
             lines,
-            cuts: cuts.into_iter().peekable(),
-            edges: edges.into_iter().peekable(),
-            depth: 0,
+            borders,
             phrase: None,
             previous: None,
             parentheses: Vec::new(),
@@ -108,29 +130,16 @@ impl<'a> Cutter<'a> {
     }
 
     fn add(&mut self, bytes: Range<u32>, token: Token) {
-        while self.cuts.next_if(|&cut| cut <= bytes.start).is_some() {
+        if self.borders.cross_cuts(bytes.start) {
             self.end_phrase();
         }
-        let depth = self.cross_edges(bytes.start);
+        let depth = self.borders.cross_edges(bytes.start);
         self.phrase.get_or_insert((bytes.clone(), depth)).0.end = bytes.end;
 
         let spelling = &self.text[bytes.start as usize..bytes.end as usize];
         self.even_out(spelling, token);
         self.follows_sign = spelling == b"-" && !self.follows_value();
         self.previous = Some((spelling, token));
-    }
-
-    /// The fewest definitions that are open on the way to `offset`.
-    fn cross_edges(&mut self, offset: u32) -> u32 {
-        let mut least = self.depth;
-        while let Some((_, is_start)) = self.edges.next_if(|it| it.0 <= offset) {
-            match is_start {
-                true => self.depth += 1,
-                false => self.depth -= 1,
-            }
-            least = least.min(self.depth);
-        }
-        least
     }
 
     fn follows_value(&self) -> bool {
