@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 
 use super::{Document, Duplicate, Place};
 
+/// A run with more lines for each that is new mostly lists the places of other clones again.
+const LINES_PER_NEW_LINE: u64 = 4;
+
 /// A run lengthens the clones that it continues in all their places. Otherwise it is a clone of its
 /// own, unless it only echoes others.
 pub fn merge(
@@ -27,7 +30,7 @@ pub fn merge(
         }
         match joined {
             Some(joined) => known.insert(joined),
-            None if run.places.iter().any(|it| known.is_news(it, min_lines)) => known.insert(run),
+            None if known.is_news(&run, min_lines) => known.insert(run),
             None => {}
         }
     }
@@ -103,11 +106,14 @@ impl Known {
         self.present.range(keys).map(|&(.., index)| index).collect()
     }
 
-    /// Whether the lines that no clone has yet are at least half the least length.
-    fn is_news(&self, place: &Place, min_lines: u32) -> bool {
-        let lines = &self.is_reported[place.file][line_numbers(place)];
-        let new_lines = lines.iter().filter(|&&is_reported| !is_reported).count();
-        new_lines >= min_lines.div_ceil(2) as usize
+    /// One place must have half the least length in lines that no clone has yet.
+    fn is_news(&self, run: &Duplicate, min_lines: u32) -> bool {
+        let new_lines = run.places.iter().map(|place| {
+            let lines = &self.is_reported[place.file][line_numbers(place)];
+            lines.iter().filter(|&&is_reported| !is_reported).count() as u64
+        });
+        new_lines.clone().any(|it| 2 * it >= u64::from(min_lines))
+            && new_lines.sum::<u64>() * LINES_PER_NEW_LINE >= run.line_sum()
     }
 
     fn into_clones(mut self) -> Vec<Duplicate> {

@@ -96,3 +96,21 @@ fn imports_do_not_make_the_lines_around_them_long() {
     let project = Project::with(&[("a.py", &shared), ("b.py", &format!("{shared}{OTHER}"))]);
     assert_no_clones(&project, "");
 }
+
+#[test]
+fn a_part_of_a_clone_is_listed_unless_nearly_all_its_places_are_known() {
+    let source = |count| table(&rows("    (@, 'name@'),", 0..count));
+    let whole = source(40);
+    let project = Project::with(&[("a.py", &whole), ("b.py", &whole), ("z.py", &source(12))]);
+    assert_eq!(
+        clones(&project, ""),
+        ["a.py:1-42 b.py:1-42", "a.py:1-13 b.py:1-13 z.py:1-13"]
+    );
+
+    project.write("c.py", &whole);
+    project.write("d.py", &whole);
+    assert_eq!(
+        clones(&project, ""),
+        ["a.py:1-42 b.py:1-42 c.py:1-42 d.py:1-42"]
+    );
+}
