@@ -11,21 +11,18 @@ from pathlib import Path
 
 import javascript_corpus
 from corpus import COVLENS
+from jscpd_report import Lines, all_lines, read_clones, whole_lines
 from line_kinds import CODE, kinds_by_line
 from measure import Cost, attempt, measure
 
-Lines = set[tuple[str, int]]
+MIN_LINES = 11
 
 OURS = [COVLENS, "duplicates", "--with-tests", "--format", "json"]
 
-# Its --min-lines is one less than the lines of a clone. The weak mode passes over comments.
-PEER_SETTINGS = ["--format", "python", "--mode", "weak", "--silent"]
-PEER_MODES = {
-    "jscpd, verbatim": ["--min-lines", "10"],
-    # It counts lines that match only in part. Of 13, at least 11 match whole.
-    "jscpd, verbatim, 13 lines": ["--min-lines", "12"],
-    "jscpd, renamed": ["--min-lines", "10", "--ignore-identifiers", "--ignore-literals"],
-}
+# Its --min-lines is the last line less the first. The weak mode passes over comments.
+PEER_SETTINGS = ["--format", "python", "--mode", "weak", "--min-lines", str(MIN_LINES - 1)]
+VERBATIM = "jscpd, verbatim"
+PEER_MODES = {VERBATIM: [], "jscpd, renamed": ["--ignore-identifiers", "--ignore-literals"]}
 
 
 def copy_library(folder: Path, mark: str = "") -> None:
@@ -73,10 +70,10 @@ def our_lines(library: Path) -> Lines:
     return {(it["path"], line) for it in places for line in range(it["start"], it["end"] + 1)}
 
 
-def peer_lines(reports: Path) -> Lines:
-    clones = json.loads((reports / "jscpd-report.json").read_text())["duplicates"]
-    places = (clone[side] for clone in clones for side in ("firstFile", "secondFile"))
-    return {(it["name"], line) for it in places for line in range(it["start"], it["end"] + 1)}
+def peer_command(mode: str, work: Path) -> list[str]:
+    jscpd = str(javascript_corpus.installed("jscpd") / ".bin/jscpd")
+    output = ["--silent", "--reporters", "json", "--output", str(work / mode)]
+    return [jscpd, ".", *PEER_SETTINGS, *PEER_MODES[mode], *output]
 
 
 def show_recall(name: str, ours: Lines, theirs: Lines, library: Path) -> None:
@@ -90,13 +87,19 @@ def show_recall(name: str, ours: Lines, theirs: Lines, library: Path) -> None:
         print(f"  {kind:<28} {found[kind] / count:6.1%} of {count:,}")
 
 
+def show_recalls(modes: list[str], work: Path) -> None:
+    library = work / "library"
+    ours = our_lines(library)
+    for mode in modes:
+        clones = read_clones(work / mode, library)
+        show_recall(mode, ours, all_lines(clones), library)
+        show_recall(f"{mode}, whole lines", ours, whole_lines(clones, MIN_LINES), library)
+
+
 def beside_jscpd(work: Path, rounds: int) -> Cost:
     library = work / "library"
     copy_library(library)
-    jscpd = [str(javascript_corpus.installed("jscpd") / ".bin/jscpd"), ".", *PEER_SETTINGS]
-    commands = {"covlens": OURS}
-    for name, flags in PEER_MODES.items():
-        commands[name] = [*jscpd, *flags, "--reporters", "json", "--output", str(work / name)]
+    commands = {"covlens": OURS} | {mode: peer_command(mode, work) for mode in PEER_MODES}
     costs = median_costs(commands, library, rounds)
     for name, cost in costs.items():
         show(name, cost, costs["covlens"])
@@ -126,9 +129,12 @@ def main() -> None:
         work = Path(folder)
         # A child's peak memory starts at its parent's, so the answers are read last.
         show_growth(work, beside_jscpd(work, arguments.rounds), arguments.rounds)
-        ours = our_lines(work / "library")
-        for name in PEER_MODES:
-            show_recall(name, ours, peer_lines(work / name), work / "library")
+        show_recalls(list(PEER_MODES), work)
+
+        print("Without the test package")
+        shutil.rmtree(work / "library/test")
+        measure(peer_command(VERBATIM, work), work / "library")
+        show_recalls([VERBATIM], work)
 
 
 if __name__ == "__main__":
