@@ -57,6 +57,14 @@ pub struct Part {
     packed_counts: Box<[u8]>,
 }
 
+/// An entry that is ready to be added. Any thread can make one.
+pub(crate) struct Packed {
+    path: ReportedPath,
+    outline: PackedOutline,
+    counts: Box<[u8]>,
+    had_line_zero: bool,
+}
+
 /// Who reached the code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -99,6 +107,20 @@ impl Part {
     }
 }
 
+impl Packed {
+    pub fn of(path: ReportedPath, mut entry: Entry, format: &Format) -> Result<Self> {
+        let path = checked(path)?;
+        let had_line_zero = entry.drop_line_zero();
+        let (sketch, counts) = entry.into_sketch(format.name)?;
+        Ok(Self {
+            path,
+            outline: PackedOutline::of_sketch(&sketch),
+            counts: postcard::to_stdvec(&counts)?.into(),
+            had_line_zero,
+        })
+    }
+}
+
 impl Report {
     pub(crate) fn new(format: &'static Format) -> Self {
         Self {
@@ -122,21 +144,23 @@ impl Report {
         &mut self,
         path: impl Into<ReportedPath>,
         context: Context,
-        mut entry: Entry,
+        entry: Entry,
     ) -> Result<()> {
-        let path = checked(path.into())?;
-        if entry.drop_line_zero() {
+        self.add_packed(context, Packed::of(path.into(), entry, self.format)?);
+        Ok(())
+    }
+
+    pub(crate) fn add_packed(&mut self, context: Context, packed: Packed) {
+        if packed.had_line_zero {
             self.warn("it has entries for a line 0, which are left out");
         }
-        let (sketch, counts) = entry.into_sketch(self.format.name)?;
-        let outline = PackedOutline::of_sketch(&sketch);
-        let outline = self.outlines.entry(outline.hash).or_insert(outline.into());
-        self.files.entry(path).or_default().push(Part {
-            outline: Arc::clone(outline),
+        let known = self.outlines.entry(packed.outline.hash);
+        let outline = Arc::clone(known.or_insert(packed.outline.into()));
+        self.files.entry(packed.path).or_default().push(Part {
+            outline,
             context,
-            packed_counts: postcard::to_stdvec(&counts)?.into(),
+            packed_counts: packed.counts,
         });
-        Ok(())
     }
 
     /// Says what was left out or changed, once however often it happens.

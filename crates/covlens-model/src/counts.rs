@@ -40,6 +40,20 @@ impl Counts {
         });
     }
 
+    /// For slots from `first` on, none of which has a count yet.
+    pub fn append(&mut self, first: u32, counts: &[u64]) {
+        let Some(last) = counts.iter().rposition(|&it| it > 0) else {
+            return;
+        };
+        self.small.resize(first as usize, 0);
+        let small = counts[..=last]
+            .iter()
+            .map(|&it| u32::try_from(it).unwrap_or(u32::MAX));
+        self.small.extend(small);
+        let slots = (first..).zip(counts.iter().copied());
+        self.large.extend(slots.filter(|it| it.1 > u32::MAX.into()));
+    }
+
     pub fn last_slot(&self) -> Option<u32> {
         (self.small.len() as u32).checked_sub(1)
     }

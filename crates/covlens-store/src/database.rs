@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
+use zstd::bulk::Compressor;
 
 use crate::layout::{FileEntry, Files, Head, without_hits};
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
@@ -299,8 +300,12 @@ fn write_files(connection: &Connection, record: &Record, sources: &Sources) -> R
         missing.insert(hash, sources.get(&hash).context("a text is missing")?);
     }
 
+    // Setting up a compressor costs as much as compressing a small file.
+    let new_compressor = || Compressor::new(COMPRESSION_LEVEL).expect("the level is valid");
     let packed: Vec<(ContentHash, Vec<u8>)> = (missing.into_par_iter())
-        .map(|(hash, content)| Ok((hash, zstd::bulk::compress(content, COMPRESSION_LEVEL)?)))
+        .map_init(new_compressor, |compressor, (hash, content)| {
+            Ok((hash, compressor.compress(content)?))
+        })
         .collect::<Result<_>>()?;
     let mut insert = connection.prepare("INSERT INTO blobs VALUES (?, ?)")?;
     for (hash, content) in packed {

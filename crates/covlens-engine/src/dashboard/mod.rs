@@ -5,7 +5,9 @@ mod figures;
 mod folder;
 mod suspicion;
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{Result, ensure};
 use covlens_model::Record;
@@ -42,7 +44,6 @@ pub fn dashboard(
     options: &DashboardOptions,
     progress: &dyn Progress,
 ) -> Result<Dashboard> {
-    let change = changed_code(project, &record, options)?;
     let mut texts = Sources::new();
     load_texts(
         project,
@@ -50,11 +51,17 @@ pub fn dashboard(
         &mut texts,
     )?;
     let mut mutation = lasting_mutation(project, &record, &mut texts)?;
-    let suspicion = suspicion::of(project, &record, progress)?;
-    let duplication = copies::among(project, &record, &texts, progress)?;
-
     let mut current = figures::of(&record, mutation.as_ref());
-    figures::stamp(project, &record, options.is_stale, &mut current);
+    // Git is asked meanwhile, since that is mostly waiting.
+    let (change, suspicion, duplication) = thread::scope(|scope| {
+        scope.spawn(|| figures::stamp(project, &record, options.is_stale, &mut current));
+        let change = scope.spawn(|| changed_code(project, &record, options));
+        let suspicion = suspicion::of(project, &record, progress)?;
+        let duplication = copies::among(project, &record, &texts, progress)?;
+        let change = change.join().unwrap_or_else(|it| resume_unwind(it))?;
+        anyhow::Ok((change, suspicion, duplication))
+    })?;
+
     let archive = || figures::archive(project, &record, &current);
     let snapshot = options.archives_snapshot.then(archive).transpose()?;
     let history = history(project)?;

@@ -94,13 +94,10 @@ fn add(
     let first_slot = record.slot_count();
     checked_slot_count(u64::from(first_slot) + u64::from(file.outline.probe_count))?;
     if let Some(counts) = &mut record.counts {
-        for (slot, count) in (first_slot..).zip(file.counts) {
-            counts.add(slot, count);
-        }
+        counts.append(first_slot, &file.counts);
     }
-    record
-        .outside
-        .extend(file.outside.iter().map(|probe| first_slot + probe));
+    let outside = file.outside.iter().map(|probe| first_slot + probe);
+    record.outside.append(outside)?;
     for (id, probes) in file.by_test {
         (tests.entry(id).or_default()).extend(probes.iter().map(|probe| first_slot + probe));
     }

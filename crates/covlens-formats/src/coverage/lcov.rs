@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 use covlens_model::{Ratio, Totals, Way};
+use rayon::prelude::*;
 
 use crate::entry::Entry;
 use crate::format::Reader;
-use crate::syntax::Input;
+use crate::report::Packed;
 use crate::syntax::numbers::{self, quoted};
+use crate::syntax::{Block, Input};
 use crate::{Context, Format, Kind, Report};
 
 pub const FORMAT: Format = Format {
@@ -23,28 +25,59 @@ fn recognises(start: &str) -> bool {
     first.is_some_and(|line| ["TN:", "SF:", "KF:"].iter().any(|it| line.starts_with(it)))
 }
 
+/// So much text is held at a time, and shared out among threads in pieces.
+const BLOCK_BYTES: usize = 4 << 20;
+const PIECE_BYTES: usize = 128 << 10;
+
 fn read(input: &mut Input, report: &mut Report) -> Result<()> {
     report.has_counts = true;
-    let mut tracefile = Tracefile {
-        report,
-        context: Context::Outside,
-        section: None,
-    };
-    let last_line = input.for_each_line(|line| tracefile.take(line.trim_ascii()))?;
-    match tracefile.section {
+    let (mut context, mut open_section) = (Context::Outside, None);
+    let last_line = input.for_each_block(BLOCK_BYTES, |block| {
+        for piece in read_in_pieces(block, open_section.take()) {
+            let piece = piece?;
+            for (own_context, packed) in piece.finished {
+                report.add_packed(own_context.unwrap_or_else(|| context.clone()), packed);
+            }
+            if piece.has_unknown_records {
+                report.warn("it has records of an unknown kind, which are left out");
+            }
+            context = piece.context.unwrap_or_else(|| context.clone());
+            open_section = piece.section;
+        }
+        Ok(())
+    })?;
+    match open_section {
         Some(section) => bail!(
             "line {last_line}: it is cut short, since no end_of_record closes {}",
             quoted(&section.path)
         ),
-        None if tracefile.report.files.is_empty() => bail!("line {last_line}: it names no file"),
+        None if report.files.is_empty() => bail!("line {last_line}: it names no file"),
         None => Ok(()),
     }
 }
 
-struct Tracefile<'a> {
-    report: &'a mut Report,
-    context: Context,
+/// Only the first piece can start within a section.
+fn read_in_pieces(block: Block, mut open_section: Option<Section>) -> Vec<Result<Piece>> {
+    let parts = block.split_after("end_of_record", PIECE_BYTES).into_iter();
+    let parts = Vec::from_iter(parts.map(|part| (part, open_section.take())));
+    let pieces = parts.into_par_iter().map(|(part, section)| {
+        let mut piece = Piece {
+            section,
+            ..Piece::default()
+        };
+        part.for_each_line(|line| piece.take(line.trim_ascii()))?;
+        Ok(piece)
+    });
+    pieces.collect()
+}
+
+/// What some lines say. A context of `None` is whichever an earlier piece has named last.
+#[derive(Default)]
+struct Piece {
+    context: Option<Context>,
     section: Option<Section>,
+    finished: Vec<(Option<Context>, Packed)>,
+    has_unknown_records: bool,
 }
 
 /// From `SF:` to `end_of_record`.
@@ -85,7 +118,7 @@ struct IndexedFunction {
     count: u64,
 }
 
-impl Tracefile<'_> {
+impl Piece {
     fn take(&mut self, line: &str) -> Result<()> {
         if let (Some(fields), Some(section)) = (line.strip_prefix("DA:"), &mut self.section) {
             return section.add_line(fields);
@@ -96,19 +129,20 @@ impl Tracefile<'_> {
         if let Some(rest) = line.strip_prefix("end_of_record") {
             let section = self.section.take().context("end_of_record follows no SF")?;
             let (path, entry) = section.finish();
-            self.report.add(path, self.context.clone(), entry)?;
+            let packed = Packed::of(path.into(), entry, &FORMAT)?;
+            self.finished.push((self.context.clone(), packed));
             // `cat` joins files without a line end between them.
             return self.take_after_record(rest.trim_start_matches('\u{feff}'));
         }
         let record = split(line, b':').filter(|(tag, _)| is_tag(tag));
         let (tag, fields) = record.with_context(|| format!("{} is no record", quoted(line)))?;
         match (tag, &mut self.section) {
-            ("TN", _) => self.context = context_named(fields),
+            ("TN", _) => self.context = Some(context_named(fields)),
             ("SF" | "KF", None) => self.section = Some(Section::of(fields)),
             ("SF" | "KF", Some(open)) => {
                 bail!("no end_of_record closes {}", quoted(&open.path))
             }
-            (_, Some(section)) => section.add(tag, fields, self.report)?,
+            (_, Some(section)) => self.has_unknown_records |= !section.add(tag, fields)?,
             (_, None) => bail!("{tag} follows no SF"),
         }
         Ok(())
@@ -143,7 +177,12 @@ fn split(text: &str, separator: u8) -> Option<(&str, &str)> {
 /// The first field, and the others.
 #[inline]
 fn field(fields: &str) -> Result<(&str, &str)> {
-    split(fields, b',').with_context(|| format!("a field is missing after {}", quoted(fields)))
+    split(fields, b',').ok_or_else(|| missing_field(fields))
+}
+
+#[cold]
+fn missing_field(fields: &str) -> anyhow::Error {
+    anyhow!("a field is missing after {}", quoted(fields))
 }
 
 impl Section {
@@ -160,7 +199,8 @@ impl Section {
         }
     }
 
-    fn add(&mut self, tag: &str, fields: &str, report: &mut Report) -> Result<()> {
+    /// Returns whether it knows the tag.
+    fn add(&mut self, tag: &str, fields: &str) -> Result<bool> {
         let sum = || fields.trim_ascii().parse().ok();
         match tag {
             "BRDA" => self.add_branch(fields)?,
@@ -176,9 +216,9 @@ impl Section {
             "FNH" => self.function_sums.hit = sum(),
             // The source's version, and MC/DC with its sums.
             "VER" | "MCDC" | "MCF" | "MCH" | "MRF" | "MRH" => {}
-            _ => report.warn("it has records of an unknown kind, which are left out"),
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
     /// `line,count[,checksum]`

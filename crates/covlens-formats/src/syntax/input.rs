@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Cursor, Read};
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::block::{Block, line_ends};
 use super::xml;
 use crate::limits;
 
@@ -71,30 +72,44 @@ impl<'a> Input<'a> {
 
     /// Without their ends. Returns the number of the last, and adds its number to an error.
     pub fn for_each_line(&mut self, mut visit: impl FnMut(&str) -> Result<()>) -> Result<usize> {
-        let mut number = 0;
+        self.for_each_block(1, |block| block.for_each_line(&mut visit))
+    }
+
+    /// Each but the last has at least `least_bytes`. Returns the number of the last line.
+    pub fn for_each_block(
+        &mut self,
+        least_bytes: usize,
+        mut visit: impl FnMut(Block) -> Result<()>,
+    ) -> Result<usize> {
+        let mut lines_before = 0;
         let mut chunk = Vec::new();
         loop {
-            self.begin_piece();
-            let read = self.read_whole_lines(&mut chunk);
+            chunk.clear();
+            let read = self.read_whole_lines(least_bytes, &mut chunk);
             read.with_context(|| format!("line {}", self.line()))?;
             if chunk.is_empty() {
-                return Ok(number);
+                return Ok(lines_before + usize::from(self.ends_within_line));
             }
             self.ends_within_line = !chunk.ends_with(b"\n");
-            for line in str::from_utf8(&chunk)?.lines() {
-                number += 1;
-                // Files that were joined with `cat` keep their byte order marks.
-                let line = line.strip_prefix('\u{feff}').unwrap_or(line);
-                visit(line).with_context(|| format!("line {number}"))?;
-            }
+            let text = str::from_utf8(&chunk)?;
+            visit(Block { text, lines_before })?;
+            lines_before += line_ends(&chunk);
         }
     }
 
-    fn read_whole_lines(&mut self, chunk: &mut Vec<u8>) -> io::Result<()> {
-        chunk.clear();
-        chunk.extend_from_slice(self.fill_buf()?);
-        self.consume(chunk.len());
-        self.read_until(b'\n', chunk).map(drop)
+    fn read_whole_lines(&mut self, least_bytes: usize, chunk: &mut Vec<u8>) -> io::Result<()> {
+        while chunk.len() < least_bytes {
+            self.begin_piece();
+            let buffered = self.fill_buf()?;
+            let count = buffered.len();
+            if count == 0 {
+                break;
+            }
+            chunk.extend_from_slice(buffered);
+            self.consume(count);
+            self.read_until(b'\n', chunk)?;
+        }
+        Ok(())
     }
 
     #[cold]
@@ -115,10 +130,6 @@ impl<'a> Input<'a> {
         let mut next = self.source.by_ref().take(BUFFER_BYTES);
         next.read_to_end(&mut self.buffer).map(drop)
     }
-}
-
-fn line_ends(text: &[u8]) -> usize {
-    memchr::memchr_iter(b'\n', text).count()
 }
 
 impl Read for Input<'_> {

@@ -109,3 +109,47 @@ fn errors_name_their_line() {
         assert_refused_after_edit(VERSION_1, edit, cause);
     }
 }
+
+const SMALL_FILES: u32 = 3000;
+const LINES_IN_LARGE_FILE: u32 = 400_000;
+
+/// Long enough to be read in many pieces, and with a section that is longer than a block.
+fn long_report(line_end: &str) -> String {
+    let section = |path: &str, lines: u32| {
+        let records = (1..=lines).map(|line| format!("DA:{line},{}\n", line % 2));
+        format!("SF:{path}\n{}end_of_record\n", String::from_iter(records))
+    };
+    let mut text = format!("TN:first\n{}", section("large.c", LINES_IN_LARGE_FILE));
+    for number in 0..SMALL_FILES {
+        if number == SMALL_FILES / 2 {
+            text += "TN:second\n";
+        }
+        text += &section(&format!("{number}.c"), 20);
+    }
+    text.replace('\n', line_end)
+}
+
+#[test]
+fn a_long_report_keeps_its_test_names_and_sections() {
+    for line_end in ["\n", "\r\n"] {
+        let report = read(&long_report(line_end));
+        assert_eq!(report.files.len(), SMALL_FILES as usize + 1);
+        let lines = u64::from(LINES_IN_LARGE_FILE);
+        let large = only_part(&report, "large.c");
+        assert_eq!(large.totals().lines, ratio(lines / 2, lines));
+        for number in (0..SMALL_FILES).step_by(7) {
+            let file = only_part(&report, &format!("{number}.c"));
+            let is_early = number < SMALL_FILES / 2;
+            let test = test_named(if is_early { "first" } else { "second" });
+            assert_eq!((file.totals().lines, file.context), (ratio(10, 20), test));
+        }
+    }
+}
+
+#[test]
+fn an_error_far_into_a_long_report_names_its_line() {
+    let text = long_report("\n").replace("SF:2900.c\nDA:1,1", "SF:2900.c\nDA:1,x");
+    let line = text.lines().position(|it| it == "DA:1,x").unwrap() + 1;
+    let error = error_of(&text);
+    assert!(error.contains(&format!("line {line}: \"x\"")), "{error}");
+}
