@@ -146,6 +146,7 @@ fn code(difference: &Difference, texts: &Sources) -> Option<Code> {
         language: language.name(),
         is_source: difference.is_source(),
         declares_tests: language.declares_tests(path),
+        sets_tests_apart: language.sets_tests_apart(),
         shares_names_in_folder: language.shares_names_in_folder(),
         trees: old.zip(new),
     })

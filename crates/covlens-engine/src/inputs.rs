@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use covlens_model::{ContentHash, Input, ProjectPath, Record};
+use covlens_runner::is_kept_by_build;
 use rayon::prelude::*;
 
 use crate::sources::{self, Source};
@@ -145,7 +146,7 @@ pub fn note_outputs(root: &Path, record: &mut Record, start: SystemTime) {
     };
     let candidates = paths(root).into_par_iter();
     let written: Vec<FoundInput> = candidates
-        .filter(|path| record.file(path).is_none() && is_data(path))
+        .filter(|path| record.file(path).is_none() && (is_data(path) || is_kept_by_build(path)))
         .filter(|path| record.input(path).is_none() || is_written(path))
         .filter_map(|path| read(root, path, false))
         .collect();
@@ -155,9 +156,10 @@ pub fn note_outputs(root: &Path, record: &mut Record, start: SystemTime) {
     let known_count = inputs.len();
     for found in written {
         match inputs[..known_count].binary_search_by(|it| it.path.cmp(&found.path)) {
+            Ok(index) if is_kept_by_build(&found.path) => inputs[index] = found.input(),
             Ok(index) => inputs[index].is_output = inputs[index].hash != found.hash,
             Err(_) => inputs.push(Input {
-                is_output: true,
+                is_output: !is_kept_by_build(&found.path),
                 ..found.input()
             }),
         }

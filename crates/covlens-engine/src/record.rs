@@ -133,6 +133,7 @@ impl<'a> Recording<'a> {
             command: &planned.command,
             env: &planned.suite.env,
             purpose: Purpose::Recording,
+            known_runtimes: None,
         })?;
         let observed = &mut finished.observed;
         let may_be_idle = skipping.is_some() && !observed.runtimes.is_empty();

@@ -13,6 +13,7 @@ mod markers;
 mod mutation;
 mod paths;
 mod python;
+mod rust;
 pub mod splice;
 mod tokens;
 mod tree;
@@ -36,7 +37,12 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
+static LANGUAGES: [&dyn Language; 4] = [
+    &python::Python,
+    &javascript::JavaScript,
+    &go::Go,
+    &rust::Rust,
+];
 
 pub trait Language: Sync {
     /// Also the name of the toolchain that runs it.
@@ -84,6 +90,11 @@ pub trait Language: Sync {
 
     /// Whether tests may stand in the file that they test, as doctests do.
     fn has_tests_in_sources(&self) -> bool {
+        false
+    }
+
+    /// Whether what has a title in a source is test code for certain, and is built for nothing else.
+    fn sets_tests_apart(&self) -> bool {
         false
     }
 

@@ -33,6 +33,8 @@ pub struct Job<'a> {
     pub command: &'a [OsString],
     pub env: &'a BTreeMap<String, String>,
     pub purpose: Purpose<'a>,
+    /// Those that started when the command was recorded, if it has been.
+    pub known_runtimes: Option<&'a [&'a str]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +64,7 @@ pub(crate) struct Launch<'a> {
     pub command: Vec<OsString>,
     env: BTreeMap<OsString, OsString>,
     temporary_folders: Vec<TempDir>,
+    locks: Vec<fs::File>,
 }
 
 impl<'a> Launch<'a> {
@@ -79,6 +82,7 @@ impl<'a> Launch<'a> {
             command: job.command.to_vec(),
             env: suite_env.collect(),
             temporary_folders: Vec::new(),
+            locks: Vec::new(),
         };
         launch.set_var(protocol::RUN_VARIABLE, job.run_folder);
         launch.set_var(protocol::CONTEXT_VARIABLE, "");
@@ -97,6 +101,16 @@ impl<'a> Launch<'a> {
     /// For a command that outlives its launch.
     pub fn into_temporary_folders(self) -> Vec<TempDir> {
         self.temporary_folders
+    }
+
+    /// Keeps a file locked for as long as the command runs.
+    pub fn hold(&mut self, lock: fs::File) {
+        self.locks.push(lock);
+    }
+
+    /// For what a command has built, where that outlives its launch.
+    pub fn into_locks(self) -> Vec<fs::File> {
+        self.locks
     }
 
     /// The value that the command will see.

@@ -10,6 +10,7 @@ mod mirror;
 mod protocol;
 mod python;
 mod runtime_files;
+mod rust;
 mod selection;
 pub mod trials;
 mod unix;
@@ -25,14 +26,21 @@ pub use go::module_path as go_module_path;
 pub use launch::{Finished, Job, Purpose, run};
 pub use mirror::{MIRROR_MARKER, Mirror};
 pub use protocol::Observed;
-pub use selection::{NewTest, Skipping, arguments, is_setting_of, new_test_id, parent_ids};
+pub use selection::{
+    NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, new_test_id, parent_ids,
+};
 pub use unix::{stop_flag, symlink};
 
 use launch::Launch;
 use trials::{Venue, WarmStage};
 use workflow::{Checkout, Step};
 
-static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
+static TOOLCHAINS: [&dyn Toolchain; 4] = [
+    &python::Python,
+    &javascript::JavaScript,
+    &go::Go,
+    &rust::Rust,
+];
 
 /// A source file and its probes. One that has none runs as it is.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -75,6 +83,11 @@ trait Toolchain: Sync {
     /// Adds what can only be learnt once the command has ended.
     fn review(&self, _launch: &Launch, _status: u8, _observed: &mut Observed) {}
 
+    /// After a cold trial: why the edited text was never used, if that can be told.
+    fn unserved_edit(&self, _launch: &Launch, _observed: &Observed) -> Option<String> {
+        None
+    }
+
     /// Turns a copy of the project into one that records itself, however it is built.
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
 
@@ -86,6 +99,11 @@ trait Toolchain: Sync {
 
     /// Whether a file says what is installed, or how tests are built and run.
     fn is_setting(&self, path: &ProjectPath) -> bool;
+
+    /// Whether the build brings this setting up to date before any test runs.
+    fn keeps_up_to_date(&self, _path: &ProjectPath) -> bool {
+        false
+    }
 
     /// What stands between a test's id and the title of a test within it.
     fn subtest_separator(&self) -> Option<&'static str> {

@@ -48,6 +48,7 @@ impl Mirror<'_> {
             counts: false,
             keep_parallel: false,
             skipping: None,
+            known_runtimes: None,
             command: &[],
             env: &NO_VARIABLES,
         }

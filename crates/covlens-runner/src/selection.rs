@@ -37,6 +37,11 @@ pub fn is_setting_of(path: &ProjectPath) -> Vec<&'static str> {
     toolchains.map(Toolchain::name).collect()
 }
 
+/// Whether the tests ran with this setting as it is after the run, and not as it was before.
+pub fn is_kept_by_build(path: &ProjectPath) -> bool {
+    TOOLCHAINS.into_iter().any(|it| it.keeps_up_to_date(path))
+}
+
 /// The ids that the tests around this one would have.
 pub fn parent_ids<'a>(runtime: &str, id: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
     let separator = toolchain(runtime).and_then(Toolchain::subtest_separator);

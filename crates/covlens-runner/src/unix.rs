@@ -2,7 +2,10 @@
 #![allow(unsafe_code)]
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
@@ -34,6 +37,14 @@ pub struct Ending {
 /// Replaces this process. Returns only if that fails.
 pub fn exec(command: &mut Command) -> io::Error {
     command.exec()
+}
+
+pub fn os_string(bytes: &[u8]) -> OsString {
+    OsString::from_vec(bytes.to_vec())
+}
+
+pub fn make_executable(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, fs::Permissions::from_mode(0o755))
 }
 
 fn heeded_stops() -> impl Iterator<Item = i32> {

@@ -8,7 +8,7 @@ use super::marks::Marks;
 use super::mentions::{Mention, Places};
 use super::{Change, ChangeKind, Rank, Reason, imports};
 
-/// Code in a language that is built into the program without covlens seeing it.
+/// Code in a language that may be built into a program without covlens seeing it.
 const FOREIGN_CODE: [&str; 27] = [
     "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "m", "s", "f", "f90", "rs", "zig", "pyx", "pxd",
     "pxi", "proto", "so", "dylib", "pyd", "node", "wasm", "syso", "vue", "svelte", "coffee",
@@ -70,8 +70,23 @@ pub fn mark(marks: &mut Marks, change: &Change) {
             marks.loaded(index, &Reason::new(Rank::Shares, text.as_str()));
         }
     }
-    if change.code.is_none() {
-        mark_data(marks, change, verb);
+    match &change.code {
+        None => mark_data(marks, change, verb),
+        Some(code) if FOREIGN_CODE.contains(&path.extension()) && change.may_matter() => {
+            mark_other_runtimes(marks, code.language, path, verb);
+        }
+        Some(_) => {}
+    }
+}
+
+/// Their tests may use a library or a program that was built from it beforehand.
+fn mark_other_runtimes(marks: &mut Marks, language: &str, path: &ProjectPath, verb: &str) {
+    let text = format!("{path} {verb}, and may be built into what other languages use");
+    let reason = Reason::new(Rank::Unknown, text);
+    for (index, group) in marks.subject.record.groups.iter().enumerate() {
+        if group.runtime != language && !group.is_suite_wide {
+            marks.group(index, &reason);
+        }
     }
 }
 

@@ -59,6 +59,12 @@ fn probes_at(
 ) -> (Vec<Probe>, Option<Probe>) {
     let statement = outline.statement_at(span.start);
     let function = outline.function_at(span.start);
+    let is_its_own =
+        |index: u32| function.is_some_and(|it| it.span == outline.functions[index as usize].span);
+    // A body that runs at definition is one that the compiler may run, where no probe fires.
+    if runs_at_definition && statement.and_then(|it| it.function).is_some_and(is_its_own) {
+        return (Vec::new(), None);
+    }
     let function = function.filter(|it| !runs_at_definition && it.span.end >= span.end);
     let function = function.filter(|it| it.span != span);
     if let Some(function) = function

@@ -126,7 +126,7 @@ impl<'a> Homes<'a> {
 
     /// Whether code outside the declarations with this node's title names it.
     fn is_used(&self, path: &ProjectPath, tree: &Block, node: &Node) -> bool {
-        let (Some(title), Some(own_text)) = (&node.title, self.subject.text_of_input(path)) else {
+        let (Some(title), Some(own_text)) = (&node.title, self.subject.text_of_home(path)) else {
             return true;
         };
         let lines = Lines::new(own_text);

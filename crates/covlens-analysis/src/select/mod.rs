@@ -63,6 +63,7 @@ pub struct Code {
     pub language: &'static str,
     pub is_source: bool,
     pub declares_tests: bool,
+    pub sets_tests_apart: bool,
     pub shares_names_in_folder: bool,
     /// The record's version and the other, if both parse. One that is absent has no nodes.
     pub trees: Option<(Block, Block)>,
@@ -83,6 +84,11 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     fn text_of_input(&self, path: &ProjectPath) -> Option<&'a [u8]> {
         Some(self.texts.get(&self.record.input(path)?.hash)?)
+    }
+
+    fn text_of_home(&self, path: &ProjectPath) -> Option<&'a [u8]> {
+        let of_source = || Some(&self.texts.get(&self.record.file(path)?.source?)?[..]);
+        self.text_of_input(path).or_else(of_source)
     }
 }
 

@@ -6,7 +6,7 @@ use covlens_model::{Block, FileRecord, Node, Position};
 
 use super::marks::Marks;
 use super::mentions::{Mention, Places};
-use super::{Change, ChangeKind, Code, Rank, Reason};
+use super::{Change, ChangeKind, Code, Rank, Reason, test_files};
 use crate::compare::{Edit, compare};
 
 pub fn mark(marks: &mut Marks, change: &Change, code: &Code) {
@@ -48,6 +48,9 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) {
         return marks.language(code.language, format!("{path} changed, and ran unmeasured"));
     }
     let file = &record.files[index];
+    let (in_tests, edits): (Vec<_>, Vec<_>) = (edits.into_iter())
+        .partition(|it| code.sets_tests_apart && test_files::concerns_only_own_tests(it));
+    test_files::mark_in_source(marks, change, code, &in_tests);
     for edit in &edits {
         *marks.rebuilt.entry(index).or_default() |= !is_in_function(edit);
         let nodes = edit.old.iter().chain(edit.new);

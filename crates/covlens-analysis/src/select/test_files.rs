@@ -53,6 +53,21 @@ pub fn mark(marks: &mut Marks, change: &Change, code: &Code) -> Vec<Declared> {
     file.gained(&old_titles, &new_titles)
 }
 
+pub fn concerns_only_own_tests(edit: &Edit) -> bool {
+    stays_within_tests(edit) && !is_for_all_tests(edit)
+}
+
+/// For edits to the tests that stand in a source.
+pub fn mark_in_source(marks: &mut Marks, change: &Change, code: &Code, edits: &[Edit]) {
+    let Some((old, new)) = code.trees.as_ref().filter(|_| !edits.is_empty()) else {
+        return;
+    };
+    let file = TestFile { change, code };
+    edits.iter().for_each(|it| file.mark_edited(marks, it));
+    file.mark_gone(marks, &titles_in(old), &titles_in(new));
+    marks.languages_to_start.insert(code.language);
+}
+
 /// A runner's settings may make it take tests from a file that has no such name.
 pub fn gained_by_source(marks: &Marks, change: &Change, code: &Code) -> Vec<Declared> {
     let (path, record) = (&change.path, marks.subject.record);
@@ -73,7 +88,7 @@ pub fn gained_by_source(marks: &Marks, change: &Change, code: &Code) -> Vec<Decl
         return Vec::new();
     };
     let mut gained = TestFile { change, code }.gained(&titles_in(old), &titles_in(new));
-    gained.retain(|it| !it.titles.is_empty() && is_like_a_home());
+    gained.retain(|it| !it.titles.is_empty() && (code.sets_tests_apart || is_like_a_home()));
     gained
 }
 

@@ -42,8 +42,14 @@ impl Workshop<'_> {
         let commands = self.commands(&files)?;
         let cache = Cache::open(project)?;
         let scratch = RunFolder::create(project, || {})?;
+        let runtimes_of = |suite: &Suite| {
+            let groups = record.groups.iter().filter(|it| it.suite.runs_like(suite));
+            Vec::from_iter(groups.map(|it| &*it.runtime).collect::<BTreeSet<_>>())
+        };
+        let runtimes = Vec::from_iter(commands.iter().map(|(suite, _)| runtimes_of(suite)));
         let venue_of = |suite: &Suite| {
-            let (_, planned) = commands.iter().find(|(known, _)| *known == suite)?;
+            let index = commands.iter().position(|(known, _)| *known == suite)?;
+            let (_, planned) = &commands[index];
             Some(Venue {
                 root: &project.root,
                 working_folder: &planned.folder,
@@ -51,6 +57,7 @@ impl Workshop<'_> {
                 scratch_folder: scratch.path(),
                 command: &planned.command,
                 env: &planned.suite.env,
+                runtimes: &runtimes[index],
                 is_stopping: self.is_stopping,
             })
         };

@@ -75,15 +75,17 @@ impl<'a> Input<'a> {
         self.for_each_block(1, |block| block.for_each_line(&mut visit))
     }
 
-    /// Each but the last has at least `least_bytes`. Returns the number of the last line.
+    /// They start small, so that an early fault is found soon, and grow to about `full_bytes`.
+    /// Returns the number of the last line.
     pub fn for_each_block(
         &mut self,
-        least_bytes: usize,
+        full_bytes: usize,
         mut visit: impl FnMut(Block) -> Result<()>,
     ) -> Result<usize> {
         let mut lines_before = 0;
         let mut chunk = Vec::new();
         loop {
+            let least_bytes = (chunk.len() * 2).clamp(1, full_bytes);
             chunk.clear();
             let read = self.read_whole_lines(least_bytes, &mut chunk);
             read.with_context(|| format!("line {}", self.line()))?;

@@ -29,13 +29,6 @@ static PHP: Lexicon = Lexicon {
     ..JAVA_LIKE
 };
 
-static RUST: Lexicon = Lexicon {
-    keywords: "as async await break const continue crate dyn else enum false fn for if impl in let \
-               loop match mod move mut pub ref return self Self static struct super trait true \
-               type unsafe use where while",
-    ..Lexicon::C_LIKE
-};
-
 static PERL: Lexicon = Lexicon {
     keywords: "and die do else elsif eval for foreach if last local my next no not or our package \
                redo require return sub undef unless until use while",
@@ -56,7 +49,6 @@ pub fn by_extension(extension: &str) -> Option<&'static Lexicon> {
         "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "m" | "mm" => &C,
         "as" | "cs" | "dart" | "groovy" | "java" | "kt" | "kts" | "scala" | "swift" => &JAVA_LIKE,
         "php" => &PHP,
-        "rs" => &RUST,
         "pl" | "pm" | "t" => &PERL,
         "rb" => &RUBY,
         _ => return None,

@@ -13,8 +13,9 @@ use anyhow::{Context, Result};
 use super::installation::{Installation, go_command, is_go};
 use super::mutation::programs;
 use super::plan::{Content, Plan};
-use super::{log, overlay, tools};
+use super::{overlay, tools};
 use crate::launch::{Launch, with_first};
+use crate::protocol::side_log;
 use crate::unix;
 
 const SHIM_FOLDER: &str = "bin";
@@ -96,7 +97,7 @@ fn real_command(arguments: &[OsString]) -> Result<Command> {
                 variables = setup.variables;
             }
             Some(go) => {
-                log::gap(&plan.run_folder, "a Go older than 1.21 ran, without probes")?;
+                side_log::gap(&plan.run_folder, "a Go older than 1.21 ran, without probes")?;
                 variables.push(("GOFLAGS", overlay::flags_without_ours(&go)?.into()));
             }
             None => {}

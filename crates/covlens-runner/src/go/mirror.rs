@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::modules;
 use super::runtime::{self, Settings};
 use super::sources::{self, Probes};
-use super::{log, modules};
 use crate::Mirror;
+use crate::protocol::side_log;
 
 const PACKAGE_FOLDER: &str = "covlensruntime";
 
@@ -26,7 +27,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
     for source in &sources {
         let Some(module) = modules::module_of(mirror.folder, Path::new(source.path.as_str()))
         else {
-            log::unobserved(mirror.run_folder, &source.path, "it is in no Go module")?;
+            side_log::unobserved(mirror.run_folder, &source.path, "it is in no Go module")?;
             continue;
         };
         if !import_paths.contains_key(module) {

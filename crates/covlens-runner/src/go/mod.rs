@@ -7,7 +7,6 @@ mod cover;
 mod detect;
 mod flags;
 mod installation;
-mod log;
 mod mirror;
 mod modules;
 mod mutation;

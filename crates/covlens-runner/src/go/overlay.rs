@@ -14,7 +14,8 @@ use super::installation::Installation;
 use super::mutation::programs;
 use super::plan::{Content, Plan};
 use super::runtime::{self, GoFile, HOOKS, HOST_PACKAGE, Settings};
-use super::{flags, log, tools};
+use super::{flags, tools};
+use crate::protocol::side_log;
 use crate::unix;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,9 +111,9 @@ impl Overlay {
     fn add_sources(&mut self, plan: &Plan) -> Result<()> {
         for (copy, source) in &plan.sources {
             if self.replace.contains_key(&source.path.under(&plan.root)) {
-                log::unobserved(&plan.run_folder, &source.path, "an overlay replaces it")?;
+                side_log::unobserved(&plan.run_folder, &source.path, "an overlay replaces it")?;
             } else if source.has_changed(&plan.root) {
-                log::unobserved(&plan.run_folder, &source.path, "it changed during the run")?;
+                side_log::unobserved(&plan.run_folder, &source.path, "it changed during the run")?;
             } else {
                 for root in [&plan.root].into_iter().chain(&plan.linked_root) {
                     self.replace.insert(source.path.under(root), copy.clone());
@@ -146,7 +147,7 @@ fn runtime_files(plan: &Plan, library: &Path) -> Result<Vec<GoFile>> {
             None => {
                 let (package, loss) = (hooks.package, hooks.loss);
                 let note = format!("covlens does not know this Go's {package} package, so {loss}");
-                log::note(&plan.run_folder, &note)?;
+                side_log::note(&plan.run_folder, &note)?;
             }
         }
     }

@@ -7,8 +7,8 @@ use std::{fs, io};
 use covlens_model::ProjectPath;
 use serde::{Deserialize, Serialize};
 
-use super::log;
 use crate::ProbedFile;
+use crate::protocol::side_log;
 
 const FEWEST_SLOTS_PER_FILE: u32 = 64;
 const FEWEST_SLOTS: u32 = 1 << 16;
@@ -103,7 +103,7 @@ impl Source {
 
     fn announcement(&self) -> String {
         let code = self.code.file_name().unwrap_or_default().to_string_lossy();
-        let path = string_literal(&log::escaped(self.path.as_str()));
+        let path = string_literal(&side_log::escaped(self.path.as_str()));
         format!("{path},\"{code}\",{},{}", self.first_slot, self.probe_count)
     }
 

@@ -17,7 +17,8 @@ use super::mutation::checks;
 use super::plan::{Content, Plan};
 use super::runtime::HOST_PACKAGE;
 use super::sources::Probes;
-use super::{cover, flags, log, overlay};
+use super::{cover, flags, overlay};
+use crate::protocol::side_log;
 use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
 use crate::{Observed, unix};
 
@@ -188,7 +189,7 @@ fn report_failed_build(package: &str) -> io::Result<()> {
     };
     let package = package.split(' ').next().unwrap_or_default();
     let reason = format!("the Go package {package}{FAILED_TO_BUILD}");
-    log::gap(Path::new(&run_folder), &reason)
+    side_log::gap(Path::new(&run_folder), &reason)
 }
 
 /// What the compiler or vet has printed, if one of them failed.

@@ -4,12 +4,16 @@ mod attribution;
 mod gather;
 mod manifest;
 mod message;
+pub mod side_log;
 
 pub use gather::{Observed, gather};
 pub use manifest::{push_line, write_manifest};
 pub use message::{Message, unescape};
 
-const VERSION: &str = "1";
+pub const VERSION: &str = "1";
 
 pub const RUN_VARIABLE: &str = "COVLENS_RUN";
 pub const CONTEXT_VARIABLE: &str = "COVLENS_CONTEXT";
+
+/// A toolchain with slow builds writes this file in the run's folder whenever it starts on a part.
+pub const BUILDING_FILE: &str = "building";

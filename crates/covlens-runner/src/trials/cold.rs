@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::confined::{Confined, State};
 use super::{Ending, Venue};
 use crate::launch::Launch;
-use crate::protocol::{self, Message};
+use crate::protocol::{self, BUILDING_FILE, Message};
 use crate::{Job, Observed, ProbedFile, Purpose, Skipping, toolchains_for};
 
 const BETWEEN_READS: Duration = Duration::from_millis(5);
@@ -50,10 +50,18 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
 
     let mut deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
     let mut logs = Logs::default();
+    let mut last_build = None;
     let status = loop {
         let state = command.state(deadline)?;
         logs.read_on(folder.path(), trial.unskippable)?;
-        if !logs.files.is_empty() {
+        let building = fs::metadata(folder.path().join(BUILDING_FILE));
+        let build = building.and_then(|it| it.modified()).ok();
+        if !logs.has_tests && build != last_build {
+            last_build = build;
+            deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
+        }
+        // A macro's runtime speaks while the build is still going on.
+        if logs.has_tests || (!logs.files.is_empty() && build.is_none()) {
             deadline = deadline.min(Instant::now() + trial.time_limit);
         }
         if let Some(failure) = logs.failure(trial.excused) {
@@ -73,10 +81,14 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     if let Some(error) = toolchains.find_map(|it| it.build_error(&observed, &command.output())) {
         return Ok(Ending::DidNotCompile(error));
     }
-    let unobserved = observed.unobserved.into_iter();
+    let unobserved = observed.unobserved.iter();
     let mut unserved = unobserved.filter(|it| trial.edit.is_some_and(|(path, _)| it.path == *path));
     if let Some(skipped) = unserved.find(|it| it.line == 1) {
-        return Ok(Ending::Unfit(skipped.reason));
+        return Ok(Ending::Unfit(skipped.reason.clone()));
+    }
+    let mut toolchains = toolchains_for(job.files).filter(|_| status == 0);
+    if let Some(reason) = toolchains.find_map(|it| it.unserved_edit(&launch, &observed)) {
+        return Ok(Ending::Unfit(reason));
     }
     let test = logs.running_test();
     let has_crashed = test.as_ref().is_some_and(|it| !trial.excused.contains(it));
@@ -97,6 +109,7 @@ struct Logs {
     /// The context and id of each test without a result, oldest first.
     running: Vec<(String, String)>,
     failed: Vec<Failure>,
+    has_tests: bool,
 }
 
 #[derive(Clone)]
@@ -145,7 +158,10 @@ impl Logs {
 
     fn take(&mut self, line: &str, unskippable: &HashSet<String>) {
         match Message::parse(line) {
-            Some(Message::Test { context, id, .. }) => self.running.push((context.to_owned(), id)),
+            Some(Message::Test { context, id, .. }) => {
+                self.running.push((context.to_owned(), id));
+                self.has_tests = true;
+            }
             Some(Message::Result {
                 context,
                 outcome,

@@ -31,6 +31,8 @@ pub struct Venue<'a> {
     pub scratch_folder: &'a Path,
     pub command: &'a [OsString],
     pub env: &'a BTreeMap<String, String>,
+    /// Those that started when it was recorded.
+    pub runtimes: &'a [&'a str],
     /// Set once the user has told covlens to stop.
     pub is_stopping: &'a AtomicBool,
 }
@@ -55,6 +57,7 @@ impl<'a> Venue<'a> {
             command: self.command,
             env: self.env,
             purpose,
+            known_runtimes: Some(self.runtimes),
         }
     }
 }

@@ -25,6 +25,7 @@ mod paths;
 mod polyglot;
 mod pytest;
 mod report;
+mod rust;
 mod sources;
 mod suspects;
 mod transfer;

@@ -46,7 +46,7 @@ fn listed(project: &Project, arguments: &str) -> Vec<String> {
 
 /// The ids of the affected tests without their files or packages, sorted.
 #[track_caller]
-fn selected(project: &Project) -> Vec<String> {
+pub fn selected(project: &Project) -> Vec<String> {
     let ids = listed(project, "");
     let names = ids.iter().map(|id| match id.split_once("::") {
         Some((_, name)) => name,
@@ -60,7 +60,7 @@ fn selected(project: &Project) -> Vec<String> {
 
 /// Replaces the one place at which the file has `old`.
 #[track_caller]
-fn edit(project: &Project, path: &str, old: &str, new: &str) {
+pub fn edit(project: &Project, path: &str, old: &str, new: &str) {
     let text = fs::read_to_string(project.root.join(path)).unwrap();
     assert_eq!(text.matches(old).count(), 1, "{old:?} in {path}");
     project.write(path, text.replace(old, new));
@@ -68,7 +68,7 @@ fn edit(project: &Project, path: &str, old: &str, new: &str) {
 
 /// What the edit selects. It is undone afterwards.
 #[track_caller]
-fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<String> {
+pub fn selected_by(project: &Project, path: &str, old: &str, new: &str) -> Vec<String> {
     let before = fs::read(project.root.join(path)).unwrap();
     edit(project, path, old, new);
     let names = selected(project);
