@@ -20,7 +20,8 @@ impl Label {
         let own_name = program.file_name().unwrap_or_default().to_string_lossy();
         Self {
             name: fields.next().unwrap_or(&own_name).to_owned(),
-            base: (fields.next().map(PathBuf::from)).unwrap_or(env::current_dir().unwrap_or_default()),
+            base: (fields.next().map(PathBuf::from))
+                .unwrap_or(env::current_dir().unwrap_or_default()),
             inputs: fields.map(PathBuf::from).collect(),
         }
     }

@@ -79,7 +79,11 @@ fn note_program() {
     if let Some((log, contexts)) = current() {
         log.write(format!("read-unseen\t{contexts}\n").as_bytes());
         // For a child whose environment is cleared.
-        fs::write(folder_of(log).join(format!("{}.context", process::id())), contexts).ok();
+        fs::write(
+            folder_of(log).join(format!("{}.context", process::id())),
+            contexts,
+        )
+        .ok();
     }
 }
 

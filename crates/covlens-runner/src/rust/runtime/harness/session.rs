@@ -16,8 +16,8 @@ use standard::{filter_tests, test_main, TestDesc, TestDescAndFn, TestFn, TestOpt
 use crate::label::Label;
 use crate::orders::{self, Order};
 use crate::outcomes::{self, Failure};
-use crate::turns::Turns;
 use crate::reads;
+use crate::turns::Turns;
 
 pub struct Session {
     pub log: &'static Log,
@@ -60,7 +60,12 @@ impl Session {
     }
 
     pub fn run(&'static self, arguments: &[String], options: &TestOpts, all: &[&TestDescAndFn]) {
-        let tests = || self.wanted(all).into_iter().map(|it| self.watched(it)).collect();
+        let tests = || {
+            self.wanted(all)
+                .into_iter()
+                .map(|it| self.watched(it))
+                .collect()
+        };
         if options.list {
             return test_main(arguments, tests(), None);
         }
@@ -88,7 +93,10 @@ impl Session {
         if self.log.has_setting("selective") {
             // Without the list, all tests run.
             let list = fs::read_to_string(folder_of(self.log).join("skip")).unwrap_or_default();
-            let unwanted: HashSet<&str> = list.lines().filter_map(|it| it.strip_prefix("test\t")).collect();
+            let unwanted: HashSet<&str> = list
+                .lines()
+                .filter_map(|it| it.strip_prefix("test\t"))
+                .collect();
             tests.retain(|it| !unwanted.contains(&*escaped(&self.id(&it.desc))));
         }
         if env::var_os("COVLENS_SKIP_NESTED_AND_FUZZING").is_some_and(|it| it == "1") {
@@ -122,13 +130,17 @@ impl Session {
         let context = format!("rust-{:x}", hasher.finish());
         let home = escaped_path(&self.label.base.join(test.source_file));
         let id = escaped(&id);
-        (self.log).write(format!("test\t{context}\t{time}\t{id}\nhome\t{context}\t{home}\n").as_bytes());
+        (self.log)
+            .write(format!("test\t{context}\t{time}\t{id}\nhome\t{context}\t{home}\n").as_bytes());
         context
     }
 
     fn run_one(&self, test: &TestDesc, body: fn() -> Result<(), String>) -> Result<(), String> {
         let context = self.turns.take(|| self.begin(test));
-        let limits = self.order.as_ref().map(|it| it.set_limits(self.log, self.id(test)));
+        let limits = self
+            .order
+            .as_ref()
+            .map(|it| it.set_limits(self.log, self.id(test)));
         let start = Instant::now();
         let ending = panic::catch_unwind(AssertUnwindSafe(body));
         let micros = start.elapsed().as_micros();

@@ -77,7 +77,7 @@ impl<I: Iterator> Iterator for Watched<I> {
     #[inline(always)]
     fn next(&mut self) -> Option<I::Item> {
         let item = self.items.next();
-        if let None = item {
+        if item.is_none() {
             hit(self.file, self.probe);
         }
         item

@@ -12,7 +12,10 @@ static STEP_LIMIT: AtomicU64 = AtomicU64::new(u64::MAX);
 /// The first line of an order is the mutant's number, or a word if none is on.
 pub(crate) fn obey(order: &[u8]) {
     let first_line = order.split(|&it| it == b'\n').next();
-    MUTANT.store(first_line.and_then(system::number).unwrap_or(u32::MAX), Relaxed);
+    MUTANT.store(
+        first_line.and_then(system::number).unwrap_or(u32::MAX),
+        Relaxed,
+    );
 }
 
 #[inline(never)]

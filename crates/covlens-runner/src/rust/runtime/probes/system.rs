@@ -18,7 +18,14 @@ extern "C" {
     fn close(file: c_int) -> c_int;
     fn read(file: c_int, buffer: *mut u8, length: usize) -> isize;
     fn write(file: c_int, bytes: *const u8, length: usize) -> isize;
-    fn mmap(at: *mut c_void, length: usize, access: c_int, flags: c_int, file: c_int, offset: isize) -> *mut u8;
+    fn mmap(
+        at: *mut c_void,
+        length: usize,
+        access: c_int,
+        flags: c_int,
+        file: c_int,
+        offset: isize,
+    ) -> *mut u8;
     fn getenv(name: *const c_char) -> *const c_char;
     fn clock_gettime(clock: c_int, time: *mut [isize; 2]) -> c_int;
     pub fn getpid() -> c_int;
@@ -101,7 +108,16 @@ impl File {
 
     /// Only as much of it may be touched as the file is long.
     pub fn map(&self, length: usize) -> Option<*mut u8> {
-        let memory = unsafe { mmap(ptr::null_mut(), length, READABLE_AND_WRITABLE, SHARED, self.0, 0) };
+        let memory = unsafe {
+            mmap(
+                ptr::null_mut(),
+                length,
+                READABLE_AND_WRITABLE,
+                SHARED,
+                self.0,
+                0,
+            )
+        };
         (memory as isize != -1).then_some(memory)
     }
 }
