@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import perl_corpus
 import selection_corpus
 from checkout import Checkout
 from corpus import COVLENS, ENVIRONMENT
@@ -49,9 +50,15 @@ def spliced(source: str, mutant: dict[str, Any]) -> str:
     return edited.decode("utf-16-le")
 
 
+def fetch(name: str, scratch: Path) -> selection_corpus.Subject:
+    if name == perl_corpus.NAME:
+        return selection_corpus.Subject(perl_corpus.fetch(), perl_corpus.COMMAND, None)
+    return selection_corpus.fetch(name, scratch)
+
+
 class Bench:
     def __init__(self, name: str, scratch: Path) -> None:
-        self.subject = selection_corpus.fetch(name, scratch)
+        self.subject = fetch(name, scratch)
         # These have a time limit, which a busy machine overruns.
         untimed = ["-k", "not under_1s"] if name == "sqlparse" else []
         command = [*self.subject.command, *untimed]
@@ -124,7 +131,7 @@ def main() -> None:
     parser.add_argument("--mutants", type=int, default=50, help="for each project")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    names = arguments.projects or selection_corpus.PROJECTS
+    names = arguments.projects or [*selection_corpus.PROJECTS, perl_corpus.NAME]
     if sum(check(name, arguments.mutants, arguments.seed) for name in names):
         raise SystemExit("a verdict is wrong")
 

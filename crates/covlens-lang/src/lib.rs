@@ -11,7 +11,9 @@ mod lazy_fields;
 mod lines;
 mod markers;
 mod mutation;
+mod nodes;
 mod paths;
+mod perl;
 mod python;
 pub mod splice;
 mod tokens;
@@ -36,7 +38,12 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
+static LANGUAGES: [&dyn Language; 4] = [
+    &python::Python,
+    &javascript::JavaScript,
+    &go::Go,
+    &perl::Perl,
+];
 
 pub trait Language: Sync {
     /// Also the name of the toolchain that runs it.

@@ -7,6 +7,7 @@ mod go;
 mod javascript;
 mod launch;
 mod mirror;
+mod perl;
 mod protocol;
 mod python;
 mod runtime_files;
@@ -32,7 +33,12 @@ use launch::Launch;
 use trials::{Venue, WarmStage};
 use workflow::{Checkout, Step};
 
-static TOOLCHAINS: [&dyn Toolchain; 3] = [&python::Python, &javascript::JavaScript, &go::Go];
+static TOOLCHAINS: [&dyn Toolchain; 4] = [
+    &python::Python,
+    &javascript::JavaScript,
+    &go::Go,
+    &perl::Perl,
+];
 
 /// A source file and its probes. One that has none runs as it is.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]

@@ -25,6 +25,12 @@ pub fn is_import(line: &[u8]) -> bool {
     text::words(line).any(|word| IMPORT_WORDS.iter().any(|it| it.as_bytes() == word))
 }
 
+/// Also by words that are too common for a line with one to be taken for an import and no more.
+pub fn may_load(line: &[u8]) -> bool {
+    let is_loading = |word: &[u8]| matches!(word, b"use" | b"use_ok" | b"require_ok");
+    is_import(line) || text::words(line).any(is_loading)
+}
+
 pub fn folder_name(path: &ProjectPath) -> &str {
     path.folder().rsplit('/').next().unwrap_or_default()
 }

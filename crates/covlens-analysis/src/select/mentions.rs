@@ -44,7 +44,7 @@ impl Mention {
     fn applies_in(&self, file: &Searched, position: Position, line: &[u8]) -> bool {
         let is_in_place = match &self.places {
             Places::Anywhere | Places::InFunctions => true,
-            Places::Imports => imports::is_import(line),
+            Places::Imports => imports::may_load(line),
             Places::ImportsOfTests(home) => {
                 let may_find_it = !file.is_source
                     || file.path.folder() == home.folder()

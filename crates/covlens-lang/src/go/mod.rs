@@ -6,7 +6,6 @@
 //! announce the file to it.
 
 mod branches;
-mod comments;
 mod directives;
 mod embedding;
 mod expressions;

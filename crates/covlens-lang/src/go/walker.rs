@@ -10,10 +10,11 @@ use covlens_model::{ContentHash, FunctionForm, Probe, Span};
 use tree_sitter::Node;
 
 use super::paths::FileFacts;
-use super::{comments, syntax};
+use super::syntax;
 use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
+use crate::nodes::comments;
 use crate::splice::Edits;
 use crate::{Instrumented, Mode, Unreadable};
 

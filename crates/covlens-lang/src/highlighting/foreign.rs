@@ -36,14 +36,6 @@ static RUST: Lexicon = Lexicon {
     ..Lexicon::C_LIKE
 };
 
-static PERL: Lexicon = Lexicon {
-    keywords: "and die do else elsif eval for foreach if last local my next no not or our package \
-               redo require return sub undef unless until use while",
-    block_comment: Some(("\n=head", "\n=cut")),
-    has_patterns_in_slashes: true,
-    ..Lexicon::SHELL_LIKE
-};
-
 static RUBY: Lexicon = Lexicon {
     keywords: "and begin break case class def do else elsif end ensure false for if in module next \
                nil not or raise rescue return self then true unless until when while yield",
@@ -57,7 +49,6 @@ pub fn by_extension(extension: &str) -> Option<&'static Lexicon> {
         "as" | "cs" | "dart" | "groovy" | "java" | "kt" | "kts" | "scala" | "swift" => &JAVA_LIKE,
         "php" => &PHP,
         "rs" => &RUST,
-        "pl" | "pm" | "t" => &PERL,
         "rb" => &RUBY,
         _ => return None,
     })

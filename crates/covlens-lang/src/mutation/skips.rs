@@ -26,6 +26,8 @@ impl Marker {
                 ["covlens" | "pragma", "no", "mutate", "start", ..] => Some(Self::Start),
                 ["covlens" | "pragma", "no", "mutate", "end", ..] => Some(Self::End),
                 ["covlens" | "pragma", "no", "mutate", ..] => Some(Self::Statement),
+                ["mutant", "skip", "begin", ..] => Some(Self::Start),
+                ["mutant", "skip", "end", ..] => Some(Self::End),
                 ["stryker", "disable", "next", "line", "all", ..] => Some(Self::Statement),
                 ["stryker", "disable", "all", ..] => Some(Self::OpenStart),
                 ["stryker", "restore", "all", ..] => Some(Self::End),
@@ -67,7 +69,7 @@ impl Marked {
             }
         }
         if let Some((line, true)) = open {
-            let reason = "`no-mutate-start` needs a `no-mutate-end`".to_owned();
+            let reason = "`no-mutate-start` needs a `no-mutate-end`, and `MUTANT_SKIP_BEGIN` a `MUTANT_SKIP_END`".to_owned();
             return Err(Unreadable { line, reason });
         }
         ranges.extend(open.map(|(line, _)| line..u32::MAX));

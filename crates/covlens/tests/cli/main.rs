@@ -22,6 +22,7 @@ mod messages;
 mod mirror;
 mod mutate;
 mod paths;
+mod perl;
 mod polyglot;
 mod pytest;
 mod report;

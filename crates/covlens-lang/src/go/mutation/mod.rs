@@ -16,10 +16,11 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::{comments, syntax, tree};
+use super::{syntax, tree};
 use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
 use crate::mutation::EditList;
+use crate::nodes::comments;
 use crate::{Edit, Switched, Unreadable};
 use names::Names;
 

@@ -168,3 +168,14 @@ fn each_workspace_is_installed_once_and_each_lone_package_by_itself() {
         .exits(0);
     assert_eq!(setup(&project)[2..], ["./web: npm ci"]);
 }
+
+#[test]
+fn perl_gets_its_dependencies_from_cpanm_and_is_configured_if_it_needs_a_build() {
+    let files = [("lib/A.pm", "1;\n"), ("t/a.t", ""), ("Makefile.PL", "")];
+    let installing = "cpanm --sudo --notest --quiet --installdeps .";
+    assert_eq!(setup(&deployed(&files)), [format!(".: {installing}")]);
+    assert_setup_has(
+        &[&files[..], &[("A.xs", "")]].concat(),
+        &[".: perl Makefile.PL"],
+    );
+}

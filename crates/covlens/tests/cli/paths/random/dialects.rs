@@ -5,6 +5,7 @@ pub enum Language {
     Python,
     JavaScript,
     Go,
+    Perl,
 }
 
 /// In these texts, `$` stands for a name or a number.
@@ -19,6 +20,8 @@ pub struct Dialect {
     pub otherwise: &'static str,
     pub loops: [&'static str; 2],
     pub endless_loop: &'static str,
+    /// Out of a loop, and to its next turn.
+    pub loop_jumps: [&'static str; 2],
     pub switch: &'static str,
     pub case: &'static str,
     pub default: &'static str,
@@ -61,6 +64,7 @@ def pick(): return draw(4)",
     otherwise: "else:",
     loops: ["while ask():", "for _ in iter(ask, False):"],
     endless_loop: "while True:",
+    loop_jumps: ["break", "continue"],
     switch: "match pick():",
     case: "case $:",
     default: "case _:",
@@ -102,6 +106,7 @@ function* turns() { while (ask()) yield }",
     otherwise: "} else {",
     loops: ["while (ask()) {", "for (const _ of turns()) {"],
     endless_loop: "for (;;) {",
+    loop_jumps: ["break", "continue"],
     switch: "switch (pick()) {",
     case: "case $:",
     default: "default:",
@@ -147,6 +152,7 @@ func turns(yield func() bool) { for ask() && yield() {} }",
     otherwise: "} else {",
     loops: ["for ask() {", "for range turns {"],
     endless_loop: "for {",
+    loop_jumps: ["break", "continue"],
     switch: "switch pick() {",
     case: "case $:",
     default: "default:",
@@ -156,4 +162,45 @@ func turns(yield func() bool) { for ask() && yield() {} }",
     finally: "",
     block_end: Some("}"),
     main: ["func main() {", "call($)", "fmt.Println(state) }"],
+};
+
+pub const PERL: Dialect = Dialect {
+    language: Language::Perl,
+    prelude: "\
+use warnings;
+my ($state, @running) = (1);
+sub draw { $state = ($state * 75 + 74) % 65537; int($state / 7) % $_[0] }
+sub call {
+  my ($body) = @_;
+  push @running, $body;
+  eval { $state % 2 ? () = $body->() : scalar $body->(); 1 } or $@ =~ /^1 at / or die $@;
+  pop @running;
+}
+sub step {
+  my $number = draw(10);
+  die 1 if $number == 0;
+  call($running[0]) if $number == 1 && @running == 1;
+  1;
+}
+sub ask {
+  my $number = draw(21);
+  die 1 if $number == 0;
+  $number > 10;
+}",
+    functions: ["sub $ {", "sub $ {"],
+    choice: "if (ask()) {",
+    next_choice: "} elsif (ask()) {",
+    otherwise: "} else {",
+    loops: ["while (ask()) {", "for (; ask();) {"],
+    endless_loop: "while (1) {",
+    loop_jumps: ["last", "next"],
+    switch: "",
+    case: "",
+    default: "",
+    throw: "die step()",
+    attempt: "",
+    catch: "",
+    finally: "",
+    block_end: Some("}"),
+    main: ["", "call(\\&$);", "print $state;"],
 };

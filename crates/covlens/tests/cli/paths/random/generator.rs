@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::dialects::Language::{Go, JavaScript, Python};
+use super::dialects::Language::{Go, JavaScript, Perl, Python};
 use super::machine::{Action, Function, Label};
 use super::writer::{Frame, Writer};
 
@@ -64,11 +64,13 @@ impl Generator {
         match (kind, self.out.dialect.language) {
             (4..=6, _) => self.choice(),
             (7 | 8, _) => self.repetition(),
+            (9, Perl) => self.modifier(),
             (9, _) => self.switch(),
             (10, Python | JavaScript) => self.attempt(),
             (11, Python) => self.suppression(),
             (11, JavaScript) if self.rng.bool() => self.repetition_with_last_test(),
             (11, JavaScript) => self.named_block(),
+            (10, Perl) => self.repetition_without_jumps(),
             (10 | 11, Go) => self.gotos(),
             _ => self.out.statement("step()", Action::Step),
         }
@@ -94,7 +96,7 @@ impl Generator {
             candidates.truncate(1);
         }
         let choice = self.rng.usize(..candidates.len() + 2);
-        let keyword = if is_break { "break" } else { "continue" };
+        let keyword = self.out.dialect.loop_jumps[usize::from(!is_break)];
         let (text, kept, label) = match candidates.get(choice) {
             Some(&(kept, &Frame::Loop { head, after, row })) => {
                 let name = if choice > 0 {
@@ -173,7 +175,7 @@ impl Generator {
         let (ended, after) = (self.out.label(), self.out.label());
         match test {
             Some(_) => self.out.emit(Action::JumpIf(false, ended)),
-            None => self.indented(|it| it.maybe("break", after)),
+            None => self.indented(|it| it.maybe(dialect.loop_jumps[0], after)),
         }
         self.block_within(Frame::Loop { head, after, row });
         self.out.jump(head);
@@ -193,6 +195,31 @@ impl Generator {
         self.out.place(head);
         self.out
             .statement("} while (ask())", Action::JumpIf(true, top));
+        self.out.place(after);
+    }
+
+    /// Perl's `do` is no loop to `next` and `last`, so its body gets none.
+    fn repetition_without_jumps(&mut self) {
+        let (top, _) = self.loop_head("do {");
+        self.indented(|it| it.out.statement("step()", Action::Step));
+        self.out
+            .statement("} until (!ask());", Action::JumpIf(true, top));
+    }
+
+    fn modifier(&mut self) {
+        let forms = [
+            ("step() if ask();", false),
+            ("step() unless ask();", true),
+            ("return step() if ask();", false),
+            ("ask() or return step();", true),
+        ];
+        let (text, skips_if) = forms[self.rng.usize(..forms.len())];
+        let after = self.out.label();
+        self.out.statement(text, Action::JumpIf(skips_if, after));
+        self.out.emit(Action::Step);
+        if text.contains("return") {
+            self.out.emit(Action::Jump(self.out.route(0, None)));
+        }
         self.out.place(after);
     }
 
@@ -222,7 +249,7 @@ impl Generator {
                 _ if number + 1 == cases.len() => {}
                 JavaScript => {}
                 Go if self.rng.u8(..3) == 0 => self.out.statement("fallthrough", Action::Nothing),
-                Go | Python => self.out.jump(after),
+                Go | Python | Perl => self.out.jump(after),
             }
         }
         self.out.indent -= 1;

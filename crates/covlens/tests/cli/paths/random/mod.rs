@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::json;
 
-use self::dialects::{Dialect, GO, JAVASCRIPT, PYTHON};
+use self::dialects::{Dialect, GO, JAVASCRIPT, PERL, PYTHON};
 use self::generator::Generator;
 use self::machine::Dice;
 use self::writer::Writer;
@@ -99,5 +99,12 @@ fn in_javascript_and_typescript() {
 fn in_go() {
     for seed in 0..2 {
         agrees(&crate::go::project(&[]), &GO, "go run main.go", seed);
+    }
+}
+
+#[test]
+fn in_perl() {
+    for seed in 0..3 {
+        agrees(&Project::with(&[]), &PERL, "perl main.pl", seed);
     }
 }

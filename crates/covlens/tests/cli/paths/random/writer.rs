@@ -1,6 +1,6 @@
 //! Writes a program line by line, and beside each line its code for the machine.
 
-use super::dialects::Dialect;
+use super::dialects::{Dialect, Language};
 use super::machine::{Action, Function, Instruction, Label, Route};
 
 /// What lies around the place at hand.
@@ -42,7 +42,9 @@ impl Writer {
     }
 
     pub fn row(&mut self, text: &str) {
-        self.rows.push(" ".repeat(self.indent) + text);
+        let needs_end = self.dialect.language == Language::Perl && !text.ends_with(['{', '}', ';']);
+        let end = if needs_end { ";" } else { "" };
+        self.rows.push(" ".repeat(self.indent) + text + end);
     }
 
     pub fn statement(&mut self, text: &str, action: Action) {

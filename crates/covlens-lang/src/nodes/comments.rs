@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::syntax;
+use super::{descend, range};
 use crate::Unreadable;
 use crate::lines::LineIndex;
 use crate::markers::{IgnoredLines, Marker};
@@ -20,8 +20,8 @@ pub fn ignored_lines(
 
     let mut last_code_line = 0;
     let mut awaits_code = false;
-    syntax::descend(root, |node, _| {
-        let range = syntax::range(node);
+    descend(root, |node, _| {
+        let range = range(node);
         let line = lines.line(range.start);
         let text = source.get(node.byte_range()).unwrap_or_default();
         if node.kind() == "comment" {

@@ -1,0 +1,48 @@
+//! What the languages that tree-sitter parses have in common.
+
+pub mod comments;
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use crate::MAX_NESTING;
+
+pub fn range(node: Node) -> Range<u32> {
+    node.start_byte() as u32..node.end_byte() as u32
+}
+
+pub fn token<'t>(parent: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    let mut cursor = parent.walk();
+    parent.children(&mut cursor).find(|it| it.kind() == kind)
+}
+
+/// Visits a node and, wherever `visit` returns true, its children with their depth. Needs no stack.
+pub fn descend<'t>(top: Node<'t>, mut visit: impl FnMut(Node<'t>, usize) -> bool) {
+    let mut cursor = top.walk();
+    let mut depth = 0;
+    loop {
+        if visit(cursor.node(), depth) && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+            depth -= 1;
+        }
+    }
+}
+
+/// The offset of the first node that lies deeper than the limit.
+pub fn too_deep_at(root: Node) -> Option<usize> {
+    let mut found = None;
+    descend(root, |node, depth| {
+        if depth > MAX_NESTING {
+            found.get_or_insert(node.start_byte());
+        }
+        found.is_none() && depth + node.descendant_count() > MAX_NESTING
+    });
+    found
+}
