@@ -11,7 +11,9 @@ mod lazy_fields;
 mod lines;
 mod markers;
 mod mutation;
+mod nodes;
 mod paths;
+mod perl;
 mod python;
 mod rust;
 pub mod splice;
@@ -37,11 +39,12 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 4] = [
+static LANGUAGES: [&dyn Language; 5] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
+    &perl::Perl,
 ];
 
 pub trait Language: Sync {

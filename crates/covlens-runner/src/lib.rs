@@ -7,6 +7,7 @@ mod go;
 mod javascript;
 mod launch;
 mod mirror;
+mod perl;
 mod protocol;
 mod python;
 mod runtime_files;
@@ -35,11 +36,12 @@ use launch::Launch;
 use trials::{Venue, WarmStage};
 use workflow::{Checkout, Step};
 
-static TOOLCHAINS: [&dyn Toolchain; 4] = [
+static TOOLCHAINS: [&dyn Toolchain; 5] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
+    &perl::Perl,
 ];
 
 /// A source file and its probes. One that has none runs as it is.

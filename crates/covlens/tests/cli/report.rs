@@ -45,11 +45,13 @@ fn json_has_the_promised_shape() {
             "path": "lib.py",
             "totals": totals,
             "has_source": true,
+            "complexity": 3,
             "covered_lines": [1, 2, 6],
             "partial_lines": [2],
             "missed_lines": [3, 5],
         }],
         "skipped": [],
+        "riskiest_functions": [],
         "labels": [],
         "imported_mutation": null,
     });

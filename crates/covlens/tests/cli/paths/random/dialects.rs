@@ -5,6 +5,8 @@ pub enum Language {
     Python,
     JavaScript,
     Go,
+    Perl,
+    Rust,
 }
 
 /// In these texts, `$` stands for a name or a number.
@@ -19,6 +21,8 @@ pub struct Dialect {
     pub otherwise: &'static str,
     pub loops: [&'static str; 2],
     pub endless_loop: &'static str,
+    /// Out of a loop, and to its next turn.
+    pub loop_jumps: [&'static str; 2],
     pub switch: &'static str,
     pub case: &'static str,
     pub default: &'static str,
@@ -61,6 +65,7 @@ def pick(): return draw(4)",
     otherwise: "else:",
     loops: ["while ask():", "for _ in iter(ask, False):"],
     endless_loop: "while True:",
+    loop_jumps: ["break", "continue"],
     switch: "match pick():",
     case: "case $:",
     default: "case _:",
@@ -102,6 +107,7 @@ function* turns() { while (ask()) yield }",
     otherwise: "} else {",
     loops: ["while (ask()) {", "for (const _ of turns()) {"],
     endless_loop: "for (;;) {",
+    loop_jumps: ["break", "continue"],
     switch: "switch (pick()) {",
     case: "case $:",
     default: "default:",
@@ -147,6 +153,7 @@ func turns(yield func() bool) { for ask() && yield() {} }",
     otherwise: "} else {",
     loops: ["for ask() {", "for range turns {"],
     endless_loop: "for {",
+    loop_jumps: ["break", "continue"],
     switch: "switch pick() {",
     case: "case $:",
     default: "default:",
@@ -156,4 +163,99 @@ func turns(yield func() bool) { for ask() && yield() {} }",
     finally: "",
     block_end: Some("}"),
     main: ["func main() {", "call($)", "fmt.Println(state) }"],
+};
+
+pub const PERL: Dialect = Dialect {
+    language: Language::Perl,
+    prelude: "\
+use warnings;
+my ($state, @running) = (1);
+sub draw { $state = ($state * 75 + 74) % 65537; int($state / 7) % $_[0] }
+sub call {
+  my ($body) = @_;
+  push @running, $body;
+  eval { $state % 2 ? () = $body->() : scalar $body->(); 1 } or $@ =~ /^1 at / or die $@;
+  pop @running;
+}
+sub step {
+  my $number = draw(10);
+  die 1 if $number == 0;
+  call($running[0]) if $number == 1 && @running == 1;
+  1;
+}
+sub ask {
+  my $number = draw(21);
+  die 1 if $number == 0;
+  $number > 10;
+}",
+    functions: ["sub $ {", "sub $ {"],
+    choice: "if (ask()) {",
+    next_choice: "} elsif (ask()) {",
+    otherwise: "} else {",
+    loops: ["while (ask()) {", "for (; ask();) {"],
+    endless_loop: "while (1) {",
+    loop_jumps: ["last", "next"],
+    switch: "",
+    case: "",
+    default: "",
+    throw: "die step()",
+    attempt: "",
+    catch: "",
+    finally: "",
+    block_end: Some("}"),
+    main: ["", "call(\\&$);", "print $state;"],
+};
+
+pub const RUST: Dialect = Dialect {
+    language: Language::Rust,
+    prelude: "\
+#![allow(warnings)]
+use std::sync::Mutex;
+static STATE: Mutex<u32> = Mutex::new(1);
+static RUNNING: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
+fn draw(count: u32) -> u32 {
+  let mut state = STATE.lock().unwrap();
+  *state = (*state * 75 + 74) % 65537;
+  *state / 7 % count
+}
+fn call(body: fn()) {
+  RUNNING.lock().unwrap().push(body);
+  std::panic::catch_unwind(body);
+  RUNNING.lock().unwrap().pop();
+}
+fn step() -> u32 {
+  let (number, running) = (draw(10), RUNNING.lock().unwrap().clone());
+  if number == 0 { panic!() }
+  if number == 1 && running.len() == 1 { call(running[0]) }
+  1
+}
+fn ask() -> bool {
+  let number = draw(21);
+  if number == 0 { panic!() }
+  number > 10
+}
+fn pick() -> u32 { draw(4) }",
+    functions: ["fn $() -> u32 {", "fn $() {"],
+    choice: "if ask() {",
+    next_choice: "} else if ask() {",
+    otherwise: "} else {",
+    loops: [
+        "while ask() {",
+        "for _ in std::iter::from_fn(|| ask().then_some(())) {",
+    ],
+    endless_loop: "loop {",
+    loop_jumps: ["break", "continue"],
+    switch: "match pick() {",
+    case: "$ => {",
+    default: "_ => {",
+    throw: "panic!()",
+    attempt: "",
+    catch: "",
+    finally: "",
+    block_end: Some("}"),
+    main: [
+        "fn main() { std::panic::set_hook(Box::new(|_| ()));",
+        "call(|| { $(); });",
+        "print!(\"{}\", STATE.lock().unwrap()) }",
+    ],
 };

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::dialects::Language::{Go, JavaScript, Python};
+use super::dialects::Language::{Go, JavaScript, Perl, Python, Rust};
 use super::machine::{Action, Function, Label};
 use super::writer::{Frame, Writer};
 
@@ -64,11 +64,14 @@ impl Generator {
         match (kind, self.out.dialect.language) {
             (4..=6, _) => self.choice(),
             (7 | 8, _) => self.repetition(),
+            (9, Perl) => self.modifier(),
             (9, _) => self.switch(),
             (10, Python | JavaScript) => self.attempt(),
             (11, Python) => self.suppression(),
             (11, JavaScript) if self.rng.bool() => self.repetition_with_last_test(),
             (11, JavaScript) => self.named_block(),
+            (10, Perl) => self.repetition_without_jumps(),
+            (10, Rust) => self.named_block(),
             (10 | 11, Go) => self.gotos(),
             _ => self.out.statement("step()", Action::Step),
         }
@@ -87,14 +90,14 @@ impl Generator {
         let frames = self.out.frames.iter().enumerate().rev();
         let mut candidates = Vec::from_iter(frames.filter(|(_, frame)| match frame {
             Frame::Loop { .. } | Frame::Named { .. } => true,
-            Frame::Switch { .. } => is_break && self.out.dialect.language != Python,
+            Frame::Switch { .. } => is_break && matches!(self.out.dialect.language, JavaScript | Go),
             Frame::Catch(_) | Frame::Finally(_) => false,
         }));
         if self.out.dialect.language == Python {
             candidates.truncate(1);
         }
         let choice = self.rng.usize(..candidates.len() + 2);
-        let keyword = if is_break { "break" } else { "continue" };
+        let keyword = self.out.dialect.loop_jumps[usize::from(!is_break)];
         let (text, kept, label) = match candidates.get(choice) {
             Some(&(kept, &Frame::Loop { head, after, row })) => {
                 let name = if choice > 0 {
@@ -112,7 +115,9 @@ impl Generator {
             Some(&(kept, Frame::Named { jump, label })) => (jump.clone(), kept, *label),
             _ if is_break => return self.leave(),
             _ => {
-                self.out.statement(self.out.dialect.throw, Action::Step);
+                let has_operand = self.out.dialect.throw.contains("step");
+                let action = if has_operand { Action::Step } else { Action::Nothing };
+                self.out.statement(self.out.dialect.throw, action);
                 return self.out.emit(Action::Throw);
             }
         };
@@ -173,7 +178,7 @@ impl Generator {
         let (ended, after) = (self.out.label(), self.out.label());
         match test {
             Some(_) => self.out.emit(Action::JumpIf(false, ended)),
-            None => self.indented(|it| it.maybe("break", after)),
+            None => self.indented(|it| it.maybe(dialect.loop_jumps[0], after)),
         }
         self.block_within(Frame::Loop { head, after, row });
         self.out.jump(head);
@@ -196,13 +201,38 @@ impl Generator {
         self.out.place(after);
     }
 
+    /// Perl's `do` is no loop to `next` and `last`, so its body gets none.
+    fn repetition_without_jumps(&mut self) {
+        let (top, _) = self.loop_head("do {");
+        self.indented(|it| it.out.statement("step()", Action::Step));
+        self.out
+            .statement("} until (!ask());", Action::JumpIf(true, top));
+    }
+
+    fn modifier(&mut self) {
+        let forms = [
+            ("step() if ask();", false),
+            ("step() unless ask();", true),
+            ("return step() if ask();", false),
+            ("ask() or return step();", true),
+        ];
+        let (text, skips_if) = forms[self.rng.usize(..forms.len())];
+        let after = self.out.label();
+        self.out.statement(text, Action::JumpIf(skips_if, after));
+        self.out.emit(Action::Step);
+        if text.contains("return") {
+            self.out.emit(Action::Jump(self.out.route(0, None)));
+        }
+        self.out.place(after);
+    }
+
     fn switch(&mut self) {
         let dialect = self.out.dialect;
         let after = self.out.label();
         let cases = Vec::from_iter((0..self.rng.usize(1..=3)).map(|_| self.out.label()));
         let default = match (self.rng.bool(), dialect.language) {
+            (_, Rust) | (true, Python) => Some(cases.len() - 1),
             (false, _) => None,
-            (true, Python) => Some(cases.len() - 1),
             (true, _) => Some(self.rng.usize(..cases.len())),
         };
         let mut table = cases.clone();
@@ -222,7 +252,10 @@ impl Generator {
                 _ if number + 1 == cases.len() => {}
                 JavaScript => {}
                 Go if self.rng.u8(..3) == 0 => self.out.statement("fallthrough", Action::Nothing),
-                Go | Python => self.out.jump(after),
+                Go | Python | Perl | Rust => self.out.jump(after),
+            }
+            if dialect.language == Rust {
+                self.out.close();
             }
         }
         self.out.indent -= 1;
@@ -286,8 +319,9 @@ impl Generator {
 
     fn named_block(&mut self) {
         let label = self.out.label();
-        self.out.row(&format!("block{label}: {{"));
-        let jump = format!("break block{label}");
+        let name = format!("{}block{label}", self.out.label_mark());
+        self.out.row(&format!("{name}: {{"));
+        let jump = format!("break {name}");
         self.block_within(Frame::Named { jump, label });
         self.out.close();
         self.out.place(label);

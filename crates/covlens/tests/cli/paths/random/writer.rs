@@ -1,6 +1,6 @@
 //! Writes a program line by line, and beside each line its code for the machine.
 
-use super::dialects::Dialect;
+use super::dialects::{Dialect, Language};
 use super::machine::{Action, Function, Instruction, Label, Route};
 
 /// What lies around the place at hand.
@@ -42,7 +42,9 @@ impl Writer {
     }
 
     pub fn row(&mut self, text: &str) {
-        self.rows.push(" ".repeat(self.indent) + text);
+        let needs_end = matches!(self.dialect.language, Language::Perl | Language::Rust) && !text.ends_with(['{', '}', ';']);
+        let end = if needs_end { ";" } else { "" };
+        self.rows.push(" ".repeat(self.indent) + text + end);
     }
 
     pub fn statement(&mut self, text: &str, action: Action) {
@@ -99,9 +101,16 @@ impl Writer {
         self.function.labels[label] = self.function.code.len();
     }
 
+    pub fn label_mark(&self) -> &'static str {
+        match self.dialect.language {
+            Language::Rust => "'",
+            _ => "",
+        }
+    }
+
     /// Gives the loop in this row a name, unless it has one.
     pub fn name_of_loop(&mut self, row: usize) -> String {
-        let name = format!("loop{row}");
+        let name = format!("{}loop{row}", self.label_mark());
         if !self.rows[row].starts_with(&name) {
             self.rows[row].insert_str(0, &format!("{name}:"));
         }
