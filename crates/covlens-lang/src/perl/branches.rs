@@ -7,6 +7,7 @@ use covlens_model::Probe;
 use tree_sitter::Node;
 
 use super::forms::Guard;
+use super::line_keeping::around;
 use super::paths::Site;
 use super::statements::{Ending, Reached, Usage, header};
 use super::syntax::{self, field};
@@ -20,7 +21,7 @@ pub fn next_clause(clause: Node) -> Option<Node> {
     last.filter(|it| matches!(it.kind(), "elsif" | "else"))
 }
 
-fn last_clause(statement: Node) -> Node {
+pub fn last_clause(statement: Node) -> Node {
     let clauses = std::iter::successors(Some(statement), |&it| next_clause(it));
     clauses.last().unwrap_or(statement)
 }
@@ -29,7 +30,7 @@ impl<'a> Walker<'a> {
     pub(super) fn if_statement(&mut self, reached: &Reached<'a>) {
         let ending = &reached.ending;
         let needs_value = ending.has_value() && last_clause(reached.node).kind() != "else";
-        let value = needs_value.then(|| self.declare(reached.start));
+        let value = needs_value.then(|| self.declare(reached));
         self.clause(reached.node, reached.probe, ending, value.as_deref());
     }
 
@@ -69,7 +70,7 @@ impl<'a> Walker<'a> {
         match next {
             None => {
                 let steps = skipping.then(&ending.steps).statements();
-                let value = own_value.unwrap_or_default();
+                let value = own_value.map(yielding).unwrap_or_default();
                 self.insert(range(block).end, format!("else{{{steps}{value}}}"));
             }
             Some(next) if next.kind() == "elsif" => {
@@ -111,7 +112,7 @@ impl<'a> Walker<'a> {
         if self.file.must_stay_constant(condition, body)
             || (ending.has_value() && self.skips_as_lvalue(body))
         {
-            self.insert(reached.start, ending.steps.statements());
+            self.precede(reached, ending.steps.statements());
             self.expression(body, None);
             return self.expression(condition, Some(reached.probe));
         }
@@ -119,7 +120,7 @@ impl<'a> Walker<'a> {
         let entering = Steps::hit(entered).then(&self.steps_before(body, ending));
         let site = Site::Skipped(reached.node.id());
         let skipping = Steps::hit(skipped).then(&self.path_steps(site));
-        let (body_range, test) = (syntax::range(body), syntax::range(condition));
+        let (body_range, test) = (around(body), around(condition));
         let choice = |entering: &Steps, skipping: &Steps| match guard.is_negated {
             true => format!("?{}:!{}", skipping.term(), entering.term()),
             false => format!("?{}:!{}", entering.term(), skipping.term()),
@@ -127,13 +128,17 @@ impl<'a> Walker<'a> {
 
         match ending.usage {
             Usage::Void => {
-                self.expression(body, Some(entered));
+                let leaving = self.leaving(body);
+                if leaving.is_empty() {
+                    self.expression(body, Some(entered));
+                }
+                let entering = entering.then(&leaving);
                 self.insert(test.start, " (");
                 self.expression(condition, Some(reached.probe));
                 self.insert(test.end, format!("){}", choice(&entering, &skipping)));
             }
             Usage::Returned => {
-                let value = self.declare(reached.start);
+                let value = self.declare(reached);
                 self.insert(body_range.start, "return(");
                 self.expression(body, Some(entered));
                 self.insert(body_range.end, ")");
@@ -142,7 +147,7 @@ impl<'a> Walker<'a> {
                 });
                 let choice = choice(&released(Some(&value)).then(&entering), &Steps::default());
                 let steps = skipping.then(&ending.steps).statements();
-                self.insert(test.end, format!("{choice};{steps}{value}"));
+                self.insert(test.end, format!("{choice};{steps}{}", yielding(&value)));
             }
             Usage::Value => {
                 self.insert(body_range.start, format!("{}and ", entering.term()));
@@ -170,4 +175,9 @@ impl<'a> Walker<'a> {
 /// A copy of a reference must not keep its object alive.
 pub fn released(variable: Option<&str>) -> Steps {
     variable.map_or_else(Steps::default, |it| Steps::effect(format!("undef({it})")))
+}
+
+/// An expression with the variable's value, of which Perl does not warn in void context.
+pub fn yielding(variable: &str) -> String {
+    format!("{variable}={variable}")
 }

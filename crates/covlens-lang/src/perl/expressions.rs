@@ -11,6 +11,7 @@ use covlens_model::Probe;
 use tree_sitter::Node;
 
 use super::forms::{Form, is_list};
+use super::line_keeping::after;
 use super::statements::Usage;
 use super::syntax::{self, field};
 use super::walker::{Steps, Walker};
@@ -39,7 +40,12 @@ impl<'a> Walker<'a> {
                     self.target(target, current);
                 }
             }
-            "loopex_expression" => self.loop_jump(node),
+            "loopex_expression" => {
+                let leaving = self.leaving(node);
+                if !leaving.is_empty() {
+                    self.insert(range(node).start, format!(" {}&&", leaving.term()));
+                }
+            }
             "do_expression" | "eval_expression" => match token(node, "block") {
                 Some(block) if node.kind() == "do_expression" => {
                     self.plain_block(block, Usage::Value);
@@ -96,7 +102,7 @@ impl<'a> Walker<'a> {
             word @ ("&&" | "and") => format!(" {term}{word} "),
             word => format!(" !{term}{word} "),
         };
-        self.insert(range(operator).end, text);
+        self.insert(after(operator), text);
         self.outline.forks(1);
         self.operand(operand, Some(probe));
     }
@@ -124,13 +130,13 @@ impl<'a> Walker<'a> {
             _ => walker.target(arm, Some(probe)),
         };
         self.insert(
-            range(question).end,
+            after(question),
             format!("{}? ", Steps::hit(holds).term()),
         );
         walk(self, consequent, holds);
         let failing = Steps::hit(fails).term();
         self.insert(
-            range(colon).end,
+            after(colon),
             format!(" {never} :!{failing}? {never} : "),
         );
         walk(self, alternative, fails);
@@ -172,7 +178,7 @@ impl<'a> Walker<'a> {
         }
         let probe = self.outline.new_probe();
         let term = Steps::hit(probe).term();
-        self.insert(range(operator).end, format!(" !{term}? {NEVER} : "));
+        self.insert(after(operator), format!(" !{term}? {NEVER} : "));
         self.operand(right, Some(probe));
     }
 

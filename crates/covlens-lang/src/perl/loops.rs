@@ -5,8 +5,9 @@
 
 use tree_sitter::Node;
 
-use super::branches::released;
+use super::branches::{released, yielding};
 use super::forms::{Jump, Loop, LoopTest};
+use super::line_keeping::{after, around};
 use super::paths::Site;
 use super::statements::{Ending, Reached, header};
 use super::syntax::{self, field};
@@ -29,9 +30,9 @@ impl<'a> Walker<'a> {
         } = repetition;
         let is_last = |it: Node| matches!(self.file.jump(it), Some(Jump::Last(_)));
         let may_be_left = repetition.takes_jumps() && syntax::contains(node, is_last);
-        let left_flag = may_be_left.then(|| self.declare(reached.start));
+        let left_flag = may_be_left.then(|| self.declare(reached));
         let needs_value = reached.ending.has_value() && matches!(test, LoopTest::Condition(_));
-        let value = needs_value.then(|| self.declare(reached.start));
+        let value = needs_value.then(|| self.declare(reached));
         // Those in the text now stand on the probe, where `goto` finds them first.
         for &label in &reached.labels {
             self.insert(reached.start, format!("{}: ", self.file.text(label)));
@@ -58,7 +59,7 @@ impl<'a> Walker<'a> {
             };
             self.block(body, Some(entered), &opening, ending);
         } else {
-            let range = syntax::range(body);
+            let range = around(body);
             self.insert(range.start, format!("{}and(", opening.term()));
             self.expression(body, Some(entered));
             let turning = (!turning.is_empty()).then(|| format!(",{}", turning.term()));
@@ -72,7 +73,7 @@ impl<'a> Walker<'a> {
             self.loop_head(repetition, reached, value.as_deref());
         }
 
-        let end = syntax::range(node).end;
+        let end = if is_modifier { after(node) } else { syntax::range(node).end };
         let afterwards = reached.ending.steps.statements();
         if matches!(test, LoopTest::Endless) {
             self.outline.forks(1);
@@ -90,8 +91,8 @@ impl<'a> Walker<'a> {
         };
         if reached.ending.has_value() {
             let unless_left = flag.map(|it| format!("{it}?():")).unwrap_or_default();
-            let value = value.as_deref().unwrap_or("!1");
-            text += &format!("{afterwards}{unless_left}{value};");
+            let value = value.as_deref().map_or("!1".to_owned(), yielding);
+            text += &format!("{afterwards}{unless_left}({value});");
         }
         self.insert(end, text);
         if !self.opens_ignored(node) {
@@ -111,7 +112,7 @@ impl<'a> Walker<'a> {
             LoopTest::List(test) | LoopTest::Reading(test) => self.expression(test, current),
             LoopTest::Condition(test) => {
                 let repeating = self.path_steps(Site::Repeats(node.id()));
-                let range = syntax::range(test);
+                let range = around(test);
                 if !repeating.is_empty() {
                     self.insert(range.start, " (");
                 }
@@ -139,11 +140,10 @@ impl<'a> Walker<'a> {
         loops.rfind(|open| label.is_none_or(|it| names(open, it)))
     }
 
-    /// Tells the loop that a `last` leaves that it has not finished.
-    pub(super) fn loop_jump(&mut self, expression: Node<'a>) {
+    /// If the expression is a `last`, tells its loop that it has not finished.
+    pub(super) fn leaving(&self, expression: Node<'a>) -> Steps {
         let last = (self.file.jump(expression)).filter(|it| matches!(it, Jump::Last(_)));
-        if let Some(flag) = last.and_then(|it| self.target_of(it)?.left_flag.clone()) {
-            self.insert(syntax::range(expression).start, format!(" ++{flag}&&"));
-        }
+        let flag = last.and_then(|it| self.target_of(it)?.left_flag.as_ref());
+        flag.map_or_else(Steps::default, |it| Steps::effect(format!("{it}=1")))
     }
 }

@@ -10,6 +10,7 @@ mod folding;
 mod forms;
 mod keeping;
 mod layout;
+mod line_keeping;
 mod loops;
 mod mutation;
 mod parsing;

@@ -14,6 +14,7 @@ use crate::{MAX_NESTING, Unreadable};
 
 pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
+const SUBS_WITHOUT_KEYWORD: [&str; 2] = ["AUTOLOAD", "DESTROY"];
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct File<'a> {
@@ -87,6 +88,13 @@ impl<'a> File<'a> {
         str::from_utf8(self.bytes(node)).unwrap_or_default()
     }
 
+    pub fn function_name(&self, function: Node) -> &'a str {
+        let whole = self.bytes(function);
+        let mut names = SUBS_WITHOUT_KEYWORD.into_iter();
+        let written = syntax::field(function, "name").map_or("<sub>", |it| self.text(it));
+        (names.find(|it| whole.starts_with(it.as_bytes()))).unwrap_or(written)
+    }
+
     pub fn line(&self, node: Node) -> u32 {
         self.lines.line(range(node).start)
     }
@@ -105,7 +113,7 @@ fn too_many_open_brackets_at(source: &[u8]) -> Option<usize> {
     })
 }
 
-/// A text of the same length that the parser can decode.
+/// A text of the same length that the parser can decode, and knows the syntax of.
 fn legible(source: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(source.len());
     for chunk in source.utf8_chunks() {
@@ -119,6 +127,15 @@ fn legible(source: &[u8]) -> Vec<u8> {
     }
     if text.starts_with(BYTE_ORDER_MARK) {
         text[..BYTE_ORDER_MARK.len()].fill(b'\n');
+    }
+    for line in text.split_mut(|&byte| byte == b'\n') {
+        let is_declared = |name: &str| {
+            let rest = line.strip_prefix(name.as_bytes());
+            rest.is_some_and(|it| it.trim_ascii_start().starts_with(b"{"))
+        };
+        if SUBS_WITHOUT_KEYWORD.into_iter().any(is_declared) {
+            line[..4].copy_from_slice(b"sub ");
+        }
     }
     text
 }

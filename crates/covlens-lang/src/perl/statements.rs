@@ -9,7 +9,9 @@ use std::ops::Range;
 use covlens_model::Probe;
 use tree_sitter::Node;
 
+use super::branches::yielding;
 use super::forms::Form;
+use super::line_keeping::{LOOKING_AHEAD, after, around};
 use super::loops::OpenLoop;
 use super::paths::{Site, shortcut};
 use super::syntax::{self, field};
@@ -50,6 +52,7 @@ pub struct Reached<'a> {
     pub labels: Vec<Node<'a>>,
     /// Where further statements may go before it.
     pub start: u32,
+    pub loses_first_token: bool,
     pub probe: Probe,
     /// It has steps only if it has a value.
     pub ending: Ending,
@@ -90,15 +93,16 @@ impl<'a> Walker<'a> {
         mut current: Option<Probe>,
         mut ending: Ending,
     ) {
-        let around = self.outline.current_statement();
+        let outer = self.outline.current_statement();
         let last = self.last_to_run(block);
+        let mut previous = None;
         for statement in syntax::statements(block) {
             let own_ending = match Some(statement) == last {
                 true => std::mem::take(&mut ending),
                 false => Ending::default(),
             };
-            self.statement(statement, current.take(), own_ending);
-            self.outline.resume_statement(around);
+            self.statement(statement, previous.replace(statement), current.take(), own_ending);
+            self.outline.resume_statement(outer);
         }
     }
 
@@ -109,7 +113,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn statement(&mut self, labelled: Node<'a>, current: Option<Probe>, ending: Ending) {
+    fn statement(&mut self, labelled: Node<'a>, previous: Option<Node>, current: Option<Probe>, ending: Ending) {
         let (Some(node), labels) = syntax::unlabelled(labelled) else {
             return;
         };
@@ -129,27 +133,25 @@ impl<'a> Walker<'a> {
             Form::Simple(expression) if self.sets_version(expression) => return,
             _ => {}
         }
-        let start = range(node).start;
-        let probe = current.unwrap_or_else(|| {
-            let probe = self.outline.new_probe();
-            self.insert(start, Steps::hit(probe).statements());
-            probe
-        });
-        self.reach(node, probe);
         let reached = Reached {
             node,
             labels,
-            start,
-            probe,
+            start: range(node).start,
+            loses_first_token: previous.is_some_and(|it| self.file.loses_first_token(it, labelled)),
+            probe: current.unwrap_or_else(|| self.outline.new_probe()),
             ending,
         };
+        if current.is_none() {
+            self.precede(&reached, Steps::hit(reached.probe).statements());
+        }
+        self.reach(node, reached.probe);
         match form {
             Form::If => self.if_statement(&reached),
             Form::Guarded(guard) => self.guarded(guard, &reached),
             Form::Loop(repetition) => self.repetition(repetition, &reached),
             Form::Simple(expression) => self.simple(expression, &reached),
             _ => {
-                self.insert(start, reached.ending.steps.statements());
+                self.precede(&reached, reached.ending.steps.statements());
                 for block in syntax::parts(node) {
                     if block.kind() == "block" {
                         self.plain_block(block, Usage::Value);
@@ -158,6 +160,14 @@ impl<'a> Walker<'a> {
                 self.outline.forks(field(node, "catch_block").iter().len());
             }
         }
+    }
+
+    /// Puts statements of our own before one of the text.
+    pub(super) fn precede(&mut self, reached: &Reached, mut statements: String) {
+        if reached.loses_first_token && !statements.is_empty() {
+            statements += LOOKING_AHEAD;
+        }
+        self.insert(reached.start, statements);
     }
 
     pub(super) fn reach(&mut self, statement: Node, probe: Probe) {
@@ -202,8 +212,14 @@ impl<'a> Walker<'a> {
         if let Some((test, jump)) = shortcut(self.file, expression).filter(|_| !passed.is_empty()) {
             return self.shortcut(expression, (test, jump), passed, reached);
         }
-        let steps = self.steps_before(expression, &reached.ending);
-        self.insert(reached.start, steps.statements());
+        let steps = match self.file.jump(expression) {
+            None if reached.loses_first_token => reached.ending.steps.clone(),
+            _ => self.steps_before(expression, &reached.ending),
+        };
+        self.precede(reached, steps.statements());
+        if self.is_final_exec(expression, reached.node) {
+            self.insert(reached.start, "$$ and ");
+        }
         self.expression(expression, Some(reached.probe));
     }
 
@@ -215,15 +231,15 @@ impl<'a> Walker<'a> {
         passed: Steps,
         reached: &Reached,
     ) {
-        let value = (reached.ending.has_value()).then(|| self.declare(reached.start));
+        let value = (reached.ending.has_value()).then(|| self.declare(reached));
         self.keeping_value(test, value.as_deref(), |it| {
             it.operand(test, Some(reached.probe));
         });
         let steps = self.steps_before(jump, &Ending::default());
         self.second_operand(expression, jump, &steps);
         let steps = passed.then(&reached.ending.steps).statements();
-        let end = syntax::range(expression).end;
-        self.insert(end, format!(";{steps}{}", value.unwrap_or_default()));
+        let value = value.as_deref().map(yielding).unwrap_or_default();
+        self.insert(after(expression), format!(";{steps}{value}"));
     }
 
     /// Arranges to record a path that ends with this expression. Returns what has to go before it.
@@ -248,10 +264,21 @@ impl<'a> Walker<'a> {
         let Some(variable) = variable else {
             return walk(self);
         };
-        let Range { start, end } = syntax::range(condition);
+        let Range { start, end } = around(condition);
         self.insert(start, format!(" scalar({variable}=("));
         walk(self);
         self.insert(end, format!("),{variable})"));
+    }
+
+    /// Perl would warn of a probe that follows a bare `exec`, as it does of all but these.
+    fn is_final_exec(&self, expression: Node, statement: Node) -> bool {
+        let is_excused = |next: Node| {
+            let call = syntax::parts(next).pop();
+            call.is_some_and(|it| matches!(self.file.callee(it), "die" | "warn" | "exit"))
+        };
+        let mut later = std::iter::successors(Some(statement), Node::next_named_sibling).skip(1);
+        self.file.callee(expression).trim_start_matches("CORE::") == "exec"
+            && later.find(|it| !it.is_extra()).is_none_or(is_excused)
     }
 
     /// Build tools cut such a line out of the file, and run it alone.

@@ -30,10 +30,10 @@ fn blocks_in_expressions_have_statements_unless_they_may_be_data() {
 
 #[test]
 fn functions_are_named_by_those_around_them_and_constants_are_none() {
-    let source = "sub PI () { 3.14 } sub now () { $clock->() } sub f { sub { 1 } }";
+    let source = "sub PI () { 3.14 } sub now () { $clock->() } sub f { sub { 1 } }\nDESTROY { }";
     let functions = outline(source, Mode::Plain).functions;
     let names = Vec::from_iter(functions.iter().map(|it| &*it.name));
-    assert_eq!(names, ["now", "f", "f.<sub>"]);
+    assert_eq!(names, ["now", "f", "f.<sub>", "DESTROY"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use tree_sitter::Node;
 use super::loops::OpenLoop;
 use super::parsing::{File, UNPARSED};
 use super::paths::{Postponed, Site};
-use super::statements::{Ending, Usage};
+use super::statements::{Ending, Reached, Usage};
 use super::syntax::{self, field};
 use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::markers::IgnoredLines;
@@ -112,7 +112,7 @@ impl<'a> Walker<'a> {
         let mut outline = self.outline.finish();
         // Only a file with a probe is announced, and tests depend on mere declarations too.
         outline.probe_count = outline.probe_count.max(1);
-        (outline, spliced(self.file.source, 0, self.insertions))
+        (outline, spliced(self.file.source, self.insertions))
     }
 
     /// A named or an anonymous sub.
@@ -120,7 +120,7 @@ impl<'a> Walker<'a> {
         let Some(body) = field(function, "body") else {
             return;
         };
-        let name = field(function, "name").map_or("<sub>", |it| self.file.text(it));
+        let name = self.file.function_name(function);
         let line = self.file.line(function);
         if self.is_ignored(range(function).start..range(body).start) {
             return;
@@ -170,24 +170,27 @@ impl<'a> Walker<'a> {
         self.insertions.push((offset, text.into()));
     }
 
-    /// The text in `range`, with all that `walk` inserts there.
-    pub(super) fn probed_text(
+    /// Inserts at the start of `range` what `opening` makes of its text, as `walk` leaves that.
+    pub(super) fn insert_copy(
         &mut self,
         range: Range<u32>,
         walk: impl FnOnce(&mut Self),
-    ) -> String {
+        opening: impl FnOnce(&str) -> String,
+    ) {
         let earlier = self.insertions.len();
         walk(self);
         let text = &self.file.source[range.start as usize..range.end as usize];
-        let text = spliced(text, range.start, self.insertions[earlier..].to_vec());
-        String::from_utf8_lossy(&text).into_owned()
+        let within = self.insertions[earlier..].iter().cloned();
+        let within = within.map(|(offset, it)| (offset.min(range.end) - range.start, it));
+        let text = opening(&String::from_utf8_lossy(&spliced(text, within)));
+        self.insertions.insert(earlier, (range.start, text));
     }
 
     /// Declares a variable of our own at the start of a statement, and returns its name.
-    pub(super) fn declare(&mut self, offset: u32) -> String {
+    pub(super) fn declare(&mut self, reached: &Reached) -> String {
         self.variable_count += 1;
         let name = format!("$_covlens{}", self.variable_count);
-        self.insert(offset, format!("my {name};"));
+        self.precede(reached, format!("my {name};"));
         name
     }
 
@@ -210,11 +213,10 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// `text` starts at the offset `start` of its file.
-fn spliced(text: &[u8], start: u32, insertions: Vec<(u32, String)>) -> Vec<u8> {
+fn spliced(text: &[u8], insertions: impl IntoIterator<Item = (u32, String)>) -> Vec<u8> {
     let mut edits = Edits::default();
     for (offset, content) in insertions {
-        edits.insert(offset - start, content);
+        edits.insert(offset, content);
     }
     edits.apply(text)
 }

@@ -56,7 +56,7 @@ fn prologue(home: &Path, run_folder: &Path, file: &ProbedFile, first_slot: u32) 
         file.slots.len(),
     );
     format!(
-        "BEGIN{{local$!;defined&Covlens::Mirror::announce||require(pack'H*','{runtime}');\
+        "BEGIN{{local$!;defined&Covlens::Mirror::announce||CORE::require(CORE::pack'H*','{runtime}');\
          Covlens::Mirror::announce({arguments})}}"
     )
 }

@@ -7,6 +7,7 @@ use tree_sitter::Node;
 
 use crate::nodes::descend;
 use crate::perl::forms::Jump;
+use crate::perl::line_keeping::after;
 use crate::perl::syntax::{self, field};
 use crate::perl::walker::{Steps, Walker};
 
@@ -28,7 +29,9 @@ impl<'a> Walker<'a> {
             }
             Some(_) => None,
         };
-        let postponed = match operand.filter(|&it| !steps.is_empty() && may_die(it)) {
+        let is_worth_it = |&it: &Node| !steps.is_empty() && may_die(it);
+        let operand = operand.filter(|&it| self.file.sets_line_at_once(it));
+        let postponed = match operand.filter(is_worth_it) {
             Some(operand) if jump == Some(Jump::Throw) => (operand, Postponed::Message(steps)),
             Some(operand) if self.can_be_copied(last_item(operand)) => {
                 (last_item(operand), Postponed::Result(steps))
@@ -45,23 +48,20 @@ impl<'a> Walker<'a> {
             Postponed::Message(steps) => {
                 self.insert(range.start, " +(");
                 walk(self);
-                self.insert(range.end, format!("),{}&&()", steps.term()));
+                self.insert(after(node), format!("),{}&&()", steps.term()));
             }
             Postponed::Result(steps) => {
-                self.insert(range.start, " (wantarray()//1)?((");
-                let copy = self
-                    .probed_text(range.clone(), walk)
-                    .replace(['\r', '\n'], " ");
                 let term = steps.term();
-                self.insert(
-                    range.end,
-                    format!("),{term}&&()):(scalar({copy}),{term})[0]"),
-                );
+                self.insert_copy(range, walk, |copy| {
+                    let copy = copy.replace(['\r', '\n'], " ");
+                    format!(" !(CORE::wantarray()//1)?(scalar({copy}),{term})[0]:((")
+                });
+                self.insert(after(node), format!("),{term}&&())"));
             }
         }
     }
 
-    /// Whether a copy on its last line means the same.
+    /// Whether a copy on its first line means the same.
     fn can_be_copied(&self, top: Node) -> bool {
         let has_lines = |node: Node| self.file.bytes(node).contains(&b'\n');
         let text = self.file.text(top);
@@ -70,6 +70,8 @@ impl<'a> Walker<'a> {
             is_alike &= match node.kind() {
                 "variable_declaration" | "__LINE__" | ".." | "..." => false,
                 "heredoc_token" | "command_heredoc_token" => false,
+                // Perl counts how often such a name is used.
+                "varname" => !self.file.text(node).contains("::"),
                 "block" | "indirect_object" => !has_lines(top),
                 "match_regexp" if self.file.text(node).starts_with("m?") => false,
                 _ => !node.is_extra() && !(syntax::is_quoted(node) && has_lines(node)),
@@ -106,6 +108,7 @@ fn may_die(node: Node) -> bool {
         "number" | "string_literal" | "undef_expression" | "stub_expression" => false,
         "scalar" | "array" | "hash" => syntax::contains(node, |it| it.kind() == "block"),
         "anonymous_subroutine_expression" => false,
+        "refgen_expression" => syntax::parts(node).into_iter().any(may_die),
         _ => true,
     }
 }

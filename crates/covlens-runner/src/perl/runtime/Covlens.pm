@@ -24,7 +24,7 @@ sub import {
         load(qw(Native Script));
         Covlens::Script::serve($0);
     }
-    if ( Covlens::Log::is_of_test() || ( $0 =~ /[.]t\z/ && !$ENV{COVLENS_CONTEXT} ) ) {
+    if ( Covlens::Log::is_of_test() || ( $0 =~ /[.]t\z/ && !$ENV{COVLENS_CONTEXT} && !$^C ) ) {
         load(qw(Native Tests TestFile));
         $is_test_file = 1;
         Covlens::TestFile::start();
@@ -48,7 +48,10 @@ sub follow_test_modules {
     if ($is_test_file) {
         Covlens::TestFile::follow_test2();
     }
-    elsif ( $INC{'TAP/Harness.pm'} && !$is_loaded{Harness} && defined &{'TAP::Harness::finish_parser'} ) {
+    elsif ($INC{'TAP/Harness.pm'}
+        && !$is_loaded{Harness}
+        && defined &{'TAP::Harness::finish_parser'} )
+    {
         return if Covlens::Log::context() ne q{};
         load(qw(Native Tests Harness));
         Covlens::Harness::install();

@@ -62,7 +62,7 @@ sub real_path {
 
 # The lines of a file of the protocol, each as its fields.
 sub messages {
-    my ($path)    = @_;
+    my ($path) = @_;
     my %unescaped = ( t => "\t", n => "\n", '\\' => '\\' );
     my @messages;
     for my $line ( split /\n/, trusted( content($path) // q{} ) ) {

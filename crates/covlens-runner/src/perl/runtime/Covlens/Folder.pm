@@ -6,10 +6,10 @@ package Covlens::Folder;
 my $CLASS = '0';
 
 # What `use overload '""' => ..., fallback => 1` would do.
-*{"${CLASS}::(("}   = *{"${CLASS}::()"} = sub { };
-${"${CLASS}::()"}   = 1;
+*{"${CLASS}::(("}    = *{"${CLASS}::()"} = sub { };
+${"${CLASS}::()"}    = 1;
 *{"${CLASS}::(\"\""} = sub { return ${ $_[0] } };
-*{"${CLASS}::INC"}  = \&open_file;
+*{"${CLASS}::INC"}   = \&open_file;
 
 sub named {
     my ($name) = @_;
@@ -25,10 +25,11 @@ sub is_folder {
 sub open_file {
     my ( $folder, $file_name ) = @_;
     local $^W = 0;
-    my $path = ( ${$folder} =~ s{/?\z}{/}r . $file_name ) =~ s{\A[.]/+}{}r;
-    my $file = $path =~ /[.]pm\z/ && open_plain_file("${path}c");
+    my $path           = ( ${$folder} =~ s{/?\z}{/}r . $file_name ) =~ s{\A[.]/+}{}r;
+    my $file           = $path =~ /[.]pm\z/ && open_plain_file("${path}c");
     my $is_precompiled = $file;
-    $file ||= open_plain_file($path) or return;
+    $file ||= open_plain_file($path);
+    return if !$file;
 
     # Perl takes the name for __FILE__ and caller from here.
     $INC{$file_name} = $path;

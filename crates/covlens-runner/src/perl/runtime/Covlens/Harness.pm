@@ -26,11 +26,13 @@ sub around {
 
 sub run_session {
     my ( $original, $harness, $aggregate, @tests ) = @_;
-    @tests = grep { !Covlens::Tests::is_left_out( Covlens::Tests::for_file( ref ? $_->[0] : $_ ) ) } @tests;
+    @tests = grep { !Covlens::Tests::is_left_out( Covlens::Tests::for_file( ref ? $_->[0] : $_ ) ) }
+        @tests;
     Covlens::Log::write_down( ['session'] );
     my $has_ended = eval { $original->( $harness, $aggregate, @tests ); 1 };
     my $error     = $@;
-    Covlens::Log::write_down( [ 'session-end', $has_ended ? q{} : $error =~ s/\s+/ /gr =~ s/ \z//r ] );
+    Covlens::Log::write_down(
+        [ 'session-end', $has_ended ? q{} : $error =~ s/\s+/ /gr =~ s/ \z//r ] );
     die $error if !$has_ended;
     return;
 }
@@ -50,7 +52,8 @@ sub begin_test {
 sub end_test {
     my ( $original, $harness, $parser, @rest ) = @_;
     my $test = delete $running{ 0 + $parser };
-    write_down( $test, Covlens::Tests::ending( $test, outcome( $parser, $test->{errors} ) ) ) if $test;
+    write_down( $test, Covlens::Tests::ending( $test, outcome( $parser, $test->{errors} ) ) )
+        if $test;
     return $original->( $harness, $parser, @rest );
 }
 
@@ -60,7 +63,8 @@ sub outcome {
         return $parser->skip_all ? ( 'skipped', $parser->skip_all ) : 'passed';
     }
     return ( 'failed', $errors || 'not ok: ' . join q{, }, $parser->failed ) if $parser->failed;
-    my @problems = ( $parser->parse_errors, $parser->wait ? 'its wait status is ' . $parser->wait : () );
+    my @problems =
+        ( $parser->parse_errors, $parser->wait ? 'its wait status is ' . $parser->wait : () );
     return ( 'error', $errors || join "\n", @problems );
 }
 
@@ -92,7 +96,8 @@ sub PRINT {
 
 sub write_down {
     my ( $test, @messages ) = @_;
-    Covlens::Log::append( Covlens::Log::path_for( $test->{context} ), Covlens::Log::lines(@messages) );
+    Covlens::Log::append( Covlens::Log::path_for( $test->{context} ),
+        Covlens::Log::lines(@messages) );
     return;
 }
 

@@ -13,7 +13,7 @@ my $name_count = 0;
 # A harness begins the log of each file of tests, and names it to that file's process.
 sub start {
     ($folder) = @_;
-    $context = $ENV{COVLENS_CONTEXT} // q{};
+    $context    = $ENV{COVLENS_CONTEXT} // q{};
     $is_of_test = $context ne q{} && ( $ENV{COVLENS_TEST_FILE} // q{} ) eq $0;
     if ($is_of_test) {
         delete $ENV{COVLENS_TEST_FILE};

@@ -35,7 +35,8 @@ sub boot {
         defined Covlens::Files::content($path) or next;
         my $library = DynaLoader->can('dl_load_file')->( $path, 0 ) or next;
         my $symbol  = DynaLoader->can('dl_find_symbol')->( $library, 'boot_' . join '__', @parts );
-        my $boot    = $symbol && DynaLoader->can('dl_install_xsub')->( "${module}::bootstrap", $symbol, $path );
+        my $boot    = $symbol
+            && DynaLoader->can('dl_install_xsub')->( "${module}::bootstrap", $symbol, $path );
         return $boot && eval { $boot->($module); 1 };
     }
     return;

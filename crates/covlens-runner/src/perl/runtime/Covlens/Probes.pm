@@ -67,7 +67,8 @@ sub hold_counts {
     %counts           = ();
     $counting_process = $$;
     $counting_log     = Covlens::Log::path_for( Covlens::Log::new_name() );
-    Covlens::Log::append( $counting_log, Covlens::Log::lines( Covlens::Log::greeting(), ['hold'] ) );
+    Covlens::Log::append( $counting_log,
+        Covlens::Log::lines( Covlens::Log::greeting(), ['hold'] ) );
     return;
 }
 

@@ -6,8 +6,10 @@ sub serve {
     my ($path) = @_;
     my ( $real_lines, $lines ) = Covlens::Sources::serve($path) or return;
     my $source = Covlens::Sources::find($path);
-    my ( $add_filter, $read_line ) = Covlens::Native::functions( 'Filter::Util::Call', qw(real_import filter_read) );
-    return Covlens::Sources::report( $source, 'this Perl has no Filter::Util::Call' ) if !$add_filter;
+    my ( $add_filter, $read_line ) =
+        Covlens::Native::functions( 'Filter::Util::Call', qw(real_import filter_read) );
+    return Covlens::Sources::report( $source, 'this Perl has no Filter::Util::Call' )
+        if !$add_filter;
 
     my $is_in_step = 1;
     my $exchange   = sub {

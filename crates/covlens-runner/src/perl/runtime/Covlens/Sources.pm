@@ -23,8 +23,10 @@ sub find {
     my ( $distribution, $name ) = $relative =~ m{\A(.*?)(?<![^/])blib/[^/]+/(.+)\z}s or return;
     my $content = Covlens::Files::content($real) // return;
     @namesakes = grep { index( $_->{path}, $distribution ) == 0 } @namesakes;
-    my @usual  = grep { $_->{path} =~ m{\A\Q$distribution\E(?:lib|bin|script)/\Q$name\E\z} } @namesakes;
-    ($source) = grep { ( Covlens::Files::content("$root$_->{path}") // q{} ) eq $content } @usual, @namesakes;
+    my @usual =
+        grep { $_->{path} =~ m{\A\Q$distribution\E(?:lib|bin|script)/\Q$name\E\z} } @namesakes;
+    ($source) = grep { ( Covlens::Files::content("$root$_->{path}") // q{} ) eq $content } @usual,
+        @namesakes;
     return $source // $usual[0];
 }
 
@@ -37,7 +39,8 @@ sub serve {
     my $text    = text_for( $source, $content );
     if ( !defined $text ) {
         my $is_copy = Covlens::Files::real_path($path) =~ m{/blib/};
-        report( $source, $is_copy ? 'its copy in blib differs from it' : 'it changed during the run' );
+        report( $source,
+            $is_copy ? 'its copy in blib differs from it' : 'it changed during the run' );
         return;
     }
 

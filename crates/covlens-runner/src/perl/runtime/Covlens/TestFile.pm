@@ -41,12 +41,15 @@ sub follow_test2 {
     $is_following = 1;
     api('test2_add_callback_pre_subtest')->( \&begin_subtest );
     api('test2_add_callback_context_acquire')->( \&note_exception );
-    api('test2_add_callback_post_load')->(
-        sub {
-            $root_hub = api('test2_stack')->()->top;
-            $root_hub->listen( \&hear, inherit => 1 );
-        }
-    );
+    api('test2_add_callback_context_init')->( \&start_listening );
+    return;
+}
+
+# Any earlier, we would make the hub before the test has had its say about that.
+sub start_listening {
+    return if $root_hub;
+    ($root_hub) = api('test2_stack')->()->all;
+    $root_hub->listen( \&hear, inherit => 1 ) if $root_hub;
     return;
 }
 
@@ -84,7 +87,8 @@ sub note_exception {
     return if ( ( caller $FRAMES_TO_BUILDER )[3] // q{} ) ne 'Test::Builder::finalize';
     my $test = $running[-1];
     my $hub  = api('test2_stack')->()->top;
-    $test->{exception} //= ref $@ eq q{} ? $@ : 'it died with a ' . ref $@ if $hub != $test->{outer_hub};
+    $test->{exception} //= ref $@ eq q{} ? $@ : 'it died with a ' . ref $@
+        if $hub != $test->{outer_hub};
     return;
 }
 
@@ -97,7 +101,7 @@ sub hear {
     local $^W = 0;
     my $test = $running[-1];
     if ( $test->{outer_hub} && $hub == $test->{outer_hub} && $event->increments_count ) {
-        my $outcome = outcome( $event, $has_failed );
+        my $outcome  = outcome( $event, $has_failed );
         my $has_died = defined $test->{exception} && $outcome ne 'skipped';
         end_subtest( $has_died ? ( 'error', $test->{exception} ) : ( $outcome, $test->{message} ) );
         $running[-1]{message} //= $test->{message} if $has_failed;
@@ -116,8 +120,8 @@ sub hear {
 
 sub diagnostics {
     my ($event) = @_;
-    my $facets = $event->facet_data;
-    my @lines  = map { $_->{details} } grep { $_->{debug} } @{ $facets->{info} // [] };
+    my $facets  = $event->facet_data;
+    my @lines   = map { $_->{details} } grep { $_->{debug} } @{ $facets->{info} // [] };
     if ( $facets->{assert} && !$facets->{assert}{no_debug} ) {
         my ( undef, $path, $line ) = @{ $facets->{trace}{frame} };
         unshift @lines, "Failed test '$facets->{assert}{details}' at $path line $line.";
@@ -130,8 +134,9 @@ sub outcome {
     return 'failed' if $has_failed;
     my $facets = $event->facet_data;
     return 'expected-failure' if !$facets->{assert}{pass};
-    my @plans = map { $_->{plan} // () } @{ $facets->{parent}{children} // [] };
-    my $is_skipped = grep { $_->{skip} || lc( $_->{tag} // q{} ) eq 'skip' } @plans, @{ $facets->{amnesty} // [] };
+    my @plans      = map  { $_->{plan} // () } @{ $facets->{parent}{children} // [] };
+    my $is_skipped = grep { $_->{skip} || lc( $_->{tag} // q{} ) eq 'skip' } @plans,
+        @{ $facets->{amnesty} // [] };
     return $is_skipped ? 'skipped' : 'passed';
 }
 
@@ -146,7 +151,8 @@ sub end_subtest {
 # A trial ends at the first failure, and need not wait for the harness to say so.
 sub give_up {
     return if !defined Covlens::Manifest::setting('edited');
-    Covlens::Log::write_down( Covlens::Tests::ending( $running[0], 'failed', $running[0]{message} ) );
+    Covlens::Log::write_down(
+        Covlens::Tests::ending( $running[0], 'failed', $running[0]{message} ) );
     return;
 }
 

@@ -15,13 +15,18 @@ sub for_file {
     local $!;
     my $home   = Covlens::Files::real_path($path);
     my $folder = Covlens::Files::working_folder() . '/';
-    my $id     = index( $path, $folder ) == 0 ? substr $path, length $folder : $path =~ s{\A[.]/+}{}r;
+    my $id = index( $path, $folder ) == 0 ? substr $path, length $folder : $path =~ s{\A[.]/+}{}r;
     return named( $id, $home );
 }
 
 sub named {
     my ( $id, $home ) = @_;
-    return { id => $id, home => $home, context => Covlens::Log::new_name(), start => microseconds() };
+    return {
+        id      => $id,
+        home    => $home,
+        context => Covlens::Log::new_name(),
+        start   => microseconds()
+    };
 }
 
 sub beginning {
@@ -34,10 +39,8 @@ sub ending {
     my $duration = microseconds() - $test->{start};
     $message = substr( $message // q{}, 0, $MAX_MESSAGE_LENGTH ) =~ s/\A\s+|\s+\z//gr;
     my @frames = $outcome eq 'failed' || $outcome eq 'error' ? frames($message) : ();
-    return (
-        [ 'result', $test->{context}, $outcome, $duration > 0 ? $duration : 0, $message ],
-        map { [ 'frame', $test->{context}, @{$_} ] } @frames
-    );
+    return ( [ 'result', $test->{context}, $outcome, $duration > 0 ? $duration : 0, $message ],
+        map { [ 'frame', $test->{context}, @{$_} ] } @frames );
 }
 
 # The places that the first failure names, outermost first.
@@ -62,7 +65,9 @@ sub frames {
 sub is_left_out {
     my ($test) = @_;
     if ( $ENV{COVLENS_SKIP_NESTED_AND_FUZZING} ) {
-        return 1 if Covlens::Files::name_of( $test->{id} ) =~ /(?<![a-z])(?:nested[-_]run|fuzz)(?![a-z])/i;
+        return 1
+            if Covlens::Files::name_of( $test->{id} ) =~
+            /(?<![a-z])(?:nested[-_]run|fuzz)(?![a-z])/i;
     }
     return 0 if !Covlens::Manifest::setting('selective');
     $skipping //= read_skipping();
@@ -75,7 +80,7 @@ sub read_skipping {
     my %skipping;
     for my $message ( Covlens::Files::messages( Covlens::Manifest::run_folder() . '/skip' ) ) {
         my ( $kind, $name ) = @{$message};
-        $skipping{test}{$name} = 1         if $kind eq 'test';
+        $skipping{test}{$name}         = 1 if $kind eq 'test';
         $skipping{home}{"$root/$name"} = 1 if $kind eq 'file';
     }
     return \%skipping;
