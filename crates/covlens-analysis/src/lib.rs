@@ -9,6 +9,7 @@ mod common_outline;
 mod compare;
 mod counterparts;
 mod coverage;
+pub mod cpan;
 pub mod duplicates;
 mod edited_lines;
 mod file_change;

@@ -4,6 +4,7 @@
 //! their fields is a change to the stored format (see `covlens-store`).
 
 mod counts;
+pub mod cpan;
 mod dependence;
 mod flow;
 mod hash;

@@ -1,5 +1,6 @@
 //! How answers are put to people, alike in the terminal and on pages.
 
+pub mod causes;
 pub mod evidence;
 pub mod figures;
 pub mod misses;
