@@ -8,6 +8,7 @@ mod base_record;
 mod cache;
 mod carrying;
 mod change;
+pub mod cpan;
 mod dashboard;
 mod differences;
 mod draft;

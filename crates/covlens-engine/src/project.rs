@@ -11,7 +11,7 @@ use covlens_store::{Store, TestHits};
 use crate::portable;
 use crate::settings::{self, Settings};
 
-const DATA_FOLDER: &str = ".covlens";
+pub(crate) const DATA_FOLDER: &str = ".covlens";
 const DATABASE: &str = "records.db";
 
 pub struct Project {

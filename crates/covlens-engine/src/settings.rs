@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use covlens_model::cpan::DistName;
 use serde::Deserialize;
 
 pub const FILE_NAME: &str = "covlens.toml";
@@ -25,6 +26,14 @@ pub struct Settings {
     pub suites: Vec<SuiteSettings>,
     #[serde(rename = "threshold")]
     pub thresholds: Vec<ThresholdSettings>,
+    pub cpan_testers: CpanTestersSettings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CpanTestersSettings {
+    pub dist: Option<DistName>,
+    pub api: Option<String>,
 }
 
 #[derive(Default, Deserialize)]

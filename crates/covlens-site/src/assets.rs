@@ -4,10 +4,11 @@ use anyhow::Result;
 
 use crate::Sink;
 
-const STYLES: [&str; 5] = [
+const STYLES: [&str; 6] = [
     include_str!("../assets/base.css"),
     include_str!("../assets/tables.css"),
     include_str!("../assets/front.css"),
+    include_str!("../assets/cpan.css"),
     include_str!("../assets/source.css"),
     include_str!("../assets/blueprint.css"),
 ];

@@ -58,6 +58,11 @@ pub fn build(material: &Material, sink: &Sink) -> Result<()> {
         blueprint::render(&site, &visitors)?.as_bytes(),
     )?;
     sink(FRONT_PAGE, front::render(&site)?.as_bytes())?;
+    if let Some(Ok(findings)) = material.cpan_testers {
+        for script in findings.scripts() {
+            sink(&links::download(&script.name), script.text.as_bytes())?;
+        }
+    }
     assets::write(sink)
 }
 

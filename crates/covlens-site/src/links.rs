@@ -54,6 +54,10 @@ pub fn source_page(path: &ProjectPath) -> String {
     format!("files/{slug}-{hash:.12}.html")
 }
 
+pub fn download(file_name: &str) -> String {
+    format!("data/{file_name}")
+}
+
 pub fn test_anchor(index: usize) -> String {
     format!("test-{index}")
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use covlens_analysis::FileChange;
+use covlens_analysis::cpan::Findings;
 use covlens_formats::Snapshot;
 use covlens_model::{ContentHash, Mutation, Ratio, Record};
 
@@ -21,6 +22,8 @@ pub struct Material<'a> {
     /// Oldest first, and without `current`.
     pub history: &'a [Snapshot],
     pub current: &'a Snapshot,
+    /// Only for a Perl distribution. An error says why there are no reports.
+    pub cpan_testers: Option<&'a Result<Findings, String>>,
 }
 
 pub struct ChangedCode {

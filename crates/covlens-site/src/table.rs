@@ -41,7 +41,13 @@ pub struct Row {
 pub enum Cell {
     Empty,
     Text(String),
+    /// A text, and a fainter one below it.
+    Remarked(String, String),
     Link(Link),
+    /// A short link, which is never wrapped.
+    Brief(Link),
+    /// The name of a file that the site offers.
+    Download(String),
     /// It narrows the table with this id to the folder.
     Folder(&'static str, String),
     /// It opens what the test with this index reaches and kills.

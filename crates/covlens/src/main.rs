@@ -53,6 +53,8 @@ enum Command {
     Duplicates(commands::duplicates::Arguments),
     /// Build a static site that shows how good the tests are
     Dashboard(commands::dashboard::Arguments),
+    /// Show why a Perl distribution fails at CPAN Testers, with scripts that reproduce it
+    CpanTesters(commands::cpan_testers::Arguments),
     /// Write the current record to one file
     Export(commands::export::Arguments),
     /// Make a record from other tools' reports or from exported records, merging them
@@ -92,6 +94,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
         Command::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
         Command::Dashboard(arguments) => commands::dashboard::execute(&project, arguments),
+        Command::CpanTesters(arguments) => commands::cpan_testers::execute(&project, arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),

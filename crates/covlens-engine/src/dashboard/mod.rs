@@ -8,6 +8,7 @@ mod suspicion;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use covlens_analysis::cpan::Findings;
 use covlens_model::Record;
 use covlens_site::{ChangedCode, Material};
 use covlens_store::{Sources, TestHits};
@@ -22,6 +23,8 @@ pub struct DashboardOptions {
     pub is_stale: bool,
     pub base: Option<String>,
     pub archives_snapshot: bool,
+    /// As `cpan::for_dashboard` gives it.
+    pub cpan_testers: Option<Result<Findings, String>>,
 }
 
 pub struct Dashboard {
@@ -81,6 +84,7 @@ pub fn dashboard(
         duplication: &duplication,
         history: &history,
         current: &current,
+        cpan_testers: options.cpan_testers.as_ref(),
     };
     Ok(Dashboard {
         front_page: folder::write(project, &material)?,

@@ -3,6 +3,7 @@
 mod agenda;
 mod clones;
 mod coverage;
+mod cpan;
 mod mutation;
 mod trend;
 
@@ -24,6 +25,7 @@ struct Page<'a> {
     has_record: bool,
     headlines: Vec<Headline>,
     agenda: agenda::Agenda<'a>,
+    cpan_testers: Option<cpan::Section<'a>>,
     coverage: coverage::Coverage,
     trend: trend::Trend,
     mutation: mutation::Section,
@@ -47,6 +49,7 @@ pub fn render(site: &Site) -> Result<String> {
         has_record: !site.files.is_empty() || !record.tests.is_empty(),
         headlines: headlines(site, mutation.tally, clones.share),
         agenda: agenda::Agenda::of(site),
+        cpan_testers: site.material.cpan_testers.map(cpan::Section::of),
         coverage: coverage::Coverage::of(site),
         trend: trend::Trend::of(site.material),
         mutation,
@@ -82,6 +85,8 @@ fn headlines(site: &Site, mutants: Tally, duplicated: Ratio) -> Vec<Headline> {
         true => "Score of some mutants",
         false => "Mutation score",
     };
+    let testers = site.material.cpan_testers.and_then(|it| it.as_ref().ok());
+    let passes = testers.map(cpan::passes);
     let all = [
         (tests.total > 0).then_some(passing),
         headline(
@@ -109,6 +114,7 @@ fn headlines(site: &Site, mutants: Tally, duplicated: Ratio) -> Vec<Headline> {
             comparable.and_then(|it| it.mutation),
         ),
         headline("Duplicated", "#duplication", Some(duplicated), None),
+        headline("CPAN Testers pass", "#cpan-testers", passes, None),
     ];
     all.into_iter().flatten().collect()
 }

@@ -12,7 +12,7 @@ use crate::{EXIT_GATE, EXIT_TROUBLE};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// First record the tests with paths, and try all mutants
+    /// First record the tests with paths, try all mutants, and fetch CPAN Testers' reports
     #[arg(long)]
     all: bool,
 
@@ -41,6 +41,8 @@ pub struct Arguments {
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
+    let progress = ProgressBar::default();
+    let cpan_testers = covlens_engine::cpan::for_dashboard(project, arguments.all, &progress);
     let status = match arguments.all {
         true => measure_all(project, &arguments)?,
         false => 0,
@@ -59,8 +61,9 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         is_stale: standing.is_stale(),
         base: arguments.base,
         archives_snapshot: arguments.snapshot && fitness.is_ok(),
+        cpan_testers,
     };
-    let built = covlens_engine::dashboard(project, record, &options, &ProgressBar::default())?;
+    let built = covlens_engine::dashboard(project, record, &options, &progress)?;
     terminal::print(&format!("{}\n", built.front_page.display()))?;
     if let Some(path) = built.snapshot {
         terminal::inform(&format!("archived the figures as {path}; commit that file"));

@@ -1,6 +1,7 @@
 //! One file per command. Each returns the exit status.
 
 pub mod affected;
+pub mod cpan_testers;
 pub mod dashboard;
 pub mod deploy_workflows;
 pub mod diff;

@@ -1,6 +1,8 @@
 //! Turns answers into text.
 
 pub mod affected_list;
+pub mod cpan_json;
+pub mod cpan_view;
 pub mod deployment;
 pub mod diff;
 pub mod diff_github;

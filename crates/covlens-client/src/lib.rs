@@ -1,0 +1,6 @@
+//! Talks to services over HTTP, and turns their replies into the model's checked data.
+//!
+//! Internal to covlens, with no stable API.
+
+pub mod cpan;
+mod http;
