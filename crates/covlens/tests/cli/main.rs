@@ -7,6 +7,7 @@ mod affected;
 mod append;
 mod behaviour;
 mod children;
+mod cpan;
 mod dashboard;
 mod detection;
 mod diff;

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -110,6 +111,7 @@ impl Project {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         let env = [
             ("LANG", "C.UTF-8".to_owned()),
+            ("NO_NETWORK_TESTING", "1".to_owned()),
             ("XDG_CACHE_HOME", cache.display().to_string()),
         ];
         let project = Self {
@@ -129,6 +131,15 @@ impl Project {
             "PATH",
             format!("{}:{}", bin.display(), env::var("PATH").unwrap()),
         );
+        self
+    }
+
+    /// The one way to turn fetching on, so that no test reaches the real service.
+    pub fn fetching_from(mut self, server: SocketAddr) -> Self {
+        assert!(server.ip().is_loopback());
+        let settings = format!("[cpan_testers]\napi = \"http://{server}/v3\"\n");
+        self.write("covlens.toml", settings);
+        self.env.remove("NO_NETWORK_TESTING");
         self
     }
 

@@ -43,10 +43,10 @@ def summary(rows):
     return count, longest
 ";
 
-const HOSTILE: &str = "<img src=x onerror=alert(1)>\"'&amp;<script>alert(2)";
+pub const HOSTILE: &str = "<img src=x onerror=alert(1)>\"'&amp;<script>alert(2)";
 
 #[track_caller]
-fn browse(project: &Project, script: &str) {
+pub fn browse(project: &Project, script: &str) {
     let packages = repository().join(".tools/javascript/browser/node_modules");
     assert!(packages.exists(), "no {packages:?}: run scripts/test");
     let folder = repository().join("crates/covlens/tests/cli/dashboard/browser");

@@ -1,7 +1,7 @@
 //! `covlens dashboard`. What a reader does with the pages is tested in Chromium, by `browser/`.
 
 mod building;
-mod in_chromium;
+pub mod in_chromium;
 mod snapshots;
 
 use std::fs;
@@ -26,7 +26,7 @@ fn section(project: &Project, id: &str) -> String {
 }
 
 #[track_caller]
-fn assert_shows(project: &Project, id: &str, words: &str) {
+pub fn assert_shows(project: &Project, id: &str, words: &str) {
     let text = section(project, id);
     assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
