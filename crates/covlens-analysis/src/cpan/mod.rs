@@ -82,6 +82,9 @@ pub fn findings(
     let gaps = gaps(&summary, &failures, lacking_passes.count());
 
     let mut notes = summary.notes.clone();
+    if causes.len() > 1 {
+        notes.push("the counts of a cause leave out the failures of the other causes".to_owned());
+    }
     let failure_count = failing().count();
     if failure_count > top {
         notes.push(format!(

@@ -42,8 +42,9 @@ const DECLARATIONS: [Declaration; 6] = [
     },
 ];
 
-pub fn is_in(root: &Path) -> bool {
-    declarations(root).next().is_some()
+/// Those that mark a project as a Perl distribution.
+pub fn files(root: &Path) -> Vec<&'static str> {
+    declarations(root).map(|(it, _)| it.file).collect()
 }
 
 pub fn name(root: &Path) -> Option<DistName> {

@@ -78,7 +78,8 @@ pub fn for_dashboard(
         let summary = cache.summary()?.context("no reports are fetched yet")?;
         anyhow::Ok(findings(summary, query.top.get(), |it| cache.report(it)))
     };
-    if project.settings.cpan_testers.dist.is_none() && !distribution::is_in(&project.root) {
+    if project.settings.cpan_testers.dist.is_none() && distribution::files(&project.root).is_empty()
+    {
         return None;
     }
     let root = project.root.to_string_lossy();
@@ -156,10 +157,8 @@ impl Subject {
     fn of(project: &Project, query: &Query) -> Result<Self> {
         let declared = distribution::name(&project.root);
         let own = project.settings.cpan_testers.dist.clone().or(declared);
-        let dist = query.dist.clone().or(own.clone()).context(
-            "no Perl distribution is named in the project's root; \
-             set `dist` under [cpan_testers] in covlens.toml, or give it to `covlens cpan-testers`",
-        )?;
+        let dist = query.dist.clone().or(own.clone());
+        let dist = dist.with_context(|| lack_of_name(&distribution::files(&project.root)))?;
         let own = own.filter(|it| *it == dist);
         Ok(Self {
             own_version: own.and_then(|it| distribution::version(&project.root, &it)),
@@ -167,4 +166,17 @@ impl Subject {
             dist,
         })
     }
+}
+
+fn lack_of_name(files: &[&str]) -> String {
+    let cause = match files {
+        [] => "the project's root holds no Perl distribution".to_owned(),
+        _ => format!(
+            "no distribution's name can be read from {}",
+            files.join(" or ")
+        ),
+    };
+    format!(
+        "{cause}; set `dist` under [cpan_testers] in covlens.toml, or run `covlens cpan-testers DIST`"
+    )
 }

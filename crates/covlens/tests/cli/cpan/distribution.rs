@@ -63,7 +63,8 @@ fn a_name_that_is_computed_is_not_guessed() {
         "NAME => $name,",
     ] {
         let project = Project::with(&[("Makefile.PL", text)]).fetching_from(server.address);
-        project.covlens("cpan-testers").exits(2).says("set `dist`");
+        let output = project.covlens("cpan-testers").exits(2);
+        output.says("can be read from Makefile.PL; set `dist`");
     }
     assert_eq!(server.take_requests(), [""; 0]);
 }
