@@ -14,13 +14,13 @@ pub struct Letter<'a> {
     lines: Vec<&'a str>,
 }
 
-/// The columns of a table of modules.
+/// The columns of a table of modules, after the name.
 #[derive(Clone, Copy)]
 enum Layout {
-    NameHave,
+    OnlyHave,
     /// A need may be a range with spaces in it.
-    NameNeedHave,
-    NameHaveWant,
+    NeedHave,
+    HaveWant,
 }
 
 impl<'a> Letter<'a> {
@@ -62,9 +62,9 @@ fn modules<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, &'a str)> 
     for line in lines {
         let words = Vec::from_iter(line.split_whitespace());
         match words[..] {
-            ["Module", .., "Need", "Have"] => layout = Some(Layout::NameNeedHave),
-            ["Module", .., "Have", "Want"] => layout = Some(Layout::NameHaveWant),
-            ["Module", .., "Have"] => layout = Some(Layout::NameHave),
+            ["Module", .., "Need", "Have"] => layout = Some(Layout::NeedHave),
+            ["Module", .., "Have", "Want"] => layout = Some(Layout::HaveWant),
+            ["Module", .., "Have"] => layout = Some(Layout::OnlyHave),
             [rule, ..] if rule.starts_with("---") => {}
             _ => modules.extend(layout.and_then(|it| module(it, &words))),
         }
@@ -78,10 +78,10 @@ fn module<'a>(layout: Layout, words: &[&'a str]) -> Option<(&'a str, &'a str)> {
     let (name, cells) = words[usize::from(is_unmet)..].split_first()?;
     let have = match (layout, cells) {
         // CPANPLUS has no word for a missing module.
-        (Layout::NameHaveWant, ["0" | "0.0", _, ..]) if is_unmet => NOT_INSTALLED,
-        (Layout::NameHave, [have])
-        | (Layout::NameNeedHave, [_, .., have])
-        | (Layout::NameHaveWant, [have, _, ..]) => have,
+        (Layout::HaveWant, ["0" | "0.0", _, ..]) if is_unmet => NOT_INSTALLED,
+        (Layout::OnlyHave, [have])
+        | (Layout::NeedHave, [_, .., have])
+        | (Layout::HaveWant, [have, _, ..]) => have,
         _ => "",
     };
     Some((name, have))
