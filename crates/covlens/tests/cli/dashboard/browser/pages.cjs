@@ -21,7 +21,7 @@ visit('the front page opens with what is worth acting on', async (page) => {
   await shows(page.locator('.suspects li').first(), 'shop/tax.py:2 return price + 3');
   await shows(page.locator('#survivors'), 'shop/cart.py:9');
   await shows(page.locator('#untested-changes'), 'words.py:1 missed: 1-12');
-  await shows(page.locator('#risky-functions'), 'CRAP 56.0');
+  await shows(page.locator('#risky-functions'), 'CRAP 42.0');
   assert.equal(await page.locator('.plot .lines circle').count(), 2);
   assert.equal(await page.locator('#table-files tbody .sparkline').count(), 2);
 });
