@@ -12,13 +12,21 @@ from corpus import COVLENS, ENVIRONMENT
 from edits import Edit
 from measure import measure
 
-LEFTOVERS = (".covlens", ".testmondata*", ".coverage", "coverage", ".nyc_output", "__pycache__")
+LEFTOVERS = (
+    ".covlens",
+    ".testmondata*",
+    ".coverage",
+    "coverage",
+    ".nyc_output",
+    "__pycache__",
+    "target",
+)
 
 
 def commit_all(folder: Path) -> None:
     author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
     measure(["git", "init", "--initial-branch=main"], folder)
-    (folder / ".git/info/exclude").write_text("node_modules\n__pycache__\n.testmondata*\n")
+    (folder / ".git/info/exclude").write_text("node_modules\n__pycache__\n.testmondata*\n/target\n")
     measure(["git", "add", "--all"], folder)
     measure(["git", *author, "commit", "--message=start"], folder)
 

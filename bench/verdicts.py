@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import perl_corpus
+import rust_corpus
 import selection_corpus
 from checkout import Checkout
 from corpus import COVLENS, ENVIRONMENT
@@ -53,6 +54,8 @@ def spliced(source: str, mutant: dict[str, Any]) -> str:
 def fetch(name: str, scratch: Path) -> selection_corpus.Subject:
     if name == perl_corpus.NAME:
         return selection_corpus.Subject(perl_corpus.fetch(), perl_corpus.COMMAND, None)
+    for crate in rust_corpus.chosen([name]):
+        return selection_corpus.Subject(crate.fetch(), ["cargo", "test"], None)
     return selection_corpus.fetch(name, scratch)
 
 
@@ -131,7 +134,7 @@ def main() -> None:
     parser.add_argument("--mutants", type=int, default=50, help="for each project")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    names = arguments.projects or [*selection_corpus.PROJECTS, perl_corpus.NAME]
+    names = arguments.projects or [*selection_corpus.PROJECTS, "semver", perl_corpus.NAME]
     if sum(check(name, arguments.mutants, arguments.seed) for name in names):
         raise SystemExit("a verdict is wrong")
 

@@ -14,7 +14,7 @@ fn setup(project: &Project) -> Vec<String> {
         if field("uses").starts_with("actions/setup-") {
             let inputs = step["with"].as_object().unwrap().iter();
             lines.extend(inputs.map(|(name, it)| format!("{name}={}", it.as_str().unwrap())));
-        } else if field("name").ends_with("dependencies") {
+        } else if field("name").ends_with("dependencies") || field("name") == "Install Rust" {
             let folder = field("working-directory");
             lines.extend(field("run").lines().map(|it| format!("{folder}: {it}")));
         }
@@ -178,4 +178,16 @@ fn perl_gets_its_dependencies_from_cpanm_and_is_configured_if_it_needs_a_build()
         &[&files[..], &[("A.xs", "")]].concat(),
         &[".: perl Makefile.PL"],
     );
+}
+
+#[test]
+fn rust_is_the_pinned_toolchain_or_else_the_stable_one() {
+    let manifest = "[package]\nname = 'm'\n";
+    let files = [("m/Cargo.toml", manifest), ("m/src/lib.rs", "fn a() {}\n")];
+    assert_eq!(
+        setup(&deployed(&files)),
+        [".: rustup toolchain install stable --profile minimal"]
+    );
+    let pinned = [&files[..], &[("m/rust-toolchain.toml", "")]].concat();
+    assert_eq!(setup(&deployed(&pinned)), ["./m: rustup toolchain install"]);
 }
