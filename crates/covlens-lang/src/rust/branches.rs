@@ -82,7 +82,8 @@ impl Walker<'_> {
             self.wrap(range(&head), watch, ")");
         } else {
             let whole = syntax::without_attributes(repetition);
-            self.wrap(whole, "{", format!("{}}}", hit(finished)));
+            // For paths, the loop may become the argument of a call.
+            self.wrap(whole, "{", format!(";{}}}", hit(finished)));
         }
         self.expression(&head, None);
         let mut arms = Vec::from_iter(self.arm("entered", &body));

@@ -52,7 +52,19 @@ async fn later(flag: bool) -> Option<u8> {
     Some(inner.await.checked_add(1)?)
 }
 
+fn ends_in_a_loop(rows: &mut [u8], flag: bool) {
+    if flag {
+        for row in rows { *row += 1 }
+    } else {
+        while rows[0] < 3 { rows[0] += 1 }
+    }
+}
+
 fn main() {
+    let mut rows = [0, 1];
+    ends_in_a_loop(&mut rows, true);
+    ends_in_a_loop(&mut rows, false);
+    println!("{rows:?}");
     println!("{:?}", [0, 1, 2].map(boxed));
     println!("{} {:?}", longer(&"abc".into(), " d"), first(&mut vec![1], &mut [5]));
     println!("{} {}", adder(2)(""), adder(2)("ab"));
