@@ -85,7 +85,8 @@ def check(scratch: Path, flags: list[str], step: int) -> bool:
     subprocess.run([COVLENS, "import", str(mirror)], cwd=project, check=True, capture_output=True)
     report = subprocess.check_output([COVLENS, "report", "--format=json"], cwd=project)
     skipped = json.loads(report)["skipped"]
-    print(f"{len(names)} files, {len(skipped)} places skipped", *skipped, sep="\n  ")
+    of_paths = sum(it["reason"].startswith("the paths of") for it in skipped)
+    print(f"{len(names)} files; {len(skipped)} places are skipped, {of_paths} only for paths")
     print(dict(verdicts))
     return not verdicts["no longer compile"]
 

@@ -18,8 +18,9 @@ LLVM_PACKAGES = ["cargo-llvm-cov=0.8.5", "llvm-tools=22"]
 class Crate:
     name: str
     version: str
-    # Few enough for cargo-mutants to end within minutes.
     mutated_files: tuple[str, ...]
+    # cargo-mutants tries one of so many, so that it ends within minutes.
+    peer_shards: int = 1
 
     def fetch(self) -> Path:
         folder = TOOLS / "rust-corpus" / f"{self.name}-{self.version}"
@@ -42,7 +43,7 @@ class Crate:
 
 CRATES = [
     Crate("semver", "1.0.28", ("src/eval.rs",)),
-    Crate("regex-syntax", "0.8.8", ("src/utf8.rs",)),
+    Crate("regex-syntax", "0.8.8", ("src/utf8.rs",), peer_shards=10),
 ]
 
 

@@ -42,7 +42,8 @@ def peer_pace(crate: rust_corpus.Crate) -> Pace:
     outdate_build(folder)
     with tempfile.TemporaryDirectory() as output:
         files = [f"--file={name}" for name in crate.mutated_files]
-        cost = attempt([*program, "--in-place", f"--output={output}", *files], folder).cost
+        flags = ["--in-place", f"--output={output}", f"--shard=0/{crate.peer_shards}"]
+        cost = attempt([*program, *flags, "--sharding=round-robin", *files], folder).cost
         outcomes = json.loads((Path(output) / "mutants.out/outcomes.json").read_text())
     return Pace(sum(outcomes[it] for it in ("caught", "missed", "timeout")), cost.wall_seconds)
 

@@ -97,6 +97,9 @@ class Bench:
         shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
         status = attempt(self.plain, self.folder).status
         file.write_bytes(original)
+        # What a mutant leaves behind could fail the tests of the next.
+        measure(["git", "clean", "--force", "-d"], self.folder)
+        measure(["git", "checkout", "."], self.folder)
         shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
         if status in TIMED_OUT:
             return "hangs"

@@ -129,16 +129,10 @@ impl<'a> Walker<'a> {
             NEVER => walker.expression(arm, Some(probe)),
             _ => walker.target(arm, Some(probe)),
         };
-        self.insert(
-            after(question),
-            format!("{}? ", Steps::hit(holds).term()),
-        );
+        self.insert(after(question), format!("{}? ", Steps::hit(holds).term()));
         walk(self, consequent, holds);
         let failing = Steps::hit(fails).term();
-        self.insert(
-            after(colon),
-            format!(" {never} :!{failing}? {never} : "),
-        );
+        self.insert(after(colon), format!(" {never} :!{failing}? {never} : "));
         walk(self, alternative, fails);
         let arms = vec![arm("true", holds), arm("false", fails)];
         self.outline

@@ -40,11 +40,13 @@ impl File<'_> {
     /// To see whether `previous` goes on, Perl reads the first token of `statement`, and then does
     /// not count it.
     pub fn loses_first_token(&self, previous: Node, statement: Node) -> bool {
-        let may_go_on = syntax::unlabelled(previous).0.is_some_and(|it| match it.kind() {
-            "conditional_statement" => last_clause(it).kind() != "else",
-            "loop_statement" | "for_statement" => field(it, "continue").is_none(),
-            kind => kind == "block_statement",
-        });
+        let may_go_on = syntax::unlabelled(previous)
+            .0
+            .is_some_and(|it| match it.kind() {
+                "conditional_statement" => last_clause(it).kind() != "else",
+                "loop_statement" | "for_statement" => field(it, "continue").is_none(),
+                kind => kind == "block_statement",
+            });
         may_go_on
             && statement.kind() == "expression_statement"
             && previous.next_sibling().is_none_or(|it| it.kind() != ";")

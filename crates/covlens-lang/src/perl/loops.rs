@@ -73,7 +73,11 @@ impl<'a> Walker<'a> {
             self.loop_head(repetition, reached, value.as_deref());
         }
 
-        let end = if is_modifier { after(node) } else { syntax::range(node).end };
+        let end = if is_modifier {
+            after(node)
+        } else {
+            syntax::range(node).end
+        };
         let afterwards = reached.ending.steps.statements();
         if matches!(test, LoopTest::Endless) {
             self.outline.forks(1);

@@ -136,8 +136,21 @@ fn legible(source: &[u8]) -> Vec<u8> {
         if SUBS_WITHOUT_KEYWORD.into_iter().any(is_declared) {
             line[..4].copy_from_slice(b"sub ");
         }
+        join_here_document_marks(line);
     }
     text
+}
+
+/// The parser would let `<< "END"` start at its quote, and a probe would then go after the `<<`.
+fn join_here_document_marks(line: &mut [u8]) {
+    for gap in Vec::from_iter(memchr::memmem::find_iter(line, b"<<").map(|it| it + 2)) {
+        let rest = &line[gap..];
+        if let [b' ' | b'\t', ..] = rest
+            && let [b'"' | b'\'' | b'`', ..] = rest.trim_ascii_start()
+        {
+            line[gap] = b'~';
+        }
+    }
 }
 
 fn parse(text: &[u8]) -> Tree {

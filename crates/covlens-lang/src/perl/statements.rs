@@ -101,7 +101,12 @@ impl<'a> Walker<'a> {
                 true => std::mem::take(&mut ending),
                 false => Ending::default(),
             };
-            self.statement(statement, previous.replace(statement), current.take(), own_ending);
+            self.statement(
+                statement,
+                previous.replace(statement),
+                current.take(),
+                own_ending,
+            );
             self.outline.resume_statement(outer);
         }
     }
@@ -113,7 +118,13 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn statement(&mut self, labelled: Node<'a>, previous: Option<Node>, current: Option<Probe>, ending: Ending) {
+    fn statement(
+        &mut self,
+        labelled: Node<'a>,
+        previous: Option<Node>,
+        current: Option<Probe>,
+        ending: Ending,
+    ) {
         let (Some(node), labels) = syntax::unlabelled(labelled) else {
             return;
         };
