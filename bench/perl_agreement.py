@@ -1,7 +1,7 @@
 """Compares covlens with Devel::Cover on Path-Tiny's suite.
 
-On the lines where both see a statement, it checks whether each was covered. A difference is printed,
-and makes the exit status 1. Lines that only one tool calls executable are printed too.
+On the lines where both see a statement, it checks whether each was covered. A difference is
+printed, and makes the exit status 1. Lines that only one tool counts are printed too.
 """
 
 import json

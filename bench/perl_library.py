@@ -97,4 +97,6 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="compile only each Nth module")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        sys.exit(not check(Path(temporary).resolve(), ["--paths"] * arguments.paths, arguments.every))
+        sys.exit(
+            not check(Path(temporary).resolve(), ["--paths"] * arguments.paths, arguments.every)
+        )

@@ -36,7 +36,9 @@ class Crate:
         with tempfile.TemporaryDirectory() as folder:
             for words in (["init", "--name=user"], ["add", f"{self.name}@={self.version}"]):
                 subprocess.run(["cargo", "--quiet", *words], cwd=folder, check=True)
-            metadata = subprocess.check_output(["cargo", "-q", "metadata", "--format-version=1"], cwd=folder)
+            metadata = subprocess.check_output(
+                ["cargo", "-q", "metadata", "--format-version=1"], cwd=folder
+            )
         packages = json.loads(metadata)["packages"]
         return next(Path(it["manifest_path"]).parent for it in packages if it["name"] == self.name)
 

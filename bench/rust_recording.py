@@ -1,4 +1,4 @@
-"""CPU time of recording each Rust corpus suite, as a multiple of the plain run, beside cargo-llvm-cov.
+"""CPU time of recording Rust suites, as a multiple of the plain run, beside cargo-llvm-cov.
 
 Doctests are left out, since cargo-llvm-cov cannot measure them on a stable toolchain.
 """

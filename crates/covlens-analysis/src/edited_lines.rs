@@ -17,16 +17,7 @@ pub struct Version<'a> {
 /// The lines on which the statements start that have gained, changed or lost a line of code.
 /// `old` is needed only if lines were removed.
 pub fn edited_lines(diff: &LineDiff, old: Option<&Version>, new: &Version) -> BTreeSet<u32> {
-    let added: BTreeSet<u32> = diff.added().collect();
-    let mut edited = BTreeSet::new();
-    let mut in_no_statement = added.clone();
-    for (line, code_lines) in new.touched_by(&added) {
-        edited.insert(line);
-        for line in code_lines {
-            in_no_statement.remove(&line);
-        }
-    }
-    edited.extend(new.led_to_by_clauses_on(&in_no_statement));
+    let mut edited = statements_with_code_on(&diff.added().collect(), new);
 
     // What is left of a statement that lost a line, such as an argument, does something else now.
     let starts: BTreeSet<u32> = new.outline.statements.iter().map(|it| it.line).collect();
@@ -36,6 +27,20 @@ pub fn edited_lines(diff: &LineDiff, old: Option<&Version>, new: &Version) -> BT
         edited.extend(left.filter(|line| starts.contains(line)));
     }
     edited
+}
+
+/// The lines on which the statements start that new code on these `lines` is part of.
+pub fn statements_with_code_on(lines: &BTreeSet<u32>, version: &Version) -> BTreeSet<u32> {
+    let mut statements = BTreeSet::new();
+    let mut in_no_statement = lines.clone();
+    for (line, code_lines) in version.touched_by(lines) {
+        statements.insert(line);
+        for line in code_lines {
+            in_no_statement.remove(&line);
+        }
+    }
+    statements.extend(version.led_to_by_clauses_on(&in_no_statement));
+    statements
 }
 
 impl Version<'_> {

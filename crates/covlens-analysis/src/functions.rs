@@ -1,5 +1,7 @@
 //! Each function's coverage, complexity and risk.
 
+use std::ops::RangeInclusive;
+
 use covlens_model::{CodePath, FileRecord, Flow, Function, Granularity, Ratio};
 
 use crate::FileCoverage;
@@ -91,4 +93,21 @@ pub fn file_complexity(file: &FileRecord) -> Option<u64> {
     let outline = knows_its_functions(file).then_some(&file.outline)?;
     let of_functions = outline.functions.iter().map(|it| u64::from(it.forks) + 1);
     Some(of_functions.sum::<u64>() + u64::from(outline.top_level_forks))
+}
+
+/// For each function of the outline, its lines. Where a report tells only its first, it is taken to
+/// last until the next one.
+pub fn function_lines(file: &FileRecord) -> Vec<RangeInclusive<u32>> {
+    let functions = &file.outline.functions;
+    let mut starts = Vec::from_iter(functions.iter().map(|it| it.span.start.line));
+    starts.sort();
+    let lines = functions.iter().map(|function| {
+        let (first, last) = (function.span.start.line, function.span.end.line);
+        if !file.outline.is_sketch() || last > first {
+            return first..=last;
+        }
+        let next = starts.get(starts.partition_point(|&it| it <= first));
+        first..=next.map_or(u32::MAX, |it| it - 1)
+    });
+    lines.collect()
 }

@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API.
 
 mod append;
+pub mod builds;
 mod carried_sketch;
 mod carry;
 mod common_outline;
@@ -33,13 +34,13 @@ pub mod words;
 pub use append::append;
 pub use carry::{Revision, Succession, Successor, carry};
 pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
-pub use edited_lines::{Version, edited_lines};
+pub use edited_lines::{Version, edited_lines, statements_with_code_on};
 pub use file_change::{FileChange, changed_ratio, passes};
-pub use functions::{FunctionFigures, file_complexity, function_figures};
+pub use functions::{FunctionFigures, file_complexity, function_figures, function_lines};
 pub use line_diff::{Hunk, LineDiff, has_same_lines, text_lines};
 pub use lost_lines::lost_lines;
 pub use merge::{Conflict, merge};
-pub use reach::{Reach, probes_by_line, reach};
+pub use reach::{Reach, function_slots, probes_by_line, reach};
 pub use renames::pair_renames;
 pub use reported_mutation::join_mutation;
 pub use results::{UNLABELLED_SUITE, add_results};

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use covlens_model::{FileRecord, FunctionForm, Hits, Outline, Probe, Record, Test};
 
+use crate::function_lines;
+
 pub struct Reach<'a> {
     pub tests: Vec<&'a Test>,
     /// Whether it also ran outside any test.
@@ -26,6 +28,23 @@ pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Rea
             .collect(),
         outside: !record.outside.is_disjoint(&slots),
     })
+}
+
+/// For each function of the outline, the slots that show a test to have reached it.
+pub fn function_slots(file: &FileRecord) -> Vec<Hits> {
+    // A report may name the tests for lines alone.
+    let by_line = match file.outline.is_sketch() {
+        true => probes_by_line(file),
+        false => BTreeMap::new(),
+    };
+    let functions = file.outline.functions.iter().zip(function_lines(file));
+    let slots = functions.map(|(function, lines)| {
+        let within = by_line.range(*lines.start()..);
+        let within = within.take_while(|(line, _)| lines.contains(line));
+        let probes = within.flat_map(|(_, it)| it).chain([&function.probe]);
+        probes.map(|it| file.first_slot + it).collect()
+    });
+    slots.collect()
 }
 
 /// For each line on which a statement starts, the probes that show a test to have reached it.

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use ureq::Agent;
-use ureq::http::{StatusCode, Uri};
-use ureq::tls::TlsConfig;
+use ureq::http::header::{AUTHORIZATION, EXPECT};
+use ureq::http::{Response, StatusCode, Uri};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, Body};
+
+const MOST_MEBIBYTES_OF_CALL: u64 = 2048;
 
 #[derive(Clone, Copy)]
 pub struct Patience {
@@ -21,6 +24,17 @@ pub struct Patience {
 pub struct Service {
     agent: Agent,
     address: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Upload<'a> {
+    pub media_type: &'static str,
+    pub bytes: &'a [u8],
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub body: Vec<u8>,
 }
 
 /// An error of the service as a whole, after which more requests are unlikely to fare better.
@@ -39,6 +53,7 @@ impl Service {
         #[allow(deprecated)]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
+        let tls = tls.root_certs(trusted_authorities());
         let config = Agent::config_builder()
             .user_agent(concat!("covlens/", env!("CARGO_PKG_VERSION")))
             .accept("application/json")
@@ -56,26 +71,66 @@ impl Service {
     /// `None` if there is no such thing.
     pub fn get(&self, route: &str, most_mebibytes: u64) -> Result<Option<String>> {
         let request = self.agent.get(format!("{}{route}", self.address));
-        let mut reply = request.call().map_err(Outage::of)?;
+        let reply = request.call().map_err(Outage::of)?;
         match reply.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            status if matches!(status.as_u16(), 429 | 502..=504) => {
-                bail!(Outage(format!("the service answers {status}")))
-            }
+            status if is_outage(status) => bail!(Outage(format!("the service answers {status}"))),
             status => bail!("the service answers {status}"),
         }
-
-        let most_bytes = most_mebibytes << 20;
-        let too_large = format!("the reply is larger than {most_mebibytes} MiB");
-        let announced = reply.body().content_length().unwrap_or(0);
-        ensure!(announced <= most_bytes, too_large);
-        let mut bytes = Vec::new();
-        let mut body = reply.body_mut().as_reader().take(most_bytes + 1);
-        body.read_to_end(&mut bytes).map_err(Outage::of)?;
-        ensure!(body.limit() > 0, too_large);
+        let bytes = body_of(reply, most_mebibytes)?;
         Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     }
+
+    /// Follows no redirect, so that the token goes nowhere else. With a body, it is a POST.
+    pub fn call(&self, route: &str, token: &str, body: Option<Upload>) -> Result<Reply> {
+        let address = format!("{}{route}", self.address);
+        let authorization = format!("Bearer {token}");
+        let reply = match body {
+            None => {
+                let request = self.agent.get(address).config().max_redirects(0).build();
+                request.header(AUTHORIZATION, authorization).call()
+            }
+            Some(body) => {
+                let request = self.agent.post(address).config().max_redirects(0).build();
+                let request = request.header(AUTHORIZATION, authorization);
+                // A server that refuses a large body would otherwise only be heard to hang up.
+                let request = request.header(EXPECT, "100-continue");
+                request.content_type(body.media_type).send(body.bytes)
+            }
+        };
+        let reply = reply.map_err(Outage::of)?;
+        let status = reply.status();
+        if is_outage(status) {
+            bail!(Outage(format!("the server answers {status}")));
+        }
+        Ok(Reply {
+            status: status.as_u16(),
+            body: body_of(reply, MOST_MEBIBYTES_OF_CALL)?,
+        })
+    }
+}
+
+/// A team's server often has a certificate from the team's own authority, which the system knows.
+fn trusted_authorities() -> RootCerts {
+    let found = rustls_native_certs::load_native_certs().certs;
+    RootCerts::from(found.iter().map(|it| Certificate::from_der(it).to_owned()))
+}
+
+fn is_outage(status: StatusCode) -> bool {
+    matches!(status.as_u16(), 429 | 502..=504)
+}
+
+fn body_of(mut reply: Response<Body>, most_mebibytes: u64) -> Result<Vec<u8>> {
+    let most_bytes = most_mebibytes << 20;
+    let too_large = format!("the reply is larger than {most_mebibytes} MiB");
+    let announced = reply.body().content_length().unwrap_or(0);
+    ensure!(announced <= most_bytes, too_large);
+    let mut bytes = Vec::new();
+    let mut body = reply.body_mut().as_reader().take(most_bytes + 1);
+    body.read_to_end(&mut bytes).map_err(Outage::of)?;
+    ensure!(body.limit() > 0, too_large);
+    Ok(bytes)
 }
 
 impl Outage {

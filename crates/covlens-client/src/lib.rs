@@ -4,3 +4,4 @@
 
 pub mod cpan;
 mod http;
+pub mod team;

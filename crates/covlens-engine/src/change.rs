@@ -7,7 +7,9 @@ use anyhow::Result;
 use covlens_analysis::{FileChange, FileCoverage, LineDiff, Version, edited_lines, lost_lines};
 use covlens_git::{Base, ChangedFile, Changes};
 use covlens_lang::Mode;
-use covlens_model::{ContentHash, FileRecord, Granularity, Outline, ProjectPath, Record, Skipped};
+use covlens_model::{
+    BaseRecord, ContentHash, FileRecord, Granularity, Outline, ProjectPath, Record, Skipped,
+};
 use rayon::prelude::*;
 
 use crate::base_record::base_record;
@@ -28,18 +30,9 @@ pub struct Change {
     pub unjudged: Vec<ProjectPath>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum BaseRecord {
-    /// Then no line is known to be lost.
-    Absent,
-    Found,
-    /// It ran a command that the current record did not.
-    OfOtherCommands,
-}
-
 /// What git says of a change. It needs no record, so it can be found while one is being read.
 pub struct GitChange {
-    base: Base,
+    pub(crate) base: Base,
     changes: Changes,
 }
 

@@ -48,7 +48,7 @@ fn write(project: &Project, setting: &Path, record: &Record) -> Result<Vec<Strin
     let files = Vec::from_iter(record.files.iter().map(|it| FileCoverage::of(record, it)));
     let warnings = write_report(
         project,
-        record,
+        (record, None),
         (&Vec::from_iter(&files), &[]),
         WrittenFormat::Lcov,
         &mut BufWriter::new(draft.as_file_mut()),

@@ -34,6 +34,7 @@ mod snapshot;
 mod sources;
 mod suites;
 mod suspecting;
+pub mod team;
 mod thresholds;
 mod trees;
 mod typed_commands;
@@ -44,11 +45,12 @@ mod writing;
 
 pub use affected::{Affected, AffectedOptions, AffectedTest, Fingerprint, affected, run_affected};
 pub use carrying::carried_to_work_tree;
-pub use change::{BaseRecord, Change, GitChange, change};
+pub use change::{Change, GitChange, change};
 pub use covlens_formats::WrittenFormat;
 pub use covlens_git::prefix as prefix_in_repository;
+pub use covlens_model::BaseRecord;
 pub use covlens_runner::act_as_shim;
-pub use covlens_store::TestHits;
+pub use covlens_store::{Sources, TestHits};
 pub use dashboard::{Dashboard, DashboardOptions, dashboard, dashboard_record};
 pub use duplication::{
     ClonePlace, CodeClone, ComparedFile, DuplicatesOptions, Duplication, Limit, Share, duplicates,
@@ -62,10 +64,12 @@ pub use importing::{
 };
 pub use mirror::{Mirrored, instrument};
 pub use mutating::{Excuse, MutateOptions, Mutated, MutatedFile, Shard, Tried, mutate, patch};
+pub use portable::make_public;
 pub use progress::Progress;
 pub use project::Project;
 pub use record::{Recorded, RunOptions, record};
 pub use settings::Percentage;
+pub use sources::ignore_rules;
 pub use suspecting::{Deep, Depth, Findings, SuspectsOptions, with_suspects};
 pub use thresholds::{Threshold, thresholds};
 pub use writing::write_report;

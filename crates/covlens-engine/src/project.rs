@@ -98,7 +98,7 @@ impl Project {
     }
 
     /// A path in `.covlens/`, which is created if need be.
-    pub(crate) fn data_path(&self, name: &str) -> Result<PathBuf> {
+    pub fn data_path(&self, name: &str) -> Result<PathBuf> {
         let folder = self.root.join(DATA_FOLDER);
         let ignore_file = folder.join(".gitignore");
         if !ignore_file.exists() {

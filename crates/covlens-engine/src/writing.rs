@@ -6,20 +6,25 @@ use anyhow::Result;
 use covlens_analysis::FileCoverage;
 use covlens_formats::{Subject, WrittenFormat};
 use covlens_model::{FileRecord, Record, Test};
+use covlens_store::Sources;
 
 use crate::Project;
 
-/// It holds these `files` and `tests` of `record`. Returns warnings of what was left out.
+/// It holds these `files` and `tests` of `record`, whose `texts` are given unless they are stored in
+/// the project. Returns warnings of what was left out.
 pub fn write_report(
     project: &Project,
-    record: &Record,
+    (record, texts): (&Record, Option<&Sources>),
     (files, tests): (&[&FileCoverage], &[&Test]),
     format: WrittenFormat,
     output: &mut dyn Write,
 ) -> Result<Vec<String>> {
-    let store = project.store()?;
+    let store = texts.is_none().then(|| project.store()).transpose()?;
     let source_of = |file: &FileRecord| {
-        let source = file.source.map(|hash| store.source(hash)).transpose();
+        let source = match &store {
+            Some(store) => file.source.map(|hash| store.source(hash)).transpose(),
+            None => Ok(file.source.and_then(|hash| texts?.get(&hash).cloned())),
+        };
         source.map_err(io::Error::other)
     };
     let subject = Subject {

@@ -1,4 +1,4 @@
-//! What CI services say that a pull request is to be merged into.
+//! What CI services say that they build, and what a pull request is to be merged into.
 
 /// GitLab's. The first is set only where the pipeline runs on the result of the merge.
 const COMMIT_VARIABLES: [&str; 2] = [
@@ -16,6 +16,28 @@ const BRANCH_VARIABLES: [&str; 8] = [
     "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
     "CODEBUILD_WEBHOOK_BASE_REF",
 ];
+
+/// Those for a pull request come before those for any build.
+const OWN_BRANCH_VARIABLES: [&str; 11] = [
+    "GITHUB_HEAD_REF",
+    "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME",
+    "CI_COMMIT_BRANCH",
+    "BITBUCKET_BRANCH",
+    "SYSTEM_PULLREQUEST_SOURCEBRANCH", // Azure Pipelines
+    "CHANGE_BRANCH",                   // Jenkins
+    "BRANCH_NAME",
+    "BUILDKITE_BRANCH",
+    "CIRCLE_BRANCH",
+    "GITHUB_REF",
+    "BUILD_SOURCEBRANCH",
+];
+
+/// For a checkout with a detached head. `None` also for the build of a tag.
+pub fn branch() -> Option<String> {
+    let name = first_set(&OWN_BRANCH_VARIABLES)?;
+    let name = name.strip_prefix("refs/heads/").unwrap_or(&name);
+    (!name.starts_with("refs/")).then(|| name.to_owned())
+}
 
 pub struct Target {
     pub branch: String,

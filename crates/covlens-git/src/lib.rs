@@ -2,21 +2,29 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod ancestry;
 mod base;
+mod blame;
 mod blobs;
 mod changes;
 mod ci;
 mod default_branch;
+mod features;
+mod merge_message;
 mod program;
 
 use std::path::Path;
 
 use anyhow::Result;
 
+pub use ancestry::{Commit, ancestors, commit};
 pub use base::{Base, base};
+pub use blame::{Authorship, authorship};
 pub use blobs::blobs;
 pub use changes::{ChangedFile, Changes, changed_files, changes};
+pub use ci::branch as branch_in_ci;
 pub use default_branch::{default_branch, is_branch_name};
+pub use features::{Branches, branches_by_commit};
 
 /// What is checked out. A detached head has no branch.
 #[derive(Debug, PartialEq, Eq)]

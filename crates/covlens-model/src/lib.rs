@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API. These types are stored by position, so a change to
 //! their fields is a change to the stored format (see `covlens-store`).
 
+mod build;
 mod counts;
 pub mod cpan;
 mod dependence;
@@ -19,6 +20,7 @@ mod syntax;
 mod test;
 mod tokens;
 
+pub use build::{BaseRecord, Build, BuildChange, ChangedSource, Feature, Provenance};
 pub use counts::Counts;
 pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use flow::{CodePath, Flow, Flows, Jump, JumpKind, Start, StartKind};

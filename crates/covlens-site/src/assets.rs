@@ -25,10 +25,21 @@ const SCRIPTS: [&str; 8] = [
     include_str!("../assets/start.js"),
 ];
 
+const ADDRESSES: [&str; 3] = ["assets/site.css", "assets/site.js", "assets/icon.svg"];
+
+pub fn asset(address: &str) -> Option<String> {
+    match address.strip_prefix("assets/")? {
+        "site.css" => Some(STYLES.concat()),
+        "site.js" => Some(SCRIPTS.concat()),
+        "icon.svg" => Some(include_str!("../assets/icon.svg").to_owned()),
+        _ => None,
+    }
+}
+
 pub fn write(sink: &Sink) -> Result<()> {
-    sink("assets/site.css", STYLES.concat().as_bytes())?;
-    sink("assets/site.js", SCRIPTS.concat().as_bytes())?;
-    sink("assets/icon.svg", include_bytes!("../assets/icon.svg"))?;
+    for address in ADDRESSES {
+        sink(address, asset(address).unwrap_or_default().as_bytes())?;
+    }
     // GitHub Pages would otherwise run the site through Jekyll.
     sink(".nojekyll", b"")
 }

@@ -42,8 +42,9 @@ struct Mentions<'a> {
 }
 
 /// Sorted by path.
-pub fn gather<'a>(material: &'a Material) -> Vec<SiteFile<'a>> {
+pub fn gather<'a>(material: &'a Material, only: Option<&ProjectPath>) -> Vec<SiteFile<'a>> {
     let mentions = mentions(material).into_par_iter();
+    let mentions = mentions.filter(|(path, _)| only.is_none_or(|it| it == *path));
     (mentions.map(|(path, it)| SiteFile::of(material, path, it))).collect()
 }
 
@@ -101,7 +102,10 @@ impl<'a> SiteFile<'a> {
             .as_ref()
             .map(FileCoverage::lines)
             .unwrap_or_default();
-        let has_lines = text.is_some() || !lines.is_empty() || !mutants.is_empty();
+        let has_lines = file.is_some_and(|it| it.source.is_some())
+            || text.is_some()
+            || !lines.is_empty()
+            || !mutants.is_empty();
         let functions = coverage
             .as_ref()
             .and_then(covlens_analysis::function_figures);

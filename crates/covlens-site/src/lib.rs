@@ -5,25 +5,29 @@
 mod assets;
 mod blueprint;
 mod files;
-mod frame;
+pub mod frame;
 mod front;
-mod links;
+pub mod links;
 mod material;
 mod mutants;
 mod reach;
+mod single;
 mod source;
 mod suspicion;
-mod table;
+pub mod table;
 mod tests_page;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+pub use assets::asset;
+pub use front::Trend;
 pub use links::{FOLDERS, FRONT_PAGE};
 pub use material::{
-    Cause, ChangedCode, CodeClone, CopyPlace, Duplication, LocatorRanking, Material, RankedPlace,
-    SuspectLine, Suspicion,
+    Cause, ChangedCode, CodeClone, CopyPlace, Duplication, Host, LocatorRanking, Material,
+    RankedPlace, SuspectLine, Suspicion,
 };
+pub use single::{front_page, source_page, tests_file};
 
 use files::SiteFile;
 
@@ -40,7 +44,7 @@ struct Site<'a> {
 pub fn build(material: &Material, sink: &Sink) -> Result<()> {
     let site = Site {
         material,
-        files: files::gather(material),
+        files: files::gather(material, None),
     };
     let visitors = reach::visitors(material.record);
     let pages = site.files.par_iter().map(|file| {

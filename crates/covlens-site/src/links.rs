@@ -19,7 +19,7 @@ pub struct Link {
 }
 
 /// The heatmap that a source page opens with.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum View {
     Coverage,
     Changes,

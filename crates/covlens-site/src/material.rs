@@ -7,6 +7,8 @@ use covlens_analysis::cpan::Findings;
 use covlens_formats::Snapshot;
 use covlens_model::{ContentHash, Mutation, Ratio, Record};
 
+use crate::links::Link;
+
 pub struct Material<'a> {
     pub title: &'a str,
     /// With each test's hits. It is empty if nothing is recorded.
@@ -24,6 +26,15 @@ pub struct Material<'a> {
     pub current: &'a Snapshot,
     /// Only for a Perl distribution. An error says why there are no reports.
     pub cpan_testers: Option<&'a Result<Findings, String>>,
+    pub host: Option<&'a Host>,
+}
+
+/// The server that shows the pages of a build. It has neither suspects nor clones.
+pub struct Host {
+    /// The way from the server's first page to the build.
+    pub trail: Vec<Link>,
+    /// Its own pages about the build, each with its title.
+    pub more_pages: &'static [(&'static str, &'static str)],
 }
 
 pub struct ChangedCode {

@@ -27,7 +27,7 @@ pub struct Table {
 }
 
 pub struct Column {
-    pub title: &'static str,
+    pub title: String,
     pub meaning: &'static str,
     pub is_text: bool,
 }
@@ -68,16 +68,16 @@ pub enum Cell {
 }
 
 impl Column {
-    pub fn text(title: &'static str) -> Self {
+    pub fn text(title: &str) -> Self {
         Self {
             is_text: true,
             ..Self::figure(title, "")
         }
     }
 
-    pub fn figure(title: &'static str, meaning: &'static str) -> Self {
+    pub fn figure(title: &str, meaning: &'static str) -> Self {
         Self {
-            title,
+            title: title.to_owned(),
             meaning,
             is_text: false,
         }

@@ -170,6 +170,6 @@ fn idle(site: &Site, details: &[Details]) -> Table {
         Row::from_iter([name, milliseconds(test), line_count(&details[index])])
     });
     let mut columns = columns();
-    columns.retain(|it| ["Test", "Time", "Lines"].contains(&it.title));
+    columns.retain(|it| ["Test", "Time", "Lines"].contains(&&*it.title));
     Table::new(("idle-tests", "tests"), columns, rows.collect(), None)
 }

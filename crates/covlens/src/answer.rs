@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
+use covlens_analysis::builds;
 use covlens_engine::Project;
-use covlens_model::{ProjectPath, Record, Skipped};
+use covlens_model::{Build, ProjectPath, Provenance, Record, Skipped};
 use serde_json::{Value, json};
 
 use crate::output::terminal;
@@ -16,6 +17,8 @@ pub struct Standing<'a> {
     record: &'a Record,
     changed: BTreeSet<ProjectPath>,
     changed_tests: Vec<ProjectPath>,
+    /// For a build from the server, which owes nothing to the work tree.
+    provenance: Option<&'a Provenance>,
 }
 
 impl<'a> Standing<'a> {
@@ -31,6 +34,7 @@ impl<'a> Standing<'a> {
             record,
             changed: covlens_engine::changed_sources(project, record)?,
             changed_tests: covlens_engine::changed_tests(project, record),
+            provenance: None,
         };
         Ok(standing.with_warnings())
     }
@@ -41,7 +45,17 @@ impl<'a> Standing<'a> {
             record,
             changed,
             changed_tests: Vec::new(),
+            provenance: None,
         }
+    }
+
+    /// Also warns of whatever is wrong.
+    pub fn of_build(build: &'a Build) -> Self {
+        let standing = Self {
+            provenance: Some(&build.provenance),
+            ..Self::known(&build.record, BTreeSet::new())
+        };
+        standing.with_warnings()
     }
 
     fn with_warnings(self) -> Self {
@@ -53,7 +67,8 @@ impl<'a> Standing<'a> {
 
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = gaps(self.record);
-        if self.is_stale() {
+        caveats.extend(self.provenance.into_iter().flat_map(builds::caveats));
+        if !self.changed.is_empty() {
             let names = names(self.changed.iter());
             caveats.push(format!(
                 "the record is stale, since sources have changed: {names}"
@@ -72,7 +87,7 @@ impl<'a> Standing<'a> {
     }
 
     pub fn is_stale(&self) -> bool {
-        !self.changed.is_empty()
+        !self.changed.is_empty() || self.provenance.is_some_and(|it| it.is_stale)
     }
 
     /// `None` if the record is of the work tree already.
@@ -83,6 +98,7 @@ impl<'a> Standing<'a> {
 
     pub fn require_fit_for_gate(&self) -> Result<()> {
         let (mend, catch_up) = match self.record.is_imported() {
+            _ if self.provenance.is_some() => ("push a new one", String::new()),
             true => ("import a new report", String::new()),
             false => (
                 "record again with `covlens run`",

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use anyhow::{Result, bail, ensure};
-use covlens_analysis::changed_ratio;
+use covlens_analysis::{FileCoverage, changed_ratio};
+use covlens_engine::team::Thresholds;
 use covlens_engine::{Change, Percentage, Threshold};
 use covlens_model::{ProjectPath, Ratio, Record};
 
@@ -112,6 +113,12 @@ pub fn on_totals(thresholds: &[Threshold], record: &Record) -> Vec<Gate> {
         ))
     });
     gates.collect()
+}
+
+pub fn on_total_of_build(thresholds: &Thresholds, record: &Record) -> Option<Gate> {
+    let files = record.files.iter();
+    let lines = files.map(|it| FileCoverage::of(record, it).totals().gated());
+    Some(Gate::total(&[], lines.sum(), thresholds.total?))
 }
 
 pub fn on_change(thresholds: &[Threshold], change: &Change, is_lenient: bool) -> Result<Vec<Gate>> {

@@ -4,6 +4,7 @@ mod answer;
 mod commands;
 mod gates;
 mod output;
+mod remote;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -63,6 +64,12 @@ enum Command {
     Instrument(commands::instrument::Arguments),
     /// Write GitHub workflows that publish the dashboard and report on pull requests
     DeployWorkflows(commands::deploy_workflows::Arguments),
+    /// Start the team server
+    Serve(commands::serve::Arguments),
+    /// Upload the current record to the team server
+    Push(commands::push::Arguments),
+    /// Fetch the record of a commit, or of its nearest ancestor, from the team server
+    Pull(commands::pull::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -98,6 +105,9 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Export(arguments) => commands::export::execute(&project, &arguments),
         Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
         Command::Import(arguments) => commands::import::execute(&project, arguments),
+        Command::Serve(arguments) => commands::serve::execute(&project, arguments),
+        Command::Push(arguments) => commands::push::execute(&project, arguments),
+        Command::Pull(arguments) => commands::pull::execute(&project, &arguments),
         Command::DeployWorkflows(arguments) => {
             commands::deploy_workflows::execute(&project, arguments)
         }

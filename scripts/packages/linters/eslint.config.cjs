@@ -14,7 +14,7 @@ module.exports = [
   },
   // These hand functions to the page.
   {
-    files: ['**/dashboard/browser/*', 'bench/*.cjs'],
+    files: ['**/tests/cli/*/browser/*', 'bench/*.cjs'],
     languageOptions: { globals: globals.browser },
   },
   {

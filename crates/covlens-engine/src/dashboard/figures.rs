@@ -65,7 +65,7 @@ pub fn archive(project: &Project, record: &Record, current: &Snapshot) -> Result
     history::archive(project, &snapshot)
 }
 
-fn has_uncommitted_code(project: &Project, record: &Record) -> Result<bool> {
+pub fn has_uncommitted_code(project: &Project, record: &Record) -> Result<bool> {
     let head = covlens_git::base(&project.root, Some("HEAD"))?;
     let changed = covlens_git::changed_files(&project.root, &head)?;
     let is_test = |path| record.input(path).is_some_and(|it| it.has_text);

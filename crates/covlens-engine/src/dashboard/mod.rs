@@ -15,6 +15,8 @@ use covlens_model::Record;
 use covlens_site::{ChangedCode, Material};
 use covlens_store::{Sources, TestHits};
 
+pub use figures::has_uncommitted_code;
+
 use crate::differences::load_texts;
 use crate::mutating::lasting_mutation;
 use crate::{GitChange, Progress, Project, history, portable};
@@ -92,6 +94,7 @@ pub fn dashboard(
         history: &history,
         current: &current,
         cpan_testers: options.cpan_testers.as_ref(),
+        host: None,
     };
     Ok(Dashboard {
         front_page: folder::write(project, &material)?,

@@ -24,6 +24,7 @@ pub struct Coverage {
     labels: Table,
     /// The snapshot that the differences are against.
     previous: Option<String>,
+    is_hosted: bool,
 }
 
 /// A snapshot's figure for each file, and for each folder with its closing `/`.
@@ -83,6 +84,7 @@ impl Coverage {
             ),
             labels: labels(site.material.record),
             previous: history.last().map(name),
+            is_hosted: site.material.host.is_some(),
         }
     }
 }

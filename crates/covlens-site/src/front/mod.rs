@@ -12,6 +12,8 @@ use askama::Template;
 use covlens_analysis::TestTally;
 use covlens_model::{Ratio, Skipped};
 
+pub use trend::Trend;
+
 use crate::Site;
 use crate::frame::Frame;
 use crate::links::{self, View};
@@ -30,6 +32,7 @@ struct Page<'a> {
     trend: trend::Trend,
     mutation: mutation::Section,
     clones: clones::Section,
+    shows_clones: bool,
     unmeasured: Table,
 }
 
@@ -54,6 +57,7 @@ pub fn render(site: &Site) -> Result<String> {
         trend: trend::Trend::of(site.material),
         mutation,
         clones,
+        shows_clones: site.material.host.is_none(),
         unmeasured: unmeasured(site, record.skipped()),
     };
     Ok(page.render()?)

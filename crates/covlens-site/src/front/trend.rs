@@ -20,6 +20,7 @@ const THIS_RUN: &str = "this run";
 #[template(path = "front/trend.html")]
 pub struct Trend {
     has_history: bool,
+    is_hosted: bool,
     series: Vec<Series>,
     /// Each with its distance from the top.
     grid: Vec<(f64, String)>,
@@ -50,11 +51,21 @@ struct Measure {
 const MUTATION: &str = "mutants";
 
 impl Trend {
-    pub fn of(material: &Material) -> Self {
+    pub(crate) fn of(material: &Material) -> Self {
         let named = material.history.iter().map(|it| (name(it), it));
         let all = Vec::from_iter(named.chain([(THIS_RUN.to_owned(), material.current)]));
+        Self::through(&all, material.host.is_some())
+    }
+
+    /// `builds` are oldest first. `None` if there are none.
+    pub fn of_builds(builds: &[Snapshot]) -> Option<Self> {
+        let all = Vec::from_iter(builds.iter().map(|it| (name(it), it)));
+        (!all.is_empty()).then(|| Self::through(&all, true))
+    }
+
+    fn through(all: &[(String, &Snapshot)], is_hosted: bool) -> Self {
         let drawn = &all[all.len().saturating_sub(POINTS_DRAWN)..];
-        let measures = measures(material.current);
+        let measures = measures(all[all.len() - 1].1);
         let percents = measures.iter().flat_map(|measure| {
             drawn
                 .iter()
@@ -63,11 +74,12 @@ impl Trend {
         let axis = Axis::down_to(percents.fold(100.0, f64::min));
         let series = measures.iter().map(|it| series(it, drawn, &axis));
         Self {
-            has_history: !material.history.is_empty(),
+            has_history: all.len() > 1,
+            is_hosted,
             series: series.filter(|it| !it.points.is_empty()).collect(),
             grid: axis.grid(),
             labels: labels(drawn),
-            table: table(&all, &measures),
+            table: table(all, &measures),
         }
     }
 }
@@ -155,7 +167,7 @@ fn labels(drawn: &[(String, &Snapshot)]) -> Vec<(f64, String)> {
     let indexes = (0..=last).rev().step_by(drawn.len().div_ceil(MOST_LABELS));
     let labels = indexes.map(|index| {
         let (name, snapshot) = &drawn[index];
-        let commit = snapshot.commit.as_deref().filter(|_| index != last);
+        let commit = snapshot.commit.as_deref().filter(|_| name != THIS_RUN);
         (
             x(index, drawn.len()),
             commit.map_or(name.clone(), short_commit),

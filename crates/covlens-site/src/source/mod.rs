@@ -24,7 +24,7 @@ struct Page<'a> {
     figures: Vec<(&'static str, Ratio)>,
     skipped: Vec<Skip>,
     /// Each with its title, and why it is empty if so.
-    views: [(View, &'static str, Option<&'static str>); 4],
+    views: Vec<(View, &'static str, Option<&'static str>)>,
     /// As JSON: for each set of tests, whether it also ran outside of them, and its runs.
     test_sets: String,
     rows: Vec<Row<'a>>,
@@ -37,6 +37,8 @@ pub fn render(site: &Site, file: &SiteFile, reach: &FileReach) -> Result<String>
     let figures =
         figures.filter_map(|(title, ratio)| Some((title, ratio.filter(|it| it.total > 0)?)));
     let sets = reach.sets.iter().map(|it| (it.also_outside, &it.runs));
+    let views = views(site, file);
+    let is_offered = |it: &(View, _, _)| it.0 != View::Suspicion || site.material.host.is_none();
     let page = Page {
         frame: Frame {
             root: "../",
@@ -45,7 +47,7 @@ pub fn render(site: &Site, file: &SiteFile, reach: &FileReach) -> Result<String>
         file,
         figures: figures.collect(),
         skipped: skipped(site, file),
-        views: views(site, file),
+        views: views.into_iter().filter(is_offered).collect(),
         test_sets: serde_json::to_string(&Vec::from_iter(sets))?,
         rows: rows::of(site, file, reach),
     };

@@ -1,14 +1,17 @@
 use std::panic::resume_unwind;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use covlens_engine::team::TeamServer;
 use covlens_engine::{Change, GitChange, Project, TestHits};
 use covlens_model::Record;
 
+use super::requirement;
 use crate::answer::{self, Standing};
 use crate::gates::{self, Gate, parse_percentage};
 use crate::output::diff::Diff;
 use crate::output::{diff_github, diff_json, diff_markdown, diff_view, terminal};
+use crate::remote::Choice;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,10 +29,13 @@ pub struct Arguments {
     /// Count partial lines as covered
     #[arg(long)]
     lenient: bool,
+
+    #[command(flatten)]
+    remote: Choice,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// The diff, annotated
     Text,
     Json,
@@ -40,6 +46,44 @@ enum Format {
 }
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
+    if !arguments.remote.is_made() {
+        return of_work_tree(project, arguments);
+    }
+    ensure!(
+        arguments.base.is_none(),
+        "a build on the server has the base that it was pushed with; give --base to `covlens push`"
+    );
+    let server = arguments.remote.destination.server()?;
+    let Some(name) = &arguments.remote.requirement else {
+        return of_build(project, &server, arguments);
+    };
+    let question = requirement::Question {
+        name,
+        format: arguments.format,
+        fail_under: arguments.fail_under,
+        is_lenient: arguments.lenient,
+    };
+    requirement::answer(&server, &question)
+}
+
+fn of_build(project: &Project, server: &TeamServer, arguments: &Arguments) -> Result<u8> {
+    let (fetched, name) = arguments.remote.fetch(project, server)?;
+    let (record, standing) = (&fetched.build.record, Standing::of_build(&fetched.build));
+    let (change, thresholds) = (fetched.change()?, server.thresholds(&name)?);
+    let is_lenient = arguments.lenient || thresholds.lenient;
+    let all_gates = || {
+        let limits = arguments.fail_under.into_iter().chain(thresholds.changed);
+        let gates = limits.map(|it| Gate::changed(&change, &[], |_| true, it, is_lenient));
+        let mut gates = gates.collect::<Result<Vec<_>>>()?;
+        gates.extend(gates::on_total_of_build(&thresholds, record));
+        gates::require_sound(&gates, &standing)?;
+        Ok(gates)
+    };
+    let diff = Diff::of(record, &change, is_lenient);
+    show(project, &diff, &standing, all_gates(), arguments.format)
+}
+
+fn of_work_tree(project: &Project, arguments: &Arguments) -> Result<u8> {
     let (in_git, recorded) = thread::scope(|scope| {
         let in_git = scope.spawn(|| GitChange::since(project, arguments.base.as_deref()));
         let recorded = project.current_record(TestHits::Leave);
@@ -55,26 +99,35 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
 
     let change = covlens_engine::change(project, record, in_git)?;
     let diff = Diff::of(record, &change, arguments.lenient);
-    // The answer is shown even where the gates cannot judge it.
     let gates = all_gates(project, record, &change, &standing, arguments);
+    show(project, &diff, &standing, gates, arguments.format)
+}
 
+/// The answer is shown even where the gates cannot judge it.
+fn show(
+    project: &Project,
+    diff: &Diff,
+    standing: &Standing,
+    gates: Result<Vec<Gate>>,
+    format: Format,
+) -> Result<u8> {
     let mut caveats = standing.caveats();
     if let Some(caveat) = diff.caveat() {
         terminal::warn(&caveat);
         caveats.push(caveat);
     }
-    terminal::print(&match arguments.format {
-        Format::Text => diff_view::render(&diff),
-        Format::Json => standing.json(diff_json::fields(&diff, gates.as_deref().ok())),
-        Format::Markdown => diff_markdown::render(&diff, &caveats, gates.as_deref()),
+    terminal::print(&match format {
+        Format::Text => diff_view::render(diff),
+        Format::Json => standing.json(diff_json::fields(diff, gates.as_deref().ok())),
+        Format::Markdown => diff_markdown::render(diff, &caveats, gates.as_deref()),
         Format::Github => {
             let prefix = covlens_engine::prefix_in_repository(&project.root)?;
-            diff_github::render(&diff, &prefix, &caveats, gates.as_deref())
+            diff_github::render(diff, &prefix, &caveats, gates.as_deref())
         }
     })?;
     let has_gates = !gates.as_ref().is_ok_and(Vec::is_empty);
-    if arguments.format == Format::Json || has_gates {
-        answer::warn_of_skipped(&change.skipped);
+    if format == Format::Json || has_gates {
+        answer::warn_of_skipped(&diff.change.skipped);
     }
     Ok(gates::conclude(&gates?))
 }

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use covlens_engine::{Project, TestHits, WrittenFormat};
+use anyhow::{Result, bail, ensure};
+use covlens_engine::team::Fetched;
+use covlens_engine::{Project, Sources, TestHits, WrittenFormat};
+use covlens_model::Record;
 
 use crate::answer::{self, Standing};
 use crate::gates::{self, Gate, parse_percentage};
@@ -9,6 +11,7 @@ use crate::output::report::Report;
 use crate::output::{
     foreign, functions, report_json, report_markdown, report_table, source_view, terminal, trend,
 };
+use crate::remote::Choice;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,6 +36,9 @@ pub struct Arguments {
     /// Show the totals of each snapshot in coverage_history/ instead
     #[arg(long, conflicts_with_all = ["file", "label", "fail_under", "functions"])]
     history: bool,
+
+    #[command(flatten)]
+    remote: Choice,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -56,39 +62,84 @@ enum Format {
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     if arguments.history {
+        ensure!(
+            !arguments.remote.is_made(),
+            "`--history` is of coverage_history/; the server's pages have its trends"
+        );
         return show_trend(project, arguments.format);
     }
     if arguments.functions && !matches!(arguments.format, Format::Text | Format::Json) {
         bail!("`--functions` is shown as text or json");
     }
-    let label = arguments.label.as_deref();
-    let record = match label {
+    match arguments.remote.is_made() {
+        true => of_build(project, arguments),
+        false => of_local_record(project, arguments),
+    }
+}
+
+fn of_local_record(project: &Project, arguments: &Arguments) -> Result<u8> {
+    let record = match &arguments.label {
         Some(label) => project.record_with_label(label)?,
         None => project.current_record(TestHits::Leave)?,
     };
-    let file = arguments
-        .file
-        .as_ref()
-        .map(|typed| project.file_in(&record, typed));
-    let file = file.transpose()?;
     let standing = Standing::check(project, &record)?;
-    let report = Report::of(&record, file, label);
+    answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
+    show(project, (&record, None), &standing, arguments, || {
+        let thresholds = covlens_engine::thresholds(project, &record, false)?;
+        Ok(gates::on_totals(&thresholds, &record))
+    })
+}
+
+fn of_build(project: &Project, arguments: &Arguments) -> Result<u8> {
+    let server = arguments.remote.destination.server()?;
+    let (Fetched { build, texts }, name) = arguments.remote.fetch(project, &server)?;
+    let labels = build.labels();
+    if let Some(label) = arguments.label.as_ref().filter(|it| !labels.contains(it)) {
+        bail!("the build has no label `{label}`; it has {labels:?}");
+    }
+    let (record, standing) = (&build.record, Standing::of_build(&build));
+    show(
+        project,
+        (record, Some(&texts)),
+        &standing,
+        arguments,
+        || {
+            let gate = gates::on_total_of_build(&server.thresholds(&name)?, record);
+            Ok(Vec::from_iter(gate))
+        },
+    )
+}
+
+/// Without `texts`, they are the project's. `standing_gates` hold for a report of everything.
+fn show(
+    project: &Project,
+    (record, texts): (&Record, Option<&Sources>),
+    standing: &Standing,
+    arguments: &Arguments,
+    standing_gates: impl FnOnce() -> Result<Vec<Gate>>,
+) -> Result<u8> {
+    let label = arguments.label.as_deref();
+    let file = arguments.file.as_ref();
+    let file = file
+        .map(|typed| project.file_in(record, typed))
+        .transpose()?;
+    let report = Report::of(record, file, label);
     if let Some((file, label)) = file.zip(label).filter(|_| report.files.is_empty()) {
         bail!("the label `{label}` has no file {}", file.path);
     }
-    answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
 
+    let source = |hash| match texts {
+        Some(texts) => Ok(texts[&hash].clone()),
+        None => project.recorded_source(hash),
+    };
     let in_detail = file.is_some() || arguments.functions;
     let print = |text: String| terminal::print(&text);
-    let print_as = |format| foreign::print(project, &record, &report, format);
+    let print_as = |format| foreign::print(project, (record, texts), &report, format);
     match (arguments.format, file.and_then(|file| file.source)) {
         (Format::Json, _) => print(standing.json(report_json::fields(&report, in_detail))),
         (Format::Markdown, _) => print(report_markdown::render(&report, &standing.caveats())),
         (Format::Text, _) if arguments.functions => print(function_list(&report)),
-        (Format::Text, Some(hash)) => print(source_view::render(
-            &report,
-            &project.recorded_source(hash)?,
-        )),
+        (Format::Text, Some(hash)) => print(source_view::render(&report, &source(hash)?)),
         (Format::Text, None) => print(report_table::render(&report)),
         (Format::Lcov, _) => print_as(WrittenFormat::Lcov),
         (Format::Cobertura, _) => print_as(WrittenFormat::Cobertura),
@@ -101,14 +152,13 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     let lines = report.files.iter().map(|it| it.totals.gated()).sum();
     let mut gates = Vec::from_iter(arguments.fail_under.map(|it| Gate::total(&[], lines, it)));
     if file.is_none() && label.is_none() {
-        let thresholds = covlens_engine::thresholds(project, &record, false)?;
-        gates.extend(gates::on_totals(&thresholds, &record));
+        gates.extend(standing_gates()?);
     }
     // Where nobody reads the report itself, what it leaves out must still be heard of.
     if !matches!(arguments.format, Format::Text | Format::Markdown) || !gates.is_empty() {
         answer::warn_of_skipped(&report.skipped);
     }
-    gates::require_sound(&gates, &standing)?;
+    gates::require_sound(&gates, standing)?;
     Ok(gates::conclude(&gates))
 }
 

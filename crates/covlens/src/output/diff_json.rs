@@ -22,7 +22,7 @@ pub fn fields(diff: &Diff, gates: Option<&[Gate]>) -> Value {
     })
 }
 
-fn file(file: &FileDiff, is_lenient: bool) -> Value {
+pub fn file(file: &FileDiff, is_lenient: bool) -> Value {
     let change = file.change;
     json!({
         "path": change.path,
@@ -35,7 +35,7 @@ fn file(file: &FileDiff, is_lenient: bool) -> Value {
     })
 }
 
-fn gate(gate: &Gate) -> Value {
+pub fn gate(gate: &Gate) -> Value {
     json!({
         "kind": match gate.measure {
             Measure::Total => "total",

@@ -28,7 +28,7 @@ pub fn render(diff: &Diff, caveats: &[String], gates: Result<&[Gate], &anyhow::E
     blocks.join("\n")
 }
 
-fn verdict_of(gate: &Gate) -> String {
+pub fn verdict_of(gate: &Gate) -> String {
     let word = if gate.is_met() {
         "Passed:"
     } else {
@@ -37,7 +37,7 @@ fn verdict_of(gate: &Gate) -> String {
     format!("- {word} {}\n", escape(&gate.to_string()))
 }
 
-fn table(diff: &Diff) -> String {
+pub fn table(diff: &Diff) -> String {
     let mut files: Vec<&FileDiff> = diff.judged_files().collect();
     if files.is_empty() {
         return String::new();

@@ -8,6 +8,14 @@ use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
 use super::{figures, report_table};
 
 pub fn render(diff: &Diff) -> String {
+    let mut text = files(diff);
+    for sentence in diff.summary() {
+        text += &format!("{}\n", inert(&sentence));
+    }
+    text + &report_table::skipped(&diff.change.skipped)
+}
+
+pub fn files(diff: &Diff) -> String {
     let mut text = String::new();
     for file in &diff.files {
         let stretches = stretches(file, |row| row.sign != ' ' || row.verdict.is_some());
@@ -17,10 +25,7 @@ pub fn render(diff: &Diff) -> String {
         text += &stretches.collect::<Vec<String>>().join(&gap);
         text.push('\n');
     }
-    for sentence in diff.summary() {
-        text += &format!("{}\n", inert(&sentence));
-    }
-    text + &report_table::skipped(&diff.change.skipped)
+    text
 }
 
 fn heading(file: &FileDiff) -> String {

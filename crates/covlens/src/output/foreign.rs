@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use covlens_engine::{Project, WrittenFormat};
+use covlens_engine::{Project, Sources, WrittenFormat};
 use covlens_model::Record;
 
 use super::report::Report;
@@ -11,7 +11,7 @@ use super::terminal;
 
 pub fn print(
     project: &Project,
-    record: &Record,
+    record: (&Record, Option<&Sources>),
     report: &Report,
     format: WrittenFormat,
 ) -> Result<()> {

@@ -25,6 +25,7 @@ pub mod report;
 pub mod report_json;
 pub mod report_markdown;
 pub mod report_table;
+pub mod requirement;
 pub mod source_view;
 pub mod summary;
 pub mod suspects_json;

@@ -28,6 +28,7 @@ mod polyglot;
 mod pytest;
 mod report;
 mod rust;
+mod server;
 mod sources;
 mod suspects;
 mod transfer;

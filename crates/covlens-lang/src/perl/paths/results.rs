@@ -74,7 +74,7 @@ impl<'a> Walker<'a> {
                 "varname" => !self.file.text(node).contains("::"),
                 "block" | "indirect_object" => !has_lines(top),
                 "match_regexp" if self.file.text(node).starts_with("m?") => false,
-                _ => !node.is_extra() && !(syntax::is_quoted(node) && has_lines(node)),
+                _ => !(node.is_extra() || (syntax::is_quoted(node) && has_lines(node))),
             };
             is_alike
         });

@@ -47,9 +47,14 @@ pub const HOSTILE: &str = "<img src=x onerror=alert(1)>\"'&amp;<script>alert(2)"
 
 #[track_caller]
 pub fn browse(project: &Project, script: &str) {
+    run_in_chromium(project, &format!("dashboard/browser/{script}"));
+}
+
+#[track_caller]
+pub fn run_in_chromium(project: &Project, script: &str) {
     let packages = repository().join(".tools/javascript/browser/node_modules");
     assert!(packages.exists(), "no {packages:?}: run scripts/test");
-    let folder = repository().join("crates/covlens/tests/cli/dashboard/browser");
+    let folder = repository().join("crates/covlens/tests/cli");
     let mut node = project.command("node");
     node.arg(folder.join(script))
         .env("NODE_PATH", packages)

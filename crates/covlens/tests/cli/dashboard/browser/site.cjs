@@ -16,18 +16,18 @@ const browser = chromium.launch({
 });
 after(async () => (await browser).close());
 
-/** Fails on any console message, error, dialog, or request for something outside the site. */
-function visit(title, body, { root = ROOT, ...options } = {}) {
+/** Fails on any error, dialog, request outside the site, or console message that is not `allowed`. */
+function visit(title, body, { root = ROOT, start = 'index.html', allowed, ...options } = {}) {
   test(title, async () => {
     const context = await (await browser).newContext(options);
     const page = await context.newPage();
     const base = await root;
     const faults = [];
-    page.on('console', (it) => faults.push(it.text()));
+    page.on('console', (it) => allowed?.test(it.text()) || faults.push(it.text()));
     page.on('pageerror', (it) => faults.push(it.message));
     page.on('dialog', (it) => faults.push(`dialog ${it.message()}`) && it.dismiss());
     page.on('request', (it) => it.url().startsWith(base) || faults.push(it.url()));
-    await page.goto(`${base}index.html`);
+    await page.goto(base + start);
     await body(page);
     await context.close();
     assert.deepEqual(faults, []);

@@ -90,7 +90,9 @@ impl Generator {
         let frames = self.out.frames.iter().enumerate().rev();
         let mut candidates = Vec::from_iter(frames.filter(|(_, frame)| match frame {
             Frame::Loop { .. } | Frame::Named { .. } => true,
-            Frame::Switch { .. } => is_break && matches!(self.out.dialect.language, JavaScript | Go),
+            Frame::Switch { .. } => {
+                is_break && matches!(self.out.dialect.language, JavaScript | Go)
+            }
             Frame::Catch(_) | Frame::Finally(_) => false,
         }));
         if self.out.dialect.language == Python {
@@ -116,7 +118,11 @@ impl Generator {
             _ if is_break => return self.leave(),
             _ => {
                 let has_operand = self.out.dialect.throw.contains("step");
-                let action = if has_operand { Action::Step } else { Action::Nothing };
+                let action = if has_operand {
+                    Action::Step
+                } else {
+                    Action::Nothing
+                };
                 self.out.statement(self.out.dialect.throw, action);
                 return self.out.emit(Action::Throw);
             }

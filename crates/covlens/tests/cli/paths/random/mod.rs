@@ -112,6 +112,11 @@ fn in_perl() {
 #[test]
 fn in_rust() {
     for seed in 0..2 {
-        agrees(&crate::rust::project(&[]), &RUST, "cargo run -- src/main.rs", seed);
+        agrees(
+            &crate::rust::project(&[]),
+            &RUST,
+            "cargo run -- src/main.rs",
+            seed,
+        );
     }
 }

@@ -42,7 +42,8 @@ impl Writer {
     }
 
     pub fn row(&mut self, text: &str) {
-        let needs_end = matches!(self.dialect.language, Language::Perl | Language::Rust) && !text.ends_with(['{', '}', ';']);
+        let needs_end = matches!(self.dialect.language, Language::Perl | Language::Rust)
+            && !text.ends_with(['{', '}', ';']);
         let end = if needs_end { ";" } else { "" };
         self.rows.push(" ".repeat(self.indent) + text + end);
     }

@@ -1,0 +1,225 @@
+//! The team server's API, as far as the commands use it.
+
+use std::time::Duration;
+use std::{fmt, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use covlens_model::{ContentHash, Ratio};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::http::{Outage, Patience, Reply, Service, Upload};
+
+const PATIENCE: Patience = Patience {
+    silence: Duration::from_secs(120),
+    whole_request: Duration::from_secs(900),
+};
+/// Every request can be repeated safely.
+const PAUSES_BEFORE_RETRY: [Duration; 3] = [
+    Duration::from_millis(200),
+    Duration::from_secs(1),
+    Duration::from_secs(3),
+];
+const HASHES_PER_QUESTION: usize = 10_000;
+const SHORT_COMMIT: usize = 7;
+const CONFLICT: u16 = 409;
+
+pub struct TeamServer {
+    service: Service,
+    token: String,
+}
+
+#[derive(Deserialize)]
+pub struct BuildSummary {
+    pub id: i64,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub stale: bool,
+    /// From the server's root.
+    pub page: String,
+}
+
+#[derive(Deserialize)]
+pub struct Receipt {
+    pub outcome: UploadOutcome,
+    pub build: BuildSummary,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UploadOutcome {
+    Created,
+    Joined,
+    Replaced,
+    Repeated,
+}
+
+#[derive(Deserialize)]
+pub struct Thresholds {
+    pub total: Option<f64>,
+    pub changed: Option<f64>,
+    pub lenient: bool,
+}
+
+#[derive(Deserialize)]
+pub struct RequirementStatus {
+    pub name: String,
+    pub lines: Ratio,
+    pub parts: Vec<RequirementPart>,
+}
+
+#[derive(Deserialize)]
+pub struct RequirementPart {
+    /// `None` if the token does not show it.
+    pub project: Option<String>,
+    pub branches: Vec<String>,
+    pub build: Option<BuildSummary>,
+    /// Whether the build is of another branch, into which these were merged.
+    pub is_traced: bool,
+    pub lines: Ratio,
+    pub lenient: bool,
+    pub required: Option<f64>,
+    /// Why a gate cannot judge it.
+    pub obstacle: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Builds {
+    builds: Vec<BuildSummary>,
+}
+
+impl fmt::Display for BuildSummary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.commit {
+            Some(commit) => write!(formatter, "{commit:.SHORT_COMMIT$}")?,
+            None => write!(formatter, "build {}", self.id)?,
+        }
+        (self.branch.iter()).try_for_each(|branch| write!(formatter, " on {branch}"))
+    }
+}
+
+impl TeamServer {
+    pub fn at(address: &str, token: &str) -> Result<Self> {
+        let token = token.trim();
+        ensure!(
+            token.bytes().all(|it| (b' '..=b'~').contains(&it)),
+            "the token has characters that no token has"
+        );
+        let service = Service::at(address, PATIENCE);
+        Ok(Self {
+            service: service.context("cannot use the server's address")?,
+            token: token.to_owned(),
+        })
+    }
+
+    pub fn missing_texts(&self, project: &str, all: &[ContentHash]) -> Result<Vec<ContentHash>> {
+        #[derive(Deserialize)]
+        struct Missing {
+            hashes: Vec<String>,
+        }
+        let route = project_route(project, "/sources/missing");
+        let mut missing = Vec::new();
+        for some in all.chunks(HASHES_PER_QUESTION) {
+            let hashes = Vec::from_iter(some.iter().map(ToString::to_string));
+            let answer: Missing = self.post(&route, &json!({ "hashes": hashes }))?;
+            for hash in answer.hashes {
+                missing.push(hash.parse().context(NOT_OURS)?);
+            }
+        }
+        Ok(missing)
+    }
+
+    /// `None` if the server lacks a text that the parcel leaves out.
+    pub fn upload(&self, project: &str, parcel: &[u8]) -> Result<Option<Receipt>> {
+        let body = Upload {
+            media_type: "application/octet-stream",
+            bytes: parcel,
+        };
+        let reply = self.call(&project_route(project, "/builds"), Some(body))?;
+        (reply.status != CONFLICT)
+            .then(|| parsed(reply))
+            .transpose()
+    }
+
+    pub fn newest_build(
+        &self,
+        project: &str,
+        branch: Option<&str>,
+        commit: Option<&str>,
+    ) -> Result<Option<BuildSummary>> {
+        let mut route = project_route(project, "/builds?limit=1");
+        route.extend(branch.map(|it| format!("&branch={}", encoded(it))));
+        route.extend(commit.map(|it| format!("&commit={}", encoded(it))));
+        Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
+    }
+
+    /// That of the first of these commits which has one.
+    pub fn nearest_build(&self, project: &str, commits: &[String]) -> Result<Option<BuildSummary>> {
+        let route = project_route(project, "/nearest-build");
+        let mut answer: Builds = self.post(&route, &json!({ "commits": commits }))?;
+        Ok(answer.builds.pop())
+    }
+
+    /// With all its texts. Unless it `is_whole`, it lacks the files that the project ignores.
+    pub fn parcel(&self, project: &str, build: i64, is_whole: bool) -> Result<Vec<u8>> {
+        let route = project_route(project, &format!("/builds/{build}/record?whole={is_whole}"));
+        accepted(self.call(&route, None)?)
+    }
+
+    pub fn thresholds(&self, project: &str) -> Result<Thresholds> {
+        parsed(self.call(&project_route(project, "/settings"), None)?)
+    }
+
+    pub fn requirement(&self, name: &str, is_lenient: bool) -> Result<RequirementStatus> {
+        let route = format!(
+            "/api/v1/requirements/{}?lenient={is_lenient}",
+            encoded(name)
+        );
+        parsed(self.call(&route, None)?)
+    }
+
+    fn post<T: DeserializeOwned>(&self, route: &str, question: &Value) -> Result<T> {
+        let text = question.to_string();
+        let body = Upload {
+            media_type: "application/json",
+            bytes: text.as_bytes(),
+        };
+        parsed(self.call(route, Some(body))?)
+    }
+
+    fn call(&self, route: &str, body: Option<Upload>) -> Result<Reply> {
+        let mut pauses = PAUSES_BEFORE_RETRY.into_iter();
+        loop {
+            match (self.service.call(route, &self.token, body), pauses.next()) {
+                (Err(error), Some(pause)) if error.is::<Outage>() => thread::sleep(pause),
+                (outcome, _) => return outcome.context("cannot reach the server"),
+            }
+        }
+    }
+}
+
+const NOT_OURS: &str = "the answer is not that of a covlens server";
+
+fn encoded(text: &str) -> String {
+    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
+}
+
+fn project_route(project: &str, rest: &str) -> String {
+    format!("/api/v1/projects/{}{rest}", encoded(project))
+}
+
+fn accepted(reply: Reply) -> Result<Vec<u8>> {
+    if (200..300).contains(&reply.status) {
+        return Ok(reply.body);
+    }
+    let answer: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+    let cause = answer["error"].as_str().unwrap_or(NOT_OURS);
+    let cause = cause.replace(char::is_control, " ");
+    bail!("the server refuses with status {}: {cause}", reply.status)
+}
+
+fn parsed<T: DeserializeOwned>(reply: Reply) -> Result<T> {
+    serde_json::from_slice(&accepted(reply)?).context(NOT_OURS)
+}

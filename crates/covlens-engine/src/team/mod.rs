@@ -1,0 +1,14 @@
+//! The pipelines that talk to the team server.
+
+mod fetching;
+mod pulling;
+mod pushing;
+mod tracing;
+
+pub use covlens_client::team::{
+    BuildSummary, Receipt, RequirementPart, RequirementStatus, TeamServer, Thresholds,
+    UploadOutcome,
+};
+pub use fetching::{Fetched, Wanted, fetch, fetch_part};
+pub use pulling::pull;
+pub use pushing::{PushOptions, push};

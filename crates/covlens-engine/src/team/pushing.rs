@@ -1,0 +1,148 @@
+//! The pipeline behind `covlens push`.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use covlens_client::team::{Receipt, TeamServer};
+use covlens_model::{Build, BuildChange, ChangedSource, ContentHash, Provenance, Record};
+use covlens_store::{Sources, TestHits, parcel};
+
+use super::tracing;
+use crate::dashboard::has_uncommitted_code;
+use crate::differences::load_texts;
+use crate::{GitChange, Project, changed_sources, changed_tests};
+
+pub struct PushOptions {
+    pub branch: Option<String>,
+    pub label: Option<String>,
+    pub base: Option<String>,
+}
+
+pub fn push(
+    project: &Project,
+    (server, name): (&TeamServer, &str),
+    options: &PushOptions,
+) -> Result<Receipt> {
+    let mut texts = Sources::new();
+    let build = build(project, options, &mut texts)?;
+    let all = Vec::from_iter(BTreeSet::from_iter(build.texts()));
+    let mut upload = |hashes: &[ContentHash]| {
+        load_texts(project, hashes.iter().copied(), &mut texts)?;
+        let parcel = parcel::pack(&build, hashes.iter().map(|it| &texts[it]))?;
+        server.upload(name, &parcel)
+    };
+    let mut missing = server.missing_texts(name, &all)?;
+    missing.retain(|it| all.binary_search(it).is_ok());
+    match upload(&missing)? {
+        Some(receipt) => Ok(receipt),
+        // Retention has removed a text in between.
+        None => upload(&all)?.context("the server misses a text that it was sent"),
+    }
+}
+
+/// Adds to `texts` those of the base.
+fn build(project: &Project, options: &PushOptions, texts: &mut Sources) -> Result<Build> {
+    let mut record = project.current_record_as_stored(TestHits::Load)?;
+    let provenance = place_in_history(project, &mut record)?;
+    let origin = &mut record.origin;
+    origin.branch = options.branch.clone().or(origin.branch.take());
+    origin.label = options.label.clone().or(origin.label.take());
+
+    let change = match change(project, &record, &provenance, options, texts) {
+        Err(error) if options.base.is_some() => return Err(error),
+        change => change.map_err(|error| {
+            let root = project.root.to_string_lossy();
+            format!("{error:#}").replace(&*root, "the project")
+        }),
+    };
+    if let Err(reason) = &change {
+        project.warn(format!("the build has no changed lines: {reason}"));
+    }
+    Ok(Build {
+        record,
+        provenance,
+        change,
+    })
+}
+
+/// A fresh record stands for what is checked out, also if it was made before that was committed.
+fn place_in_history(project: &Project, record: &mut Record) -> Result<Provenance> {
+    let root = &project.root;
+    let mut provenance = Provenance {
+        is_stale: !changed_sources(project, record)?.is_empty()
+            || !changed_tests(project, record).is_empty(),
+        ..Provenance::default()
+    };
+    let Some(head) = covlens_git::head(root) else {
+        return Ok(provenance);
+    };
+    if !provenance.is_stale {
+        provenance.has_edits = has_uncommitted_code(project, record)?;
+        record.origin.commit = Some(head.commit);
+        record.origin.branch = head.branch.or_else(covlens_git::branch_in_ci);
+    }
+    provenance.default_branch = covlens_git::default_branch(root)?;
+    if let Some(id) = &record.origin.commit
+        && let Some(time) = covlens_git::commit_time(root, id)
+    {
+        let commit = covlens_git::commit(root, id)?;
+        provenance.commit_time = Some(time);
+        provenance.subject = Some(commit.subject);
+        provenance.merged_commits = commit.parents.into_iter().skip(1).collect();
+    }
+    Ok(provenance)
+}
+
+fn change(
+    project: &Project,
+    record: &Record,
+    provenance: &Provenance,
+    options: &PushOptions,
+    texts: &mut Sources,
+) -> Result<BuildChange> {
+    ensure!(
+        !provenance.is_stale,
+        "sources or tests changed between recording and pushing"
+    );
+    let mut in_git = GitChange::since(project, options.base.as_deref())?;
+    let (branch, default_branch) = (&record.origin.branch, &provenance.default_branch);
+    // Compared with itself, the main branch would never have a change.
+    let is_of_last_commit = options.base.is_none()
+        && in_git.base.commit == record.origin.commit
+        && branch == default_branch
+        && !provenance.has_edits;
+    if is_of_last_commit && let Ok(last) = GitChange::since(project, Some("HEAD^")) {
+        in_git = last;
+    }
+    let change = crate::change(project, record, in_git)?;
+    // The last commit alone may hold only a part of a branch.
+    let features = match change.base.commit.as_ref().filter(|_| !is_of_last_commit) {
+        Some(base) => {
+            let trunks = [branch, default_branch].map(Option::as_deref);
+            let trunks = Vec::from_iter(trunks.into_iter().flatten());
+            tracing::features(project, record, (base, &change.files), &trunks)?
+        }
+        None => Default::default(),
+    };
+    let files = change.files.into_iter().map(|file| {
+        let old_text = (!file.diff.hunks.is_empty()).then(|| ContentHash::of(&file.old_text));
+        let lines = file.numbers(|_| true);
+        texts.extend(old_text.map(|hash| (hash, file.old_text)));
+        ChangedSource {
+            path: file.path,
+            previous_path: file.previous_path,
+            old_text,
+            lines,
+            lost_lines: file.lost_lines,
+        }
+    });
+    Ok(BuildChange {
+        base_name: change.base.name,
+        base_commit: change.base.commit,
+        base_record: change.base_record,
+        files: files.collect(),
+        skipped: change.skipped,
+        unjudged: change.unjudged,
+        features,
+    })
+}

@@ -1,0 +1,59 @@
+//! A commit's own facts, and the commits before it.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::base::resolve;
+use crate::program;
+
+pub struct Commit {
+    /// Also those that a shallow clone lacks.
+    pub parents: Vec<String>,
+    pub subject: String,
+}
+
+pub fn commit(dir: &Path, id: &str) -> Result<Commit> {
+    let text = program::text(dir, &["cat-file", "commit", id])?;
+    let (headers, message) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let parents = headers.lines().filter_map(|it| it.strip_prefix("parent "));
+    Ok(Commit {
+        parents: parents.map(str::to_owned).collect(),
+        subject: message.lines().next().unwrap_or_default().to_owned(),
+    })
+}
+
+/// The revision's commit and then up to `limit` ancestors, the fewest steps away first. `None` if
+/// git does not know the revision.
+pub fn ancestors(dir: &Path, revision: &str, limit: usize) -> Result<Option<Vec<String>>> {
+    // A fresh checkout has `origin/main`, but no `main`.
+    let tip = match resolve(dir, revision)? {
+        None => resolve(dir, &format!("origin/{revision}"))?,
+        known => known,
+    };
+    let Some(tip) = tip else { return Ok(None) };
+    let count = format!("--max-count={limit}");
+    let listing = program::text(dir, &["rev-list", "--parents", &count, &tip, "--"])?;
+    let mut parents_of = HashMap::new();
+    for line in listing.lines() {
+        let mut ids = line.split(' ');
+        let id = ids.next().context("git listed no commit")?;
+        let mut parents = Vec::from_iter(ids.map(str::to_owned));
+        if parents.is_empty() {
+            parents = commit(dir, id)?.parents;
+        }
+        parents_of.insert(id, parents);
+    }
+
+    let mut seen = HashSet::from([tip.clone()]);
+    let mut waiting = VecDeque::from([tip]);
+    let mut nearest_first = Vec::new();
+    while let Some(id) = waiting.pop_front() {
+        let parents = parents_of.remove(&*id).unwrap_or_default().into_iter();
+        waiting.extend(parents.filter(|it| seen.insert(it.clone())));
+        nearest_first.push(id);
+    }
+    nearest_first.truncate(limit + 1);
+    Ok(Some(nearest_first))
+}

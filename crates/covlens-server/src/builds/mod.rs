@@ -1,0 +1,30 @@
+//! Builds: one for each commit of a branch, joined from what its platforms push.
+
+pub mod figures;
+pub mod listing;
+pub mod sources;
+pub mod summary;
+pub mod uploading;
+
+use anyhow::Result;
+use covlens_model::Build;
+use covlens_store::parcel;
+
+use crate::database::Connection;
+use crate::projects::Project;
+use crate::refusal::absent;
+
+/// As it was pushed.
+pub fn whole(db: &mut Connection, project: &Project, id: i64) -> Result<Build> {
+    let sql = "SELECT parcel FROM build_contents JOIN builds ON id = build
+               WHERE id = $1 AND project = $2";
+    let bytes: Option<Vec<u8>> = db.first(sql, &[&id, &project.id], |row| row.get("parcel"))?;
+    parcel::unpack_stored(&bytes.ok_or_else(|| absent("build"))?)
+}
+
+/// Without the files that the project ignores.
+pub fn counted(db: &mut Connection, project: &Project, id: i64) -> Result<Build> {
+    let is_ignored = project.settings.is_ignored()?;
+    let build = whole(db, project, id)?;
+    Ok(covlens_analysis::builds::without_files(build, is_ignored))
+}

@@ -1,0 +1,250 @@
+//! Stores an upload, in one transaction.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use axum::http::StatusCode;
+use covlens_model::Build;
+use covlens_store::{Sources, parcel};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::figures::Figures;
+use super::listing::{self, Listed};
+use super::sources;
+use super::summary::Summary;
+use crate::database::Connection;
+use crate::projects::{self, Project};
+use crate::refusal::{invalid, refuse};
+use crate::{names, now};
+
+const MOST_PARTS: usize = 32;
+const LONGEST_HASH: usize = 64;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Receipt {
+    pub outcome: Outcome,
+    pub build: Listed,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Created,
+    /// It joined uploads of the same commit and branch that have other labels.
+    Joined,
+    /// It took the place of an upload of the same commit, branch and label.
+    Replaced,
+    /// It was stored before, and changes nothing.
+    Repeated,
+}
+
+/// Where an upload goes.
+struct Placement {
+    outcome: Outcome,
+    /// `None` for a new build.
+    id: Option<i64>,
+    /// Empty unless there are several.
+    parts: Vec<Build>,
+    whole: Build,
+}
+
+pub fn store(db: &mut Connection, project: i64, upload: Build, texts: &Sources) -> Result<Receipt> {
+    check_names(&upload)?;
+    let fingerprint = parcel::fingerprint(&upload)?.0.to_vec();
+    projects::locked(db, project, |db, project, revision| {
+        let earlier = "SELECT build AS id FROM receipts WHERE project = $1 AND fingerprint = $2";
+        let (outcome, id) = match db.id(earlier, &[&project.id, &fingerprint])? {
+            Some(id) => (Outcome::Repeated, id),
+            None => {
+                store_texts(db, &project, &upload, texts)?;
+                let placement = place(db, &project, upload)?;
+                let id = write(db, &project, &placement, revision)?;
+                let receipt = "INSERT INTO receipts VALUES ($1, $2, $3)";
+                db.execute(receipt, &[&project.id, &fingerprint, &id])?;
+                (placement.outcome, id)
+            }
+        };
+        let build = listing::one(db, &project, id)?;
+        Ok(Receipt { outcome, build })
+    })
+}
+
+fn check_names(upload: &Build) -> Result<()> {
+    let (origin, provenance) = (&upload.record.origin, &upload.provenance);
+    let features = upload.change.iter().flat_map(|it| &it.features);
+    let branches = origin.branch.iter().chain(&provenance.default_branch);
+    for branch in branches.chain(features.clone().map(|(name, _)| name)) {
+        names::checked("a branch", branch)?;
+    }
+    for label in upload.labels() {
+        names::checked("a label", &label)?;
+    }
+    let commits = origin.commit.iter().chain(&provenance.merged_commits);
+    let mut commits = commits.chain(features.flat_map(|(_, it)| &it.commits));
+    let is_hash =
+        |it: &String| it.len() <= LONGEST_HASH && it.bytes().all(|it| it.is_ascii_hexdigit());
+    match commits.all(is_hash) {
+        true => Ok(()),
+        false => Err(invalid("a commit of the upload is no hash")),
+    }
+}
+
+fn store_texts(
+    db: &mut Connection,
+    project: &Project,
+    upload: &Build,
+    texts: &Sources,
+) -> Result<()> {
+    for hash in sources::missing(db, project.id, upload.texts().collect())? {
+        let lack = || {
+            refuse(
+                StatusCode::CONFLICT,
+                "the upload leaves out a text that is not stored",
+            )
+        };
+        sources::add(db, project.id, hash, texts.get(&hash).ok_or_else(lack)?)?;
+    }
+    Ok(())
+}
+
+fn place(db: &mut Connection, project: &Project, upload: Build) -> Result<Placement> {
+    let origin = &upload.record.origin;
+    let (branch, commit) = (origin.branch.clone(), origin.commit.clone());
+    let has_commit = commit.is_some();
+    let sibling = db.id(
+        "SELECT id FROM builds WHERE project = $1 AND git_commit = $2 AND branch = $3 AND is_exact = $4
+         ORDER BY revision DESC LIMIT 1",
+        &[
+            &project.id,
+            &commit.unwrap_or_default(),
+            &branch.unwrap_or_default(),
+            &upload.is_exact(),
+        ],
+    )?;
+    let alone = |outcome, id, whole| Placement {
+        outcome,
+        id,
+        parts: Vec::new(),
+        whole,
+    };
+    let Some(id) = sibling else {
+        return Ok(alone(Outcome::Created, None, upload));
+    };
+
+    let labels = upload.labels();
+    let is_superseded = |part: &Build| match &part.labels()[..] {
+        [] => labels.is_empty(),
+        own => own.iter().all(|it| labels.contains(it)),
+    };
+    let mut parts = parts_of(db, project, id)?;
+    let outcome = match parts.iter().any(is_superseded) {
+        // Without a commit, nothing says that it is a second try at the same code.
+        true if !has_commit => return Ok(alone(Outcome::Created, None, upload)),
+        true => Outcome::Replaced,
+        false => Outcome::Joined,
+    };
+    parts.retain(|it| !is_superseded(it));
+    if parts.is_empty() {
+        return Ok(alone(outcome, Some(id), upload));
+    }
+    if parts.len() >= MOST_PARTS {
+        return Err(invalid(format!("a build has at most {MOST_PARTS} labels")));
+    }
+    parts.push(upload.clone());
+    Ok(match covlens_analysis::builds::join(parts.clone()) {
+        Some(whole) => Placement {
+            outcome,
+            id: Some(id),
+            parts,
+            whole,
+        },
+        None => alone(Outcome::Created, None, upload),
+    })
+}
+
+fn parts_of(db: &mut Connection, project: &Project, id: i64) -> Result<Vec<Build>> {
+    let sql = "SELECT parcel FROM build_parts WHERE build = $1 ORDER BY position";
+    let parts = db.all(sql, &[&id], |row| {
+        parcel::unpack_stored(&row.get::<Vec<u8>>("parcel")?)
+    })?;
+    match parts.is_empty() {
+        true => Ok(vec![super::whole(db, project, id)?]),
+        false => Ok(parts),
+    }
+}
+
+/// Returns the build's id.
+fn write(
+    db: &mut Connection,
+    project: &Project,
+    placement: &Placement,
+    revision: i64,
+) -> Result<i64> {
+    let build = &placement.whole;
+    let figures = Figures::of(build);
+    let stored_figures = figures.to_bytes()?;
+    let summary = Summary::of(build, &figures.counted_in(project)?, project);
+    let id = match placement.id {
+        Some(id) => id,
+        None => add_row(db, project, build)?,
+    };
+    db.execute(
+        "UPDATE builds SET revision = $2, uploaded_at = $3, summary = $4 WHERE id = $1",
+        &[&id, &revision, &now(), &serde_json::to_string(&summary)?],
+    )?;
+    for table in ["build_contents", "build_parts", "build_features"] {
+        db.execute(&format!("DELETE FROM {table} WHERE build = $1"), &[&id])?;
+    }
+
+    let texts = placement.parts.iter().chain([build]).flat_map(Build::texts);
+    let texts = Vec::from_iter(BTreeSet::from_iter(texts).into_iter().flat_map(|it| it.0));
+    db.execute(
+        "INSERT INTO build_contents VALUES ($1, $2, $3, $4)",
+        &[&id, &stored_figures, &texts, &parcel::pack(build, [])?],
+    )?;
+    for (position, part) in (0_i64..).zip(&placement.parts) {
+        let insert = "INSERT INTO build_parts VALUES ($1, $2, $3)";
+        db.execute(insert, &[&id, &position, &parcel::pack(part, [])?])?;
+    }
+    for (name, feature) in build.change.iter().flat_map(|it| &it.features) {
+        let insert = "INSERT INTO build_features VALUES ($1, $2, $3)";
+        db.execute(insert, &[&id, name, &feature.commits.join(" ")])?;
+    }
+    note_default_branch(db, project, build)?;
+    Ok(id)
+}
+
+fn add_row(db: &mut Connection, project: &Project, build: &Build) -> Result<i64> {
+    let origin = &build.record.origin;
+    // A commit from a clock that is far ahead would stay its branch's newest for ever.
+    let commit_time = build
+        .provenance
+        .commit_time
+        .and_then(|it| i64::try_from(it).ok());
+    let commit_time = commit_time.map_or(now(), |it| it.min(now()));
+    let id = db.id(
+        "INSERT INTO builds (project, branch, git_commit, is_exact, commit_time, revision, uploaded_at, summary)
+         VALUES ($1, $2, $3, $4, $5, 0, 0, '') RETURNING id",
+        &[
+            &project.id,
+            &origin.branch.as_deref().unwrap_or_default(),
+            &origin.commit.as_deref().unwrap_or_default(),
+            &build.is_exact(),
+            &commit_time,
+        ],
+    )?;
+    id.context("the build has no id")
+}
+
+fn note_default_branch(db: &mut Connection, project: &Project, build: &Build) -> Result<()> {
+    let Some(branch) = &build.provenance.default_branch else {
+        return Ok(());
+    };
+    // A clone of one branch takes that one for the default.
+    if project.default_branch.is_some() && build.record.origin.branch.as_ref() == Some(branch) {
+        return Ok(());
+    }
+    let update = "UPDATE projects SET default_branch = $2 WHERE id = $1";
+    db.execute(update, &[&project.id, branch])
+}

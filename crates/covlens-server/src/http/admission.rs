@@ -1,0 +1,112 @@
+//! Decides whether a request may take its route.
+
+use anyhow::Result;
+use axum::http::{Method, StatusCode};
+use cookie::Cookie;
+use serde::Deserialize;
+
+use super::call::{Call, Head, Pass};
+use super::routes::{Access, Route};
+use crate::App;
+use crate::accounts::{Caller, Role, sessions, tokens};
+use crate::database::Connection;
+use crate::projects::{self, Project};
+use crate::refusal::{absent, forbidden, refuse};
+
+const HEALTH_ROUTE: &str = "/healthz";
+
+/// Fills `pass` as far as it gets, since a refusal is logged with its caller.
+pub fn admit(app: &App, route: &Route, head: &Head, pass: &mut Pass) -> Result<()> {
+    if route.path == HEALTH_ROUTE {
+        return Ok(());
+    }
+    let db = &mut *app.database.connection()?;
+    identify(db, route, head, pass)?;
+    app.limits.count_request(match &pass.caller {
+        Some(caller) => format!("{:?}", caller.identity),
+        None => head.peer.to_string(),
+    })?;
+    if route.is_page() && route.method != Method::GET && is_from_other_site(head) {
+        return Err(forbidden("the form was sent from another site"));
+    }
+    if route.access == Access::Open {
+        return Ok(());
+    }
+    let Some(caller) = &pass.caller else {
+        let message = match head.headers.contains_key("authorization") {
+            true => "the token is wrong or revoked",
+            false if route.is_page() => "you are not signed in",
+            false => "send a token as `Authorization: Bearer TOKEN`",
+        };
+        return Err(refuse(StatusCode::UNAUTHORIZED, message));
+    };
+    if route.access == Access::ServerAdmin && !caller.is_admin() {
+        return Err(forbidden("this is for admins of the server"));
+    }
+    if let Some(role) = route.access.role() {
+        let name = &head.parameters["project"];
+        pass.project = Some(project_for(db, caller, name, role, route.access)?);
+    }
+    Ok(())
+}
+
+/// The API takes no cookie, so no other site can call it in a browser's name.
+fn identify(db: &mut Connection, route: &Route, head: &Head, pass: &mut Pass) -> Result<()> {
+    let credentials = head
+        .header("authorization")
+        .and_then(|it| it.split_once(' '));
+    if let Some((_, token)) = credentials.filter(|it| it.0.eq_ignore_ascii_case("bearer")) {
+        pass.caller = tokens::caller_with(db, token)?;
+    } else if route.is_page() {
+        let cookies = Cookie::split_parse(head.header("cookie").unwrap_or_default());
+        if let Some(cookie) = cookies.flatten().find(|it| it.name() == sessions::COOKIE) {
+            pass.caller = sessions::caller_with(db, cookie.value())?;
+            pass.session = pass.caller.as_ref().map(|_| cookie.value().to_owned());
+        }
+    }
+    Ok(())
+}
+
+fn project_for(
+    db: &mut Connection,
+    caller: &Caller,
+    name: &str,
+    role: Role,
+    access: Access,
+) -> Result<Project> {
+    match projects::named(db, name)? {
+        None if access == Access::Push && caller.is_admin() => projects::create(db, name),
+        Some(project) if caller.may(role, project.id) => Ok(project),
+        Some(project) if caller.may(Role::Read, project.id) => {
+            Err(forbidden(format!("this needs {} access", role.name())))
+        }
+        _ => Err(absent("project")),
+    }
+}
+
+/// This also guards the form that signs in, which has no session to prove.
+fn is_from_other_site(head: &Head) -> bool {
+    if let Some(site) = head.header("sec-fetch-site") {
+        return !matches!(site, "same-origin" | "none");
+    }
+    let origin = head.header("origin");
+    origin.is_some_and(|it| it.split_once("://").map(|(_, host)| host) != head.header("host"))
+}
+
+/// A form that a session sends has to be one that we gave to that session.
+pub fn check_proof(route: &Route, call: &Call) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Proven {
+        #[serde(default)]
+        proof: String,
+    }
+    let needs_proof = route.method != Method::GET && route.access != Access::Open;
+    let Some(secret) = call.pass.session.as_ref().filter(|_| needs_proof) else {
+        return Ok(());
+    };
+    let proof = blake3::Hash::from_hex(call.form::<Proven>()?.proof);
+    match proof.is_ok_and(|it| it == sessions::form_proof(secret)) {
+        true => Ok(()),
+        false => Err(forbidden("the form has expired; load its page again")),
+    }
+}

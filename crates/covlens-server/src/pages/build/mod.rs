@@ -1,0 +1,118 @@
+//! The pages of one build.
+
+mod change;
+mod dashboard;
+mod functions;
+mod platforms;
+
+use anyhow::Result;
+use askama::Template;
+use axum::response::Response;
+use covlens_model::Build;
+use covlens_site::Host;
+use covlens_site::frame::Frame;
+use covlens_site::links::FRONT_PAGE;
+use serde::Deserialize;
+
+use super::{assets, get, link, tables, trail_to};
+use crate::builds;
+use crate::builds::listing::{self, Listed};
+use crate::http::call::Call;
+use crate::http::replies::{self, HTML};
+use crate::http::routes::{Access, Route};
+use crate::projects::Project;
+
+const MORE_PAGES: [(&str, &str); 3] = [
+    ("Change", "change.html"),
+    ("Functions", "functions.html"),
+    ("Platforms", "platforms.html"),
+];
+
+struct Opened<'a> {
+    project: &'a Project,
+    listed: Listed,
+    build: Build,
+    /// If there are any, the change is narrowed to them.
+    features: Vec<String>,
+    host: Host,
+    caveats: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Narrowing {
+    #[serde(default)]
+    feature: Vec<String>,
+}
+
+pub fn routes() -> Vec<Route> {
+    let path = "/projects/{project}/builds/{build}/{*page}";
+    vec![get(path, Access::Read, page)]
+}
+
+fn page(call: &mut Call) -> Result<Response> {
+    let page = call.parameter("page")?;
+    if page.starts_with("assets/") {
+        return assets::at(page);
+    }
+    let opened = Opened::by(call)?;
+    match page {
+        "change.html" => change::page(&opened),
+        "functions.html" => functions::list(call, &opened),
+        "function.html" => functions::one(call, &opened),
+        "platforms.html" => platforms::page(&opened),
+        FRONT_PAGE => dashboard::front_page(call, &opened),
+        _ if page.starts_with("files/") => dashboard::source_page(call, &opened, page),
+        _ => dashboard::tests_file(&opened, page),
+    }
+}
+
+impl<'a> Opened<'a> {
+    fn by(call: &mut Call<'a>) -> Result<Self> {
+        let (project, id) = (call.project()?, call.id("build")?);
+        let listed = listing::one(&mut call.db, project, id)?;
+        let mut build = builds::counted(&mut call.db, project, id)?;
+        let mut mutation = build.record.mutation.take();
+        covlens_engine::make_public(&mut build.record, mutation.as_mut());
+        build.record.mutation = mutation;
+
+        let mut caveats = covlens_analysis::builds::caveats(&build.provenance);
+        let gaps = build.record.gaps.iter();
+        caveats.extend(gaps.map(|gap| format!("the record is incomplete: {gap}")));
+        if build.record.tests.iter().any(|it| it.owed.is_some()) {
+            caveats.push("tests have not run since a change that affects them".to_owned());
+        }
+        let features = call.query::<Narrowing>()?.feature;
+        if let (false, Ok(change)) = (features.is_empty(), &mut build.change) {
+            covlens_analysis::builds::narrow_to_features(change, &features);
+            let names = features.join(", ");
+            caveats.push(format!(
+                "only what came with {names} counts as changed here"
+            ));
+        }
+
+        let mut trail = trail_to(project);
+        trail.extend((listed.branch.as_ref()).map(|it| link(it, project.branch_page(it))));
+        trail.push(tables::build_link(&listed));
+        let host = Host {
+            trail,
+            more_pages: &MORE_PAGES,
+        };
+        Ok(Self {
+            project,
+            listed,
+            build,
+            features,
+            host,
+            caveats,
+        })
+    }
+
+    fn show(&self, title: &str, content: &impl Template) -> Result<Response> {
+        let origin = &self.build.record.origin;
+        let frame = Frame {
+            caveats: &self.caveats,
+            ..Frame::of_record(&self.project.name, origin, Some(&self.host), title)
+        };
+        Ok(replies::of(HTML, frame.around(content)?))
+    }
+}

@@ -1,0 +1,173 @@
+//! How well a requirement is tested, as far as the caller may see.
+
+use anyhow::Result;
+use covlens_analysis::builds::{
+    changed_lines, narrow_to_features, obstacle_to_gate, untested_functions,
+};
+use covlens_analysis::{LineState, passes};
+use covlens_model::{Build, ProjectPath, Ratio};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Requirement;
+use super::measuring::{Measured, measured};
+use crate::accounts::{Caller, Role};
+use crate::api::shapes::RatioShape;
+use crate::builds::{self, listing::Listed};
+use crate::database::Connection;
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "RequirementStatus")]
+pub struct Status {
+    pub name: String,
+    pub description: String,
+    /// The changed lines of all parts together.
+    #[schemars(with = "RatioShape")]
+    pub lines: Ratio,
+    pub parts: Vec<Part>,
+}
+
+/// The branches that one build measures. Of a project that the caller may not read, it has only
+/// the figures.
+#[derive(Default, Serialize, JsonSchema)]
+#[schemars(rename = "RequirementPart")]
+pub struct Part {
+    pub project: Option<String>,
+    pub branches: Vec<String>,
+    pub build: Option<Listed>,
+    /// Whether the build is of another branch, into which these were merged.
+    pub is_traced: bool,
+    #[schemars(with = "RatioShape")]
+    pub lines: Ratio,
+    /// Whether partial lines count as covered.
+    pub lenient: bool,
+    /// The project's threshold for changed lines.
+    pub required: Option<f64>,
+    /// Why a gate cannot judge it.
+    pub obstacle: Option<String>,
+    pub files: Vec<File>,
+    pub untested_functions: Vec<UntestedFunction>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "ChangedFile")]
+pub struct File {
+    #[schemars(with = "String")]
+    pub path: ProjectPath,
+    #[schemars(with = "RatioShape")]
+    pub lines: Ratio,
+    pub partial_lines: Vec<u32>,
+    pub missed_lines: Vec<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct UntestedFunction {
+    #[schemars(with = "String")]
+    pub path: ProjectPath,
+    pub line: u32,
+    pub name: String,
+}
+
+pub fn status(
+    db: &mut Connection,
+    caller: &Caller,
+    requirement: &Requirement,
+    is_lenient: bool,
+) -> Result<Status> {
+    let mut parts = Vec::new();
+    for measured in measured(db, requirement)? {
+        let is_shown = (measured.project).is_none_or(|it| caller.may(Role::Read, it.id));
+        let part = part(db, measured, is_lenient)?;
+        parts.push(if is_shown { part } else { part.only_figures() });
+    }
+    Ok(Status {
+        name: requirement.name.clone(),
+        description: requirement.description.clone(),
+        lines: parts.iter().map(|it| it.lines).sum(),
+        parts,
+    })
+}
+
+fn part(db: &mut Connection, measured: Measured, is_lenient: bool) -> Result<Part> {
+    let project = measured.project;
+    let mut part = Part {
+        project: project.map(|it| it.name.clone()),
+        is_traced: measured.is_traced,
+        lenient: is_lenient || project.is_some_and(|it| it.settings.lenient),
+        required: project.and_then(|it| it.settings.changed),
+        obstacle: measured.build.as_ref().err().cloned(),
+        ..Part::default()
+    };
+    let Some(project) = project else {
+        return Ok(part);
+    };
+    part.branches = measured.branches;
+    let Ok(listed) = measured.build else {
+        return Ok(part);
+    };
+    let mut build = builds::counted(db, project, listed.id)?;
+    if let (true, Ok(change)) = (part.is_traced, &mut build.change) {
+        narrow_to_features(change, &part.branches);
+    }
+    let untested = untested_functions(&build).into_iter();
+    let untested = untested.map(|(path, function)| UntestedFunction {
+        path: path.clone(),
+        line: function.line,
+        name: function.name.clone(),
+    });
+    let files = changed_files(&build, part.lenient);
+    Ok(Part {
+        lines: files.iter().map(|it| it.lines).sum(),
+        obstacle: obstacle_to_gate(&build).or_else(|| emptiness(&build)),
+        untested_functions: untested.collect(),
+        files,
+        build: Some(listed),
+        ..part
+    })
+}
+
+/// A branch that is built after it was merged into its base has no change left to measure.
+fn emptiness(build: &Build) -> Option<String> {
+    let change = build.change.as_ref().ok()?;
+    (build.is_exact() && change.base_commit == build.record.origin.commit).then(|| {
+        let base = &change.base_name;
+        format!("the branch has no commit that `{base}` lacks; push it with an earlier --base")
+    })
+}
+
+pub fn changed_files(build: &Build, is_lenient: bool) -> Vec<File> {
+    let changed = build.change.iter().flat_map(|it| &it.files);
+    let files = changed.map(|changed| {
+        let lines = changed_lines(&build.record, changed);
+        let numbers = |state| {
+            let wanted = lines.iter().filter(|it| it.state == state);
+            wanted.map(|it| it.number).collect()
+        };
+        File {
+            path: changed.path.clone(),
+            lines: Ratio::count(lines.iter().map(|it| passes(it.state, is_lenient))),
+            partial_lines: numbers(LineState::Partial),
+            missed_lines: numbers(LineState::Missed),
+        }
+    });
+    files.filter(|it| it.lines.total > 0).collect()
+}
+
+impl Part {
+    fn only_figures(self) -> Self {
+        Self {
+            lines: self.lines,
+            lenient: self.lenient,
+            required: self.required,
+            obstacle: (self.obstacle).map(|_| "its members can see why".to_owned()),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_below_threshold(&self) -> bool {
+        let percent = self.lines.percent();
+        percent
+            .zip(self.required)
+            .is_some_and(|(own, required)| own < required)
+    }
+}

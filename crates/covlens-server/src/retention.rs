@@ -1,0 +1,50 @@
+//! Removes builds that are older than their project keeps them, and what only they needed.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use crate::accounts::sessions;
+use crate::builds::{listing, sources};
+use crate::database::Connection;
+use crate::projects::{self, Project};
+use crate::{now, requirements};
+
+const SECONDS_PER_DAY: i64 = 24 * 3600;
+
+pub fn sweep(db: &mut Connection) -> Result<()> {
+    sessions::forget_expired(db)?;
+    for project in projects::all(db)? {
+        if project.settings.keep_days.is_some() {
+            projects::locked(db, project.id, |db, it, _| sweep_project(db, &it))?;
+        }
+    }
+    Ok(())
+}
+
+/// The project has to be locked.
+pub fn sweep_project(db: &mut Connection, project: &Project) -> Result<()> {
+    let Some(days) = project.settings.keep_days else {
+        return Ok(());
+    };
+    let mut needed: HashSet<i64> = requirements::builds_in_use(db, project)?;
+    needed.extend(listing::main_head(db, project)?.map(|it| it.id));
+
+    let limit = now() - i64::from(days) * SECONDS_PER_DAY;
+    let sql = "SELECT id FROM builds WHERE project = $1 AND uploaded_at <= $2";
+    let mut old: Vec<i64> = db.all(sql, &[&project.id, &limit], |row| row.get("id"))?;
+    old.retain(|it| !needed.contains(it));
+    remove_builds(db, project.id, &old)
+}
+
+/// The project has to be locked.
+pub fn remove_builds(db: &mut Connection, project: i64, builds: &[i64]) -> Result<()> {
+    let sql = "DELETE FROM builds WHERE project = $1 AND id IN ({list}) RETURNING id";
+    match db
+        .all_among(sql, (&project, builds), |_| Ok(()))?
+        .is_empty()
+    {
+        true => Ok(()),
+        false => sources::remove_unused(db, project),
+    }
+}
