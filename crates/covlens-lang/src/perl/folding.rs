@@ -32,7 +32,10 @@ impl File<'_> {
 
     /// Perl drops the code that a constant rules out, before `use strict` sees its barewords.
     pub fn must_stay_constant(&self, condition: Node, guarded: Node) -> bool {
-        self.may_be_constant(condition) && syntax::contains(guarded, |it| it.kind() == "bareword")
+        // `$x if 0` makes a closure hold on to the variable, and would warn unless it is dropped.
+        let is_mention = matches!(guarded.kind(), "scalar" | "array" | "hash");
+        self.may_be_constant(condition)
+            && (is_mention || syntax::contains(guarded, |it| it.kind() == "bareword"))
     }
 
     fn may_be_constant(&self, node: Node) -> bool {
