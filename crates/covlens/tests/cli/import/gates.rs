@@ -109,3 +109,35 @@ fn under_its_own_label_such_a_report_misses_the_lines_that_others_list() {
         .covlens("report --label unit --fail-under 100")
         .exits(1);
 }
+
+#[test]
+fn branches_and_functions_of_a_report_follow_their_lines_over_an_edit() {
+    let project = crate::diff::on_topic(sources(&["lib.c"]));
+    crate::diff::replace(&project, "lib.c", "return 2", "return x ? 2 : 0");
+    let details = "FN:4,b\nFNDA:1,b\nBRDA:5,0,0,1\nBRDA:5,0,1,0\nend_of_record";
+    project.write(
+        "lcov.info",
+        lcov("lib.c", &[5]).replace("end_of_record", details),
+    );
+    project.covlens("import lcov.info").exits(0);
+    crate::diff::replace(&project, "lib.c", "int a", "// One\n// Two\nint a");
+    let diff = project.json("diff");
+    assert_eq!(diff["stale"], true);
+    assert_eq!(diff["files"][0]["partial_lines"], json!([7]));
+}
+
+#[test]
+fn without_a_parser_a_later_line_of_a_statement_counts_unless_it_is_a_comment() {
+    let source = "first(\n  1,\n  // one\n);\nsecond(\n  2,\n);\n";
+    let project = crate::diff::on_topic(Project::with(&[("view.vue", source)]));
+    project.write("view.vue", source.replace("one", "two").replace('2', "3"));
+    let span = |first: u32, last: u32| json!({ "start": { "line": first, "column": 0 }, "end": { "line": last, "column": 2 } });
+    let report = json!({ "view.vue": {
+        "path": "view.vue",
+        "statementMap": { "0": span(1, 4), "1": span(5, 7) }, "s": { "0": 0, "1": 0 },
+        "fnMap": {}, "f": {}, "branchMap": {}, "b": {},
+    } });
+    project.write("istanbul.json", report.to_string());
+    project.covlens("import istanbul.json").exits(0);
+    assert_eq!(project.json("diff")["files"][0]["missed_lines"], json!([5]));
+}

@@ -87,3 +87,26 @@ fn the_result_on_one_platform_is_not_given_to_the_test_on_another() {
         written.prints("<testsuites tests=\"1\" failures=\"0\"");
     }
 }
+
+#[test]
+fn markdown_names_what_only_another_label_reaches() {
+    let project = sources(&["lib.c"]);
+    for (flags, reached) in [("--label ios", &[2][..]), ("--label web --append", &[2, 8])] {
+        project.write("lcov.info", lcov("lib.c", reached));
+        project
+            .covlens(&format!("import lcov.info {flags}"))
+            .exits(0);
+    }
+    let markdown = project.covlens("report --format markdown").exits(0).stdout;
+    let of_ios = markdown
+        .split_once("ios")
+        .unwrap()
+        .1
+        .split_once("web")
+        .unwrap()
+        .0;
+    assert!(
+        of_ios.contains("33.3%") && of_ios.contains(": 8"),
+        "{markdown}"
+    );
+}

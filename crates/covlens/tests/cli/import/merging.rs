@@ -1,5 +1,7 @@
 //! Several reports give one record, however they come in.
 
+use serde_json::json;
+
 use serde_json::Value;
 
 use super::{ABC, affected, import, junit, lcov, lcov_by_test, ratio, sources, teamscale};
@@ -104,4 +106,22 @@ fn a_report_is_not_added_to_a_record_of_another_version() {
     import(&project, "lcov.info", lcov("lib.c", &[2]));
     project.write("lib.c", format!("\n{ABC}"));
     (project.covlens("import --append lcov.info").exits(2)).says("another version of lib.c");
+}
+
+#[test]
+fn go_profiles_with_different_blocks_keep_all_of_them() {
+    let profile = |blocks: [(u32, u8); 2]| {
+        let line = |(line, count)| format!("gone/lib.go:{line}.1,{line}.9 2 {count}\n");
+        format!("mode: set\n{}", blocks.map(line).concat())
+    };
+    let project = Project::with(&[
+        ("one.out", &profile([(3, 1), (5, 0)])),
+        ("two.out", &profile([(5, 1), (7, 0)])),
+    ]);
+    for order in ["one.out two.out", "two.out one.out"] {
+        project.covlens(&format!("import {order}")).exits(0);
+        assert_eq!(project.lines("gone/lib.go", "covered"), [3, 5]);
+        let statements = &project.json("report")["totals"]["statements"];
+        assert_eq!(*statements, json!({ "covered": 4, "total": 6 }));
+    }
 }
