@@ -36,7 +36,9 @@ pub struct BuildSummary {
     pub id: i64,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    pub labels: Vec<String>,
     pub stale: bool,
+    pub has_edits: bool,
     /// From the server's root.
     pub page: String,
 }
@@ -96,7 +98,13 @@ impl fmt::Display for BuildSummary {
             Some(commit) => write!(formatter, "{commit:.SHORT_COMMIT$}")?,
             None => write!(formatter, "build {}", self.id)?,
         }
-        (self.branch.iter()).try_for_each(|branch| write!(formatter, " on {branch}"))
+        if let Some(branch) = &self.branch {
+            write!(formatter, " on {branch}")?;
+        }
+        match self.has_edits {
+            true => write!(formatter, ", with edits that were not committed"),
+            false => Ok(()),
+        }
     }
 }
 
@@ -155,16 +163,29 @@ impl TeamServer {
         Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
     }
 
-    /// That of the first of these commits which has one.
-    pub fn nearest_build(&self, project: &str, commits: &[String]) -> Result<Option<BuildSummary>> {
+    /// That of the first of these commits which has one, with the label if one is given.
+    pub fn nearest_build(
+        &self,
+        project: &str,
+        commits: &[String],
+        label: Option<&str>,
+    ) -> Result<Option<BuildSummary>> {
         let route = project_route(project, "/nearest-build");
-        let mut answer: Builds = self.post(&route, &json!({ "commits": commits }))?;
+        let mut answer: Builds =
+            self.post(&route, &json!({ "commits": commits, "label": label }))?;
         Ok(answer.builds.pop())
     }
 
-    /// With all its texts. Unless it `is_whole`, it lacks the files that the project ignores.
-    pub fn parcel(&self, project: &str, build: i64, is_whole: bool) -> Result<Vec<u8>> {
-        let route = project_route(project, &format!("/builds/{build}/record?whole={is_whole}"));
+    /// With all its texts, and without the files that the project ignores.
+    pub fn counted_parcel(&self, project: &str, build: i64) -> Result<Vec<u8>> {
+        let route = project_route(project, &format!("/builds/{build}/record"));
+        accepted(self.call(&route, None)?)
+    }
+
+    /// As it was pushed: all of the build, or the upload with the label.
+    pub fn whole_parcel(&self, project: &str, build: i64, label: Option<&str>) -> Result<Vec<u8>> {
+        let mut route = project_route(project, &format!("/builds/{build}/record?whole=true"));
+        route.extend(label.map(|it| format!("&label={}", encoded(it))));
         accepted(self.call(&route, None)?)
     }
 

@@ -57,3 +57,15 @@ pub fn ancestors(dir: &Path, revision: &str, limit: usize) -> Result<Option<Vec<
     nearest_first.truncate(limit + 1);
     Ok(Some(nearest_first))
 }
+
+/// `tip` and its parents back to `base`, or to just after a merge, below which others' work may lie.
+pub fn latest_commits(dir: &Path, tip: &str, base: &str) -> Result<Vec<String>> {
+    let since = format!("^{base}");
+    let arguments = ["rev-list", "--first-parent", "--parents", tip, &since, "--"];
+    let listing = program::text(dir, &arguments)?;
+    let rows = listing.lines().map(|it| Vec::from_iter(it.split(' ')));
+    let single = rows.take_while(|ids| ids.len() <= 2).skip(1);
+    let mut commits = vec![tip.to_owned()];
+    commits.extend(single.map(|ids| ids[0].to_owned()));
+    Ok(commits)
+}

@@ -8,7 +8,6 @@ use covlens_model::ProjectPath;
 
 use crate::program;
 
-#[derive(Default)]
 pub struct Authorship {
     /// All that touched the file, also if nothing of theirs is left.
     pub commits: Vec<String>,
@@ -18,11 +17,19 @@ pub struct Authorship {
 }
 
 pub fn authorship(root: &Path, base: &str, path: &ProjectPath) -> Result<Authorship> {
-    let (since, literal) = (format!("^{base}"), format!(":(literal){path}"));
+    // Blame does not look into a submodule, so its changes are of the commits that moved it.
+    let folders = Path::new(path.folder())
+        .ancestors()
+        .filter_map(Path::to_str);
+    let submodules = folders.filter(|it| !it.is_empty() && root.join(it).join(".git").exists());
+    let submodule = submodules.last();
+    let since = format!("^{base}");
+    let literal = format!(":(literal){}", submodule.unwrap_or(path.as_str()));
     let listing = ["rev-list", "--no-merges", "HEAD", &since, "--", &literal];
     let commits = Vec::from_iter(program::text(root, &listing)?.lines().map(str::to_owned));
-    if commits.is_empty() {
-        return Ok(Authorship::default());
+    if commits.is_empty() || submodule.is_some() {
+        let stretches = Vec::new();
+        return Ok(Authorship { commits, stretches });
     }
     let blaming = [
         "blame",

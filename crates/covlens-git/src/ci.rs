@@ -33,9 +33,13 @@ const OWN_BRANCH_VARIABLES: [&str; 11] = [
 ];
 
 /// For a checkout with a detached head. `None` also for the build of a tag.
-pub fn branch() -> Option<String> {
+pub fn branch(default_branch: Option<&str>) -> Option<String> {
     let name = first_set(&OWN_BRANCH_VARIABLES)?;
     let name = name.strip_prefix("refs/heads/").unwrap_or(&name);
+    // A pull request from a fork's main branch is no build of the project's own.
+    if target().is_some_and(|it| it.branch == name || default_branch == Some(name)) {
+        return Some(format!("pull/{name}"));
+    }
     (!name.starts_with("refs/")).then(|| name.to_owned())
 }
 

@@ -26,12 +26,16 @@ struct Tracer<'a> {
     tips: HashMap<String, Branches>,
 }
 
-/// For each commit between `base` and HEAD that came with other branches than the `trunks`, those.
-pub fn branches_by_commit(
-    root: &Path,
-    base: &str,
-    trunks: &[&str],
-) -> Result<HashMap<String, Branches>> {
+#[derive(Default)]
+pub struct Traces {
+    /// For each commit that came with other branches than the trunks, those.
+    pub branches_by_commit: HashMap<String, Branches>,
+    /// Whether features were merged into the trunks, and HEAD was not only cut from some.
+    pub is_integration: bool,
+}
+
+/// Of the commits between `base` and HEAD. The `trunks` are the branches that are no features.
+pub fn trace(root: &Path, base: &str, trunks: &[&str]) -> Result<Traces> {
     let format = format!("--format=%H %P%n%(trailers:key={TRAILER},valueonly,separator=%x20)%n%s");
     let since = format!("^{base}");
     let listing = ["log", "-z", "--topo-order", "--no-show-signature", &format];
@@ -40,7 +44,7 @@ pub fn branches_by_commit(
     let commits: Option<Vec<_>> = entries.collect();
     let commits = commits.context("git listed commits in an unknown form")?;
     let Some(&(head, _)) = commits.first() else {
-        return Ok(HashMap::new());
+        return Ok(Traces::default());
     };
     let mut tips: HashMap<String, Branches> = HashMap::new();
     for (commit, name) in branch_tips(root, &[])? {
@@ -84,50 +88,58 @@ fn branch_tips(root: &Path, filters: &[&str]) -> Result<Vec<(String, String)>> {
 }
 
 impl<'a> Tracer<'a> {
-    /// Goes through each chain of first parents from its oldest commit, and into what each merge
-    /// brought before going on. So a commit belongs to the first branch that brought it.
-    fn trace(&self, head: &'a str) -> Result<HashMap<String, Branches>> {
-        let mut traced = HashMap::new();
-        let mut seen = HashSet::new();
-        let mut waiting = self.chain(head, &Branches::new(), &seen);
-        while let Some((id, mut branches)) = waiting.pop() {
-            if !seen.insert(id) {
-                continue;
-            }
-            let commit = &self.commits[id];
+    fn trace(&self, head: &'a str) -> Result<Traces> {
+        let mut merges = Vec::new();
+        for (&id, commit) in &self.commits {
             for index in 1..commit.parents.len() {
-                let named = self.merged_as(id, index)?;
-                let merged = match named.is_empty() {
-                    true => branches.clone(),
-                    false => self.features_among(named),
-                };
-                waiting.extend(self.chain(commit.parents[index], &merged, &seen));
-                // A line that settles a conflict is the merge's own.
-                if branches.is_empty() && commit.parents.len() == 2 {
-                    branches = merged;
-                }
-            }
-            if !commit.in_trailer.is_empty() {
-                branches = self.features_among(&commit.in_trailer);
-            }
-            if !branches.is_empty() {
-                traced.insert(id.to_owned(), branches);
+                merges.push((id, commit.parents[index], self.merged_as(id, index)?));
             }
         }
-        Ok(traced)
+        // A pull may have left a part of the trunk on the side of a merge.
+        let is_of_trunk = |names: &Branches| names.iter().any(|it| self.trunks.contains(&&**it));
+        let pulled = merges.iter().filter(|it| is_of_trunk(&it.2)).map(|it| it.1);
+        let mut trunk = HashMap::new();
+        for tip in [head].into_iter().chain(pulled) {
+            self.follow_trunk(tip, &mut trunk);
+        }
+
+        let mut traces = Traces::default();
+        let mut claims = Claims {
+            commits: &self.commits,
+            trunk: &trunk,
+            branches_by_commit: HashMap::new(),
+        };
+        for (id, parent, names) in merges {
+            let target = self.commits[id].message.target;
+            let is_into_trunk = trunk.contains_key(id) && self.features_among(target).is_empty();
+            for name in self.features_among(names) {
+                traces.is_integration |= is_into_trunk;
+                claims.add_history(parent, &name);
+                // A line that settles a conflict is the merge's own.
+                claims.add(id, &name);
+            }
+        }
+        for (tip, names) in &self.tips {
+            for name in self.features_among(names) {
+                claims.add_history(tip, &name);
+            }
+        }
+        for (&id, commit) in &self.commits {
+            traces.is_integration |= !self.features_among(&commit.in_trailer).is_empty();
+            let fast_forwarded = trunk.get(id).into_iter().flatten();
+            for name in self.features_among(fast_forwarded.chain(&commit.in_trailer)) {
+                claims.add(id, &name);
+            }
+        }
+        traces.branches_by_commit = claims.branches_by_commit;
+        Ok(traces)
     }
 
-    /// The first parents from `tip` on that are new, each with its branches.
-    fn chain(
-        &self,
-        tip: &'a str,
-        merged: &Branches,
-        seen: &HashSet<&str>,
-    ) -> Vec<(&'a str, Branches)> {
-        let mut chain = Vec::new();
+    /// Notes the first parents from `tip` on, each with the branches that it was fast-forwarded to.
+    fn follow_trunk(&self, tip: &'a str, trunk: &mut HashMap<&'a str, Branches>) {
         let mut fast_forwarded = Branches::new();
         let mut next = Some(tip);
-        while let Some(id) = next.filter(|it| !seen.contains(it))
+        while let Some(id) = next.filter(|it| !trunk.contains_key(it))
             && let Some(commit) = self.commits.get(id)
         {
             let at_tip = self.features_among(self.tips.get(id).into_iter().flatten());
@@ -140,12 +152,9 @@ impl<'a> Tracer<'a> {
             } else if !at_tip.is_empty() {
                 fast_forwarded = at_tip;
             }
-            let mut branches = merged.clone();
-            branches.extend(fast_forwarded.iter().filter(|_| merged.is_empty()).cloned());
-            chain.push((id, branches));
+            trunk.insert(id, fast_forwarded.clone());
             next = commit.parents.first().copied();
         }
-        chain
     }
 
     /// The names under which a merge took in its parent with this index.
@@ -175,5 +184,34 @@ impl<'a> Tracer<'a> {
     fn features_among(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Branches {
         let names = names.into_iter().map(|it| it.as_ref().to_owned());
         names.filter(|it| !self.trunks.contains(&&**it)).collect()
+    }
+}
+
+/// A commit counts for every branch that has it, so that none looks better tested than it is.
+struct Claims<'a> {
+    commits: &'a HashMap<&'a str, Commit<'a>>,
+    trunk: &'a HashMap<&'a str, Branches>,
+    branches_by_commit: HashMap<String, Branches>,
+}
+
+impl<'a> Claims<'a> {
+    fn add(&mut self, commit: &str, branch: &str) {
+        let branches = self.branches_by_commit.entry(commit.to_owned());
+        branches.or_default().insert(branch.to_owned());
+    }
+
+    /// All that leads up to `tip`, back to where it leaves the trunk.
+    fn add_history(&mut self, tip: &'a str, branch: &str) {
+        let mut seen = HashSet::new();
+        let mut waiting = vec![tip];
+        while let Some(id) = waiting.pop() {
+            if let Some(commit) = self.commits.get(id)
+                && !self.trunk.contains_key(id)
+                && seen.insert(id)
+            {
+                self.add(id, branch);
+                waiting.extend(&commit.parents);
+            }
+        }
     }
 }

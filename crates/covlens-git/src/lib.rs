@@ -17,14 +17,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use ancestry::{Commit, ancestors, commit};
+pub use ancestry::{Commit, ancestors, commit, latest_commits};
 pub use base::{Base, base};
 pub use blame::{Authorship, authorship};
 pub use blobs::blobs;
 pub use changes::{ChangedFile, Changes, changed_files, changes};
 pub use ci::branch as branch_in_ci;
 pub use default_branch::{default_branch, is_branch_name};
-pub use features::{Branches, branches_by_commit};
+pub use features::{Branches, Traces, trace};
 
 /// What is checked out. A detached head has no branch.
 #[derive(Debug, PartialEq, Eq)]

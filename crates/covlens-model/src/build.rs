@@ -19,8 +19,6 @@ pub struct Provenance {
     /// The first line of the commit's message.
     pub subject: Option<String>,
     pub commit_time: Option<u64>,
-    /// What the commit merged, if it is a merge. CI builds a pull request as one.
-    pub merged_commits: Vec<String>,
     pub default_branch: Option<String>,
     /// Sources or tests had edits that were not committed.
     pub has_edits: bool,
@@ -40,6 +38,10 @@ pub struct BuildChange {
     pub unjudged: Vec<ProjectPath>,
     /// The branches that were merged since the base, by name.
     pub features: BTreeMap<String, Feature>,
+    /// Whether they were merged into its branch, and that was not only cut from them.
+    pub is_integration: bool,
+    /// The branch's last commits, which another build must have traced to it to stand for it.
+    pub latest_commits: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

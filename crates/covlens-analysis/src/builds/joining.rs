@@ -36,6 +36,7 @@ fn joined_change(changes: Vec<BuildChange>, record: &Record) -> Result<BuildChan
             return Err("its platforms were pushed with different bases".to_owned());
         }
         joined.base_record = joined.base_record.min(change.base_record);
+        joined.is_integration |= change.is_integration;
         unite(&mut joined.skipped, change.skipped);
         unite(&mut joined.unjudged, change.unjudged);
         for file in change.files {

@@ -48,7 +48,7 @@ pub fn fetch_part(server: &TeamServer, part: &RequirementPart) -> Result<Option<
 }
 
 fn shown(server: &TeamServer, project: &str, summary: &BuildSummary) -> Result<Fetched> {
-    let mut fetched = Fetched::of(&server.parcel(project, summary.id, false)?)?;
+    let mut fetched = Fetched::of(&server.counted_parcel(project, summary.id)?)?;
     portable::make_public(&mut fetched.build.record, None);
     Ok(fetched)
 }

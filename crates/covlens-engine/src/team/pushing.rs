@@ -46,7 +46,11 @@ fn build(project: &Project, options: &PushOptions, texts: &mut Sources) -> Resul
     let provenance = place_in_history(project, &mut record)?;
     let origin = &mut record.origin;
     origin.branch = options.branch.clone().or(origin.branch.take());
-    origin.label = options.label.clone().or(origin.label.take());
+    if let Some(label) = &options.label {
+        // A record that was pulled may still name the platforms that went into it.
+        origin.label = Some(label.clone());
+        record.platforms.clear();
+    }
 
     let change = match change(project, &record, &provenance, options, texts) {
         Err(error) if options.base.is_some() => return Err(error),
@@ -76,19 +80,18 @@ fn place_in_history(project: &Project, record: &mut Record) -> Result<Provenance
     let Some(head) = covlens_git::head(root) else {
         return Ok(provenance);
     };
+    provenance.default_branch = covlens_git::default_branch(root)?;
     if !provenance.is_stale {
+        let in_ci = || covlens_git::branch_in_ci(provenance.default_branch.as_deref());
+        record.origin.branch = head.branch.or_else(in_ci);
         provenance.has_edits = has_uncommitted_code(project, record)?;
         record.origin.commit = Some(head.commit);
-        record.origin.branch = head.branch.or_else(covlens_git::branch_in_ci);
     }
-    provenance.default_branch = covlens_git::default_branch(root)?;
     if let Some(id) = &record.origin.commit
         && let Some(time) = covlens_git::commit_time(root, id)
     {
-        let commit = covlens_git::commit(root, id)?;
         provenance.commit_time = Some(time);
-        provenance.subject = Some(commit.subject);
-        provenance.merged_commits = commit.parents.into_iter().skip(1).collect();
+        provenance.subject = Some(covlens_git::commit(root, id)?.subject);
     }
     Ok(provenance)
 }
@@ -115,15 +118,17 @@ fn change(
         in_git = last;
     }
     let change = crate::change(project, record, in_git)?;
+    let mut traces = covlens_git::Traces::default();
+    let (mut features, mut latest_commits) = Default::default();
     // The last commit alone may hold only a part of a branch.
-    let features = match change.base.commit.as_ref().filter(|_| !is_of_last_commit) {
-        Some(base) => {
-            let trunks = [branch, default_branch].map(Option::as_deref);
-            let trunks = Vec::from_iter(trunks.into_iter().flatten());
-            tracing::features(project, record, (base, &change.files), &trunks)?
-        }
-        None => Default::default(),
-    };
+    if let Some(base) = change.base.commit.as_ref().filter(|_| !is_of_last_commit) {
+        let trunks = [branch, default_branch].map(Option::as_deref);
+        let trunks = Vec::from_iter(trunks.into_iter().flatten());
+        traces = covlens_git::trace(&project.root, base, &trunks)?;
+        let by_commit = &traces.branches_by_commit;
+        features = tracing::features(project, record, (base, &change.files), by_commit)?;
+        latest_commits = latest_commits_of_branch(project, base)?;
+    }
     let files = change.files.into_iter().map(|file| {
         let old_text = (!file.diff.hunks.is_empty()).then(|| ContentHash::of(&file.old_text));
         let lines = file.numbers(|_| true);
@@ -144,5 +149,18 @@ fn change(
         skipped: change.skipped,
         unjudged: change.unjudged,
         features,
+        is_integration: traces.is_integration,
+        latest_commits,
     })
+}
+
+/// CI builds a pull request as its merge into the base, which is a commit of no branch.
+fn latest_commits_of_branch(project: &Project, base: &str) -> Result<Vec<String>> {
+    let head = covlens_git::head(&project.root).context("there is no commit")?;
+    let parents = covlens_git::commit(&project.root, &head.commit)?.parents;
+    let tip = match &parents[..] {
+        [first, merged] if first == base && head.branch.is_none() => merged,
+        _ => &head.commit,
+    };
+    covlens_git::latest_commits(&project.root, tip, base)
 }

@@ -13,16 +13,14 @@ use crate::differences::language_of;
 use crate::sources::parsing;
 use crate::trees::tree;
 
-/// The `trunks` are the branches that are no features.
 pub fn features(
     project: &Project,
     record: &Record,
     (base, changes): (&str, &[FileChange]),
-    trunks: &[&str],
+    by_commit: &HashMap<String, Branches>,
 ) -> Result<BTreeMap<String, Feature>> {
-    let by_commit = covlens_git::branches_by_commit(&project.root, base, trunks)?;
     let mut features: BTreeMap<String, Feature> = BTreeMap::new();
-    for (commit, branches) in BTreeMap::from_iter(&by_commit) {
+    for (commit, branches) in BTreeMap::from_iter(by_commit) {
         for branch in branches {
             let feature = features.entry(branch.clone()).or_default();
             feature.commits.push(commit.clone());
@@ -36,7 +34,7 @@ pub fn features(
     let traced = edited.filter_map(|change| {
         let file = record.file(&change.path)?;
         let authorship = covlens_git::authorship(&project.root, base, &change.path);
-        Some(authorship.map(|it| (&change.path, lines_by_branch(file, change, &it, &by_commit))))
+        Some(authorship.map(|it| (&change.path, lines_by_branch(file, change, &it, by_commit))))
     });
     for (path, by_branch) in parsing(|| traced.collect::<Result<Vec<_>>>())?? {
         for (branch, lines) in by_branch {

@@ -1,6 +1,7 @@
 use anyhow::Result;
 use axum::http::{Method, StatusCode};
 use axum::response::Response;
+use covlens_analysis::builds::without_files;
 use covlens_store::{TooLarge, parcel};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use crate::builds::{self, sources};
 use crate::http::call::Call;
 use crate::http::replies::{self, BYTES, json, no_content};
 use crate::http::routes::{Access, Route};
-use crate::refusal::{invalid, refuse};
+use crate::refusal::{absent, invalid, refuse};
 use crate::{projects, retention};
 
 const MISSING: &str = "/api/v1/projects/{project}/sources/missing";
@@ -37,6 +38,8 @@ struct Hashes {
 struct Commits {
     /// Full hashes, the most wanted first.
     commits: Vec<String>,
+    /// One that the build has to have.
+    label: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,6 +47,8 @@ struct Extent {
     /// Whether to include the files that the project ignores.
     #[serde(default)]
     whole: bool,
+    /// For only the upload with this label.
+    label: Option<String>,
 }
 
 pub fn routes() -> Vec<Route> {
@@ -118,7 +123,9 @@ fn branches(call: &mut Call) -> Result<Response> {
 
 fn nearest(call: &mut Call) -> Result<Response> {
     let (project, asked) = (call.project()?, call.json::<Commits>()?);
-    let builds = Vec::from_iter(listing::nearest(&mut call.db, project, &asked.commits)?);
+    let label = asked.label.as_ref();
+    let nearest = listing::nearest(&mut call.db, project, &asked.commits, label)?;
+    let builds = Vec::from_iter(nearest);
     json(&Builds { builds })
 }
 
@@ -138,10 +145,17 @@ fn remove(call: &mut Call) -> Result<Response> {
 
 fn download(call: &mut Call) -> Result<Response> {
     let (project, id) = (call.project()?, call.id("build")?);
-    let build = match call.query::<Extent>()?.whole {
-        true => builds::whole(&mut call.db, project, id)?,
-        false => builds::counted(&mut call.db, project, id)?,
+    let extent = call.query::<Extent>()?;
+    let mut build = match &extent.label {
+        None => builds::whole(&mut call.db, project, id)?,
+        Some(label) => {
+            let mut parts = builds::parts(&mut call.db, project, id)?.into_iter();
+            (parts.rfind(|it| it.labels().contains(label))).ok_or_else(|| absent("label"))?
+        }
     };
+    if !extent.whole {
+        build = without_files(build, project.settings.is_ignored()?);
+    }
     let texts = sources::load(&mut call.db, project.id, build.texts())?;
     Ok(replies::of(BYTES, parcel::pack(&build, texts.values())?))
 }

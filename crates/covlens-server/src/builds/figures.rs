@@ -105,9 +105,15 @@ fn mutation_scores(record: &Record) -> HashMap<&ProjectPath, Ratio> {
     let reported = record.reported_mutation.iter();
     let mut scores =
         HashMap::from_iter(reported.map(|it| (&it.path, ReportedMutation::score([it]))));
-    let own = record.mutation.iter().map(|it| &it.mutants);
-    let by_file = own.flat_map(|it| it.chunk_by(|a, b| a.path == b.path));
-    scores.extend(by_file.map(|it| (&it[0].path, mutation_score(it))));
+    let mut own: HashMap<&ProjectPath, Vec<Ratio>> = HashMap::new();
+    for mutant in record.mutation.iter().flat_map(|it| &it.mutants) {
+        let score = mutation_score(std::slice::from_ref(mutant));
+        own.entry(&mutant.path).or_default().push(score);
+    }
+    scores.extend(
+        own.into_iter()
+            .map(|(path, it)| (path, it.into_iter().sum())),
+    );
     scores
 }
 

@@ -11,7 +11,7 @@ use crate::database::{Connection, Parameter, Row};
 use crate::projects::Project;
 use crate::refusal::{absent, invalid};
 
-const LATEST_COMMIT_FIRST: &str = "commit_time DESC, revision DESC";
+const LATEST_COMMIT_FIRST: &str = "commit_time DESC, is_exact DESC, revision DESC";
 const LONGEST_LIST: u32 = 200;
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -187,11 +187,13 @@ pub fn nearest(
     db: &mut Connection,
     project: &Project,
     commits: &[String],
+    label: Option<&String>,
 ) -> Result<Option<Listed>> {
     let sql = "SELECT * FROM builds WHERE project = $1 AND git_commit IN ({list})";
     for some in commits.chunks(100) {
         let found = db.all_among(sql, (&project.id, some), |row| Listed::read(project, row))?;
-        let nearest = found.into_iter().min_by_key(|build| {
+        let has_label = |build: &Listed| label.is_none_or(|it| build.summary.labels.contains(it));
+        let nearest = found.into_iter().filter(has_label).min_by_key(|build| {
             let distance = some.iter().position(|it| build.commit.as_ref() == Some(it));
             let is_inexact = build.summary.stale || build.summary.has_edits;
             (distance, is_inexact, -build.revision)

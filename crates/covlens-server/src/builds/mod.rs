@@ -28,3 +28,16 @@ pub fn counted(db: &mut Connection, project: &Project, id: i64) -> Result<Build>
     let build = whole(db, project, id)?;
     Ok(covlens_analysis::builds::without_files(build, is_ignored))
 }
+
+/// The uploads that it is joined from, the oldest first.
+pub fn parts(db: &mut Connection, project: &Project, id: i64) -> Result<Vec<Build>> {
+    let sql = "SELECT parcel FROM build_parts JOIN builds ON id = build
+               WHERE id = $1 AND project = $2 ORDER BY position";
+    let parts = db.all(sql, &[&id, &project.id], |row| {
+        parcel::unpack_stored(&row.get::<Vec<u8>>("parcel")?)
+    })?;
+    match parts.is_empty() {
+        true => Ok(vec![whole(db, project, id)?]),
+        false => Ok(parts),
+    }
+}

@@ -60,6 +60,10 @@ pub fn store(db: &mut Connection, project: i64, upload: Build, texts: &Sources) 
                 store_texts(db, &project, &upload, texts)?;
                 let placement = place(db, &project, upload)?;
                 let id = write(db, &project, &placement, revision)?;
+                if placement.outcome == Outcome::Replaced {
+                    // What was replaced may be pushed again, to correct that.
+                    db.execute("DELETE FROM receipts WHERE build = $1", &[&id])?;
+                }
                 let receipt = "INSERT INTO receipts VALUES ($1, $2, $3)";
                 db.execute(receipt, &[&project.id, &fingerprint, &id])?;
                 (placement.outcome, id)
@@ -80,7 +84,8 @@ fn check_names(upload: &Build) -> Result<()> {
     for label in upload.labels() {
         names::checked("a label", &label)?;
     }
-    let commits = origin.commit.iter().chain(&provenance.merged_commits);
+    let commits = upload.change.iter().flat_map(|it| &it.latest_commits);
+    let commits = commits.chain(&origin.commit);
     let mut commits = commits.chain(features.flat_map(|(_, it)| &it.commits));
     let is_hash =
         |it: &String| it.len() <= LONGEST_HASH && it.bytes().all(|it| it.is_ascii_hexdigit());
@@ -137,7 +142,7 @@ fn place(db: &mut Connection, project: &Project, upload: Build) -> Result<Placem
         [] => labels.is_empty(),
         own => own.iter().all(|it| labels.contains(it)),
     };
-    let mut parts = parts_of(db, project, id)?;
+    let mut parts = super::parts(db, project, id)?;
     let outcome = match parts.iter().any(is_superseded) {
         // Without a commit, nothing says that it is a second try at the same code.
         true if !has_commit => return Ok(alone(Outcome::Created, None, upload)),
@@ -163,17 +168,6 @@ fn place(db: &mut Connection, project: &Project, upload: Build) -> Result<Placem
     })
 }
 
-fn parts_of(db: &mut Connection, project: &Project, id: i64) -> Result<Vec<Build>> {
-    let sql = "SELECT parcel FROM build_parts WHERE build = $1 ORDER BY position";
-    let parts = db.all(sql, &[&id], |row| {
-        parcel::unpack_stored(&row.get::<Vec<u8>>("parcel")?)
-    })?;
-    match parts.is_empty() {
-        true => Ok(vec![super::whole(db, project, id)?]),
-        false => Ok(parts),
-    }
-}
-
 /// Returns the build's id.
 fn write(
     db: &mut Connection,
@@ -197,11 +191,19 @@ fn write(
         db.execute(&format!("DELETE FROM {table} WHERE build = $1"), &[&id])?;
     }
 
+    let latest_commits = build.change.as_ref().map(|it| it.latest_commits.join(" "));
+    let latest_commits = latest_commits.unwrap_or_default();
     let texts = placement.parts.iter().chain([build]).flat_map(Build::texts);
     let texts = Vec::from_iter(BTreeSet::from_iter(texts).into_iter().flat_map(|it| it.0));
     db.execute(
-        "INSERT INTO build_contents VALUES ($1, $2, $3, $4)",
-        &[&id, &stored_figures, &texts, &parcel::pack(build, [])?],
+        "INSERT INTO build_contents VALUES ($1, $2, $3, $4, $5)",
+        &[
+            &id,
+            &latest_commits,
+            &stored_figures,
+            &texts,
+            &parcel::pack(build, [])?,
+        ],
     )?;
     for (position, part) in (0_i64..).zip(&placement.parts) {
         let insert = "INSERT INTO build_parts VALUES ($1, $2, $3)";

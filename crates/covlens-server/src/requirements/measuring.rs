@@ -1,11 +1,12 @@
-//! Finds the build that measures each branch of a requirement.
+//! A requirement as the builds that measure it.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 use covlens_model::Ratio;
 
-use super::{Link, Requirement};
+use super::Requirement;
+use super::choosing::build_for;
 use crate::builds::figures::Figures;
 use crate::builds::listing::{self, Listed};
 use crate::database::Connection;
@@ -81,30 +82,4 @@ pub fn builds_in_use(db: &mut Connection, project: &Project) -> Result<HashSet<i
         builds.extend(listing::head(db, project, &link.branch)?.map(|it| it.id));
     }
     Ok(builds)
-}
-
-fn build_for(db: &mut Connection, link: &Link) -> Result<Result<Listed, String>> {
-    let Some(project) = &link.project else {
-        return Ok(Err("its project was deleted".to_owned()));
-    };
-    let own = listing::head(db, project, &link.branch)?;
-    let mut holding = listing::heads_holding(db, project, &link.branch)?;
-    // A build that lacks the branch's latest commit would leave out its newest lines.
-    holding.retain(|(_, commits)| own.as_ref().is_none_or(|own| is_among(own, commits)));
-    let mut candidates = holding.into_iter().map(|(build, _)| build).chain(own);
-    Ok(match &link.measured_on {
-        None => candidates
-            .next()
-            .ok_or_else(|| "no build has the branch".to_owned()),
-        Some(wanted) => {
-            (candidates.find(|it| it.branch.as_ref() == Some(wanted))).ok_or_else(|| {
-                format!("the newest build of `{wanted}` does not have all of the branch")
-            })
-        }
-    })
-}
-
-fn is_among(build: &Listed, commits: &str) -> bool {
-    let mut tips = build.commit.iter().chain(&build.summary.merged_commits);
-    !build.summary.has_edits && tips.any(|tip| commits.split(' ').any(|it| it == tip))
 }

@@ -1,5 +1,6 @@
 //! Requirements: branches of several projects that are handed over together.
 
+mod choosing;
 mod measuring;
 mod status;
 

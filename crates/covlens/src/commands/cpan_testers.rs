@@ -5,6 +5,7 @@ use covlens_engine::Project;
 use covlens_engine::cpan::{self, DEFAULT_TOP, Query};
 use covlens_model::cpan::{DistName, Version};
 
+use super::Format;
 use crate::output::progress::ProgressBar;
 use crate::output::{cpan_json, cpan_view, terminal};
 
@@ -28,12 +29,6 @@ pub struct Arguments {
 
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 fn parse_dist(text: &str) -> Result<DistName, &'static str> {

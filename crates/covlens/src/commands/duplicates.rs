@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use covlens_analysis::duplicates::DEFAULT_MIN_LINES;
 use covlens_engine::{DuplicatesOptions, Limit, Project, Share};
 
+use super::Format;
 use crate::gates::parse_percentage;
 use crate::output::progress::ProgressBar;
 use crate::output::{duplicates_json, duplicates_view, terminal};
@@ -34,12 +35,6 @@ pub struct Arguments {
 
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {

@@ -19,3 +19,10 @@ pub mod serve;
 pub mod suspects;
 pub mod tests;
 mod trials;
+
+/// For the commands that have no other.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}

@@ -10,6 +10,10 @@ pub struct Arguments {
     #[arg(long, value_name = "REV")]
     commit: Option<String>,
 
+    /// Fetch only what was pushed with this label
+    #[arg(long, value_name = "NAME")]
+    label: Option<String>,
+
     #[command(flatten)]
     destination: Destination,
 }
@@ -17,7 +21,8 @@ pub struct Arguments {
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     let destination = &arguments.destination;
     let server = (&destination.server()?, destination.project()?);
-    let build = team::pull(project, server, arguments.commit.as_deref())?;
+    let (revision, label) = (arguments.commit.as_deref(), arguments.label.as_deref());
+    let build = team::pull(project, server, revision, label)?;
     terminal::inform(&format!("pulled the record of {build}"));
     Ok(0)
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use covlens_analysis::suspects;
 use covlens_engine::{Depth, Findings, Project, SuspectsOptions, TestHits};
 
+use super::Format;
 use super::trials::{EXIT_INTERRUPTED, Jobs, parse_seconds};
 use crate::answer::Standing;
 use crate::output::progress::ProgressBar;
@@ -61,12 +62,6 @@ pub struct Arguments {
 enum Level {
     Line,
     Function,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {

@@ -6,6 +6,7 @@ use covlens_engine::{Project, TestHits};
 use covlens_model::Record;
 use serde_json::{Value, json};
 
+use super::Format;
 use crate::answer::{self, Standing};
 use crate::output::{terminal, test_list};
 
@@ -17,12 +18,6 @@ pub struct Arguments {
 
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Clone)]

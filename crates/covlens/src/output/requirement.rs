@@ -46,7 +46,7 @@ impl Shown<'_> {
 pub fn title(part: &RequirementPart) -> String {
     match &part.project {
         Some(project) => format!("{project} ({})", part.branches.join(", ")),
-        None => "a project that you cannot see".to_owned(),
+        None => "another project".to_owned(),
     }
 }
 
@@ -134,6 +134,7 @@ fn part_json(part: &RequirementPart) -> Value {
         "branches": part.branches,
         "measured_on": part.build.as_ref().map(|it| &it.branch),
         "commit": part.build.as_ref().map(|it| &it.commit),
+        "has_edits": part.build.as_ref().map(|it| it.has_edits),
         "lines": part.lines,
         "obstacle": part.obstacle,
     })

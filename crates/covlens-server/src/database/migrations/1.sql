@@ -29,6 +29,8 @@ CREATE INDEX builds_by_commit ON builds (project, git_commit);
 
 CREATE TABLE build_contents (
     build BIGINT PRIMARY KEY REFERENCES builds ON DELETE CASCADE,
+    -- Those of its own branch, with spaces between them.
+    latest_commits TEXT NOT NULL,
     figures BYTEA NOT NULL,
     -- The hashes of the sources that it needs, end to end.
     texts BYTEA NOT NULL,

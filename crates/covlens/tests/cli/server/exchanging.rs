@@ -95,6 +95,55 @@ on_both! {
         server.get(&page).is(200, "Missed on ios, reached elsewhere").is(200, ">1-2<");
     }
 
+    fn each_job_pulls_and_pushes_its_own_label(database) {
+        let server = database.serve();
+        let project = app(&server);
+        for (label, line) in [("linux", 1), ("mac", 2)] {
+            import(&project, "", &[line]);
+            project.covlens(&format!("push --project app --label {label}")).exits(0);
+        }
+        git(&project, "checkout -qb topic");
+        git(&project, "commit -q --allow-empty -m topic");
+        project.covlens("pull --project app").exits(0).says("joins linux, mac");
+        project.covlens("push --project app --label linux").exits(0);
+        assert_eq!(server.builds("app")[0]["labels"], json!(["linux"]));
+        project.covlens("pull --project app --label mac").exits(0).says("on main");
+        assert_eq!(project.lines("app.c", "covered"), [2]);
+        project.covlens("push --project app --label mac").exits(0).says("added");
+        project.covlens("pull --project app --label web").exits(2).says("label `web`");
+    }
+
+    fn an_upload_that_was_replaced_can_be_pushed_again(database) {
+        let server = database.serve();
+        let project = app(&server);
+        import(&project, "", &[1]);
+        for (flags, outcome) in [("", "new build"), ("--base HEAD", "replaced"), ("", "replaced")] {
+            project.covlens(&format!("push --project app {flags}")).exits(0).says(outcome);
+        }
+        assert_eq!(server.builds("app")[0]["changed"], ratio(1, 4));
+    }
+
+    fn a_pull_request_from_a_forks_main_is_no_build_of_main(database) {
+        let server = database.serve();
+        let mut project = app(&server);
+        git(&project, "checkout -q --detach");
+        project.env.extend(["GITHUB_HEAD_REF", "GITHUB_BASE_REF"].map(|it| (it, "main".to_owned())));
+        import(&project, "", &[1]);
+        project.covlens("push --project app").exits(0);
+        assert_eq!(server.builds("app")[0]["branch"], "pull/main");
+    }
+
+    fn verdicts_on_mutants_come_along_and_are_reused(database) {
+        let server = database.serve();
+        let project = library(&server);
+        let score = project.json("mutate")["score"].clone();
+        project.covlens("push --project shop").exits(0);
+        assert_eq!(server.builds("shop")[0]["mutation"], score);
+        let clone = cloned(&server, &project, "");
+        clone.covlens("pull --project shop").exits(0);
+        assert!(clone.json("mutate")["reused"].as_u64().unwrap() > 0);
+    }
+
     fn a_slow_job_of_an_older_commit_does_not_become_the_branchs_newest(database) {
         let server = database.serve();
         let mut project = app(&server);
@@ -118,7 +167,9 @@ on_both! {
     fn a_stale_or_edited_build_says_so_and_spares_the_clean_one(database) {
         let server = database.serve();
         let project = library(&server);
+        project.plain("touch -d 2001-01-01 lib.py").exits(0);
         run_and_push(&project, "--project shop");
+        assert_eq!(server.builds("shop")[0]["has_edits"], false);
         replace(&project, "lib.py", "return 'a'", "return 'A'");
         project.covlens("push --project shop").exits(0).says("no changed lines");
         assert_eq!(project.json("report --project shop")["stale"], true);

@@ -62,6 +62,31 @@ on_both! {
         shop.covlens("diff --requirement other").exits(2).says("no such requirement");
     }
 
+    fn the_gate_refuses_a_build_that_cannot_be_trusted(database) {
+        let server = database.serve();
+        let project = library(&server);
+        git(&project, "checkout -qb pay");
+        git(&project, "commit -q --allow-empty -m begin");
+        let refuses = |branch: &str, flags: &str, cause: &str| {
+            project.covlens(&format!("push --project shop --branch {branch} {flags}")).exits(0);
+            require(&server, branch, &[&format!("shop {branch}")]);
+            project.covlens(&format!("diff --requirement {branch} --fail-under 0")).exits(2).says(cause);
+        };
+        project.covlens("run").exits(0);
+        project.covlens("push --project shop --branch bases --label one --base HEAD").exits(0);
+        refuses("bases", "--label other", "different bases");
+        replace(&project, "lib.py", "return 'a'", "return 'A'");
+        refuses("stale", "", "stale");
+        project.covlens("run --append -- python -m pytest -k test_b").exits(0);
+        refuses("owing", "", "have not run since");
+        project.write("broken.py", "def (\n");
+        project.covlens("run").exits(0);
+        refuses("broken", "", "broken.py is not measured");
+        project.write("test_broken.py", "def (\n");
+        project.covlens("run").exits(2);
+        refuses("cut", "", "incomplete");
+    }
+
     fn of_another_project_a_requirement_shows_only_its_figure(database) {
         let server = database.serve();
         let (mut shop, _bank) = two_projects(&server);

@@ -69,9 +69,10 @@ on_both! {
         run_and_push(&project, "--project shop");
 
         assert_eq!(project.json("diff --project shop")["lines"], ratio(2, 5));
-        for (branch, line) in [("forward", 2), ("named", 4), ("moved", 10), ("inner", 12)] {
+        for (branch, line) in [("forward", 2), ("moved", 10), ("inner", 12)] {
             assert_eq!(lines_of(&server, &project, branch), [line], "{branch}");
         }
+        assert_eq!(lines_of(&server, &project, "named"), [4, 12]);
         require(&server, "two", &["shop named", "shop inner", "shop named"]);
         assert_eq!(project.json("diff --requirement two")["lines"], ratio(1, 2));
         require(&server, "none", &["shop just-begun"]);
@@ -90,6 +91,77 @@ on_both! {
         assert_eq!(lines_of(&server, &project, "removal"), [4]);
         assert_eq!(lines_of(&server, &project, "second"), [2, 4]);
         assert_eq!(lines_of(&server, &project, "first"), [4]);
+    }
+
+    fn a_branch_keeps_the_lines_that_another_brought_first(database) {
+        let server = database.serve();
+        let project = repository(&server);
+        feature(&project, "lower", "main", ("'d'", "'D'"));
+        feature(&project, "upper", "lower", ("'a'", "'A'"));
+        feature(&project, "later", "lower", ("'B'", "'BB'"));
+        git(&project, "branch -M later lower");
+        git(&project, "merge -q --no-ff --no-edit upper");
+        git(&project, "merge -q --no-edit lower");
+        run_and_push(&project, "--project shop");
+        assert_eq!(lines_of(&server, &project, "lower"), [4, 12]);
+    }
+
+    fn a_checkout_in_ci_knows_branches_only_as_remote_ones(database) {
+        let server = database.serve();
+        let project = repository(&server);
+        feature(&project, "feat/pay", "main", ("'d'", "'D'"));
+        git(&project, "update-ref refs/remotes/origin/feat/pay feat/pay");
+        git(&project, "merge -q feat/pay");
+        git(&project, "branch -D feat/pay");
+        for label in ["linux", "mac"] {
+            run_and_push(&project, &format!("--project shop --label {label}"));
+        }
+        assert_eq!(lines_of(&server, &project, "feat/pay"), [12]);
+    }
+
+    fn a_submodules_lines_are_of_the_branch_that_moved_it(database) {
+        let server = database.serve();
+        let (project, inner) = (app(&server), library(&server));
+        git(&project, &format!("submodule -q add file://{} inner", inner.root.display()));
+        commit(&project);
+        git(&project, "checkout -qb moving");
+        replace(&project, "inner/lib.py", "return 'c'", "return 'C'");
+        git(&project, "-C inner commit -qam edit");
+        commit(&project);
+        git(&project, "checkout -qb staging main");
+        git(&project, "merge -q --no-ff --no-edit moving");
+        project.covlens("run --source inner -- python inner/lib.py").exits(0);
+        project.covlens("push --project shop").exits(0);
+        assert_eq!(lines_of(&server, &project, "moving"), [6]);
+    }
+
+    fn a_build_that_would_hide_lines_does_not_stand_for_the_branch(database) {
+        let server = database.serve();
+        let project = repository(&server);
+        feature(&project, "backup", "main", ("'d'", "'D'"));
+        feature(&project, "pay", "backup", ("'a'", "'A'"));
+        git(&project, "checkout -q pay");
+        run_and_push(&project, "--project shop");
+        require(&server, "pay", &["shop pay"]);
+        let measured_after = |steps: &[&str]| {
+            steps.iter().for_each(|step| drop(git(&project, step)));
+            run_and_push(&project, "--project shop");
+            let answer = project.json("diff --requirement pay");
+            format!("{} {}", answer["parts"][0]["measured_on"].as_str().unwrap(), answer["lines"]["total"])
+        };
+        assert_eq!(measured_after(&["checkout -q staging", "merge -q pay"]), "pay 2");
+        let merging = ["reset -q --hard main", "merge -q --no-ff --no-edit pay"];
+        assert_eq!(measured_after(&merging), "staging 2");
+        let cutting = ["checkout -qb experiment", "commit -q --allow-empty -m begin"];
+        assert_eq!(measured_after(&cutting), "staging 2");
+        assert_eq!(measured_after(&["checkout -q staging", "revert --no-edit -m1 HEAD"]), "pay 2");
+        assert_eq!(measured_after(&["reset -q --hard HEAD^", "commit -q --allow-empty -m again"]), "staging 2");
+
+        feature(&project, "colleague", "main", ("'B'", "'BB'"));
+        let pulling = ["checkout -q colleague", "merge -q --no-edit pay", "branch -M colleague pay"];
+        assert_eq!(measured_after(&pulling), "pay 3");
+        replace(&project, "lib.py", "'c'", "'C'");
+        assert_eq!(measured_after(&[]), "pay 3");
     }
 
     fn a_squash_needs_a_trailer_and_later_commits_need_another_merge(database) {
