@@ -1,6 +1,6 @@
 //! Removes builds that are older than their project keeps them, and what only they needed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
@@ -34,17 +34,19 @@ pub fn sweep_project(db: &mut Connection, project: &Project) -> Result<()> {
     let sql = "SELECT id FROM builds WHERE project = $1 AND uploaded_at <= $2";
     let mut old: Vec<i64> = db.all(sql, &[&project.id, &limit], |row| row.get("id"))?;
     old.retain(|it| !needed.contains(it));
-    remove_builds(db, project.id, &old)
+    remove_builds(db, project, &old)
 }
 
 /// The project has to be locked.
-pub fn remove_builds(db: &mut Connection, project: i64, builds: &[i64]) -> Result<()> {
-    let sql = "DELETE FROM builds WHERE project = $1 AND id IN ({list}) RETURNING id";
-    match db
-        .all_among(sql, (&project, builds), |_| Ok(()))?
-        .is_empty()
-    {
-        true => Ok(()),
-        false => sources::remove_unused(db, project),
+pub fn remove_builds(db: &mut Connection, project: &Project, builds: &[i64]) -> Result<()> {
+    if builds.is_empty() {
+        return Ok(());
     }
+    let sql = "DELETE FROM builds WHERE project = $1 AND id IN ({list}) RETURNING branch";
+    let branches: Vec<String> =
+        db.all_among(sql, (&project.id, builds), |row| row.get("branch"))?;
+    for branch in BTreeSet::from_iter(branches) {
+        listing::mark_head(db, project, &branch)?;
+    }
+    sources::remove_unused(db, project.id)
 }

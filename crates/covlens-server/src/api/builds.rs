@@ -138,7 +138,7 @@ fn remove(call: &mut Call) -> Result<Response> {
     let (project, id) = (call.project()?, call.id("build")?);
     projects::locked(&mut call.db, project.id, |db, project, _| {
         listing::one(db, &project, id)?;
-        retention::remove_builds(db, project.id, &[id])
+        retention::remove_builds(db, &project, &[id])
     })?;
     no_content()
 }

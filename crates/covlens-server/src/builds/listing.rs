@@ -12,6 +12,7 @@ use crate::projects::Project;
 use crate::refusal::{absent, invalid};
 
 const LATEST_COMMIT_FIRST: &str = "commit_time DESC, is_exact DESC, revision DESC";
+const MOST_HOLDERS: u32 = 5;
 const LONGEST_LIST: u32 = 200;
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -153,15 +154,18 @@ pub fn main_head(db: &mut Connection, project: &Project) -> Result<Option<Listed
 
 /// Each branch's newest, the one that was pushed last first.
 pub fn heads(db: &mut Connection, project: &Project) -> Result<Vec<Listed>> {
-    let rest = format!(
-        "AND id IN (
-            SELECT id FROM (
-                SELECT id, row_number() OVER (PARTITION BY branch ORDER BY {LATEST_COMMIT_FIRST}) AS age
-                FROM builds WHERE project = $1 AND branch <> ''
-            ) AS aged WHERE age = 1
-        ) ORDER BY revision DESC"
-    );
-    select(db, project, &rest, &[])
+    let rest = "AND is_head AND branch <> '' ORDER BY revision DESC";
+    select(db, project, rest, &[])
+}
+
+/// After the branch's builds have changed. The project has to be locked.
+pub fn mark_head(db: &mut Connection, project: &Project, branch: &str) -> Result<()> {
+    let Some(head) = head(db, project, branch)? else {
+        return Ok(());
+    };
+    let sql = "UPDATE builds SET is_head = (id = $3)
+               WHERE project = $1 AND branch = $2 AND (is_head OR id = $3)";
+    db.execute(sql, &[&project.id, &branch, &head.id])
 }
 
 /// On its branch, oldest first.
@@ -205,22 +209,39 @@ pub fn nearest(
     Ok(None)
 }
 
-/// The newest builds of other branches into which `branch` was merged, each with the commits that it
-/// brought. The latest commit comes first.
+/// Which builds of other branches are asked for.
+pub enum Holders<'a> {
+    Named(&'a str),
+    /// Of the branches into which features were merged, and which are no features themselves.
+    Integrations,
+    Others,
+}
+
+/// The latest few heads that have traced commits to `branch`, each with those.
 pub fn heads_holding(
     db: &mut Connection,
     project: &Project,
     branch: &str,
+    holders: &Holders,
 ) -> Result<Vec<(Listed, String)>> {
+    // A feature that was cut from an integration branch has its merges too.
+    let is_integration = "(is_integration AND builds.branch NOT IN
+                           (SELECT branch FROM requirement_links WHERE project = $1))";
+    let mut parameters: Vec<&dyn Parameter> = vec![&project.id, &branch];
+    let condition = match holders {
+        Holders::Named(name) => {
+            parameters.push(name);
+            "builds.branch = $3".to_owned()
+        }
+        Holders::Integrations => is_integration.to_owned(),
+        Holders::Others => format!("NOT {is_integration}"),
+    };
     let sql = format!(
         "SELECT builds.*, commits FROM builds JOIN build_features ON build = id
-         WHERE project = $1 AND build_features.branch = $2 AND id = (
-            SELECT id FROM builds AS others
-            WHERE others.project = $1 AND others.branch = builds.branch
-            ORDER BY {LATEST_COMMIT_FIRST} LIMIT 1
-         ) ORDER BY {LATEST_COMMIT_FIRST}"
+         WHERE project = $1 AND is_head AND build_features.branch = $2 AND {condition}
+         ORDER BY {LATEST_COMMIT_FIRST} LIMIT {MOST_HOLDERS}"
     );
-    db.all(&sql, &[&project.id, &branch], |row| {
+    db.all(&sql, &parameters, |row| {
         let commits = row.get("commits")?;
         Ok((Listed::read(project, row)?, commits))
     })

@@ -16,8 +16,6 @@ use crate::projects::Project;
 pub struct Summary {
     /// The first line of the commit's message.
     pub subject: Option<String>,
-    /// Whether feature branches were merged into its branch since the base.
-    pub is_integration: bool,
     pub labels: Vec<String>,
     pub complete: bool,
     pub stale: bool,
@@ -46,7 +44,6 @@ impl Summary {
         let subject = provenance.subject.as_deref();
         let summary = Self {
             subject: subject.map(|it| covlens_site::frame::clipped(it, LONGEST_SUBJECT)),
-            is_integration: build.change.as_ref().is_ok_and(|it| it.is_integration),
             labels: build.labels(),
             complete: record.is_complete(),
             stale: provenance.is_stale,

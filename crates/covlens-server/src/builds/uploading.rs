@@ -183,10 +183,15 @@ fn write(
         Some(id) => id,
         None => add_row(db, project, build)?,
     };
+    let is_integration = build.change.as_ref().is_ok_and(|it| it.is_integration);
+    let summary = serde_json::to_string(&summary)?;
     db.execute(
-        "UPDATE builds SET revision = $2, uploaded_at = $3, summary = $4 WHERE id = $1",
-        &[&id, &revision, &now(), &serde_json::to_string(&summary)?],
+        "UPDATE builds SET revision = $2, uploaded_at = $3, summary = $4, is_integration = $5
+         WHERE id = $1",
+        &[&id, &revision, &now(), &summary, &is_integration],
     )?;
+    let branch = build.record.origin.branch.as_deref();
+    listing::mark_head(db, project, branch.unwrap_or_default())?;
     for table in ["build_contents", "build_parts", "build_features"] {
         db.execute(&format!("DELETE FROM {table} WHERE build = $1"), &[&id])?;
     }

@@ -1,8 +1,13 @@
 //! Statements and transactions. Parameters are written `$1`, `$2` and so on.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use anyhow::{Context, Result};
 
 use crate::refusal::invalid;
+
+const MOST_PREPARED: usize = 128;
 
 pub trait Parameter: rusqlite::ToSql + postgres::types::ToSql + Sync {
     fn text(&self) -> &str {
@@ -42,6 +47,8 @@ pub enum Driver {
 
 pub struct Connection {
     driver: Driver,
+    /// For PostgreSQL, where preparing takes longer than most queries.
+    prepared: HashMap<String, postgres::Statement>,
     /// Still set if a panic or a failed rollback has left one open.
     pub(super) is_in_transaction: bool,
 }
@@ -67,6 +74,7 @@ impl Connection {
     pub(super) fn new(driver: Driver) -> Self {
         Self {
             driver,
+            prepared: HashMap::new(),
             is_in_transaction: false,
         }
     }
@@ -88,6 +96,9 @@ impl Connection {
         parameters: Parameters,
         mut read: impl FnMut(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
+        if self.prepared.len() >= MOST_PREPARED {
+            self.prepared.clear();
+        }
         // PostgreSQL has no text with a NUL, and both are to behave alike.
         if parameters.iter().any(|it| it.text().contains('\0')) {
             return Err(invalid("a text cannot hold the character U+0000"));
@@ -102,7 +113,11 @@ impl Connection {
             }
             Driver::Postgres(client) => {
                 let values = Vec::from_iter(parameters.iter().map(|&it| it as _));
-                let rows = client.query(sql, &values)?;
+                let statement = match self.prepared.entry(sql.to_owned()) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(place) => place.insert(client.prepare(sql)?),
+                };
+                let rows = client.query(statement, &values)?;
                 rows.iter().map(|row| read(Row::Postgres(row))).collect()
             }
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Link;
 use crate::builds::figures::Figures;
-use crate::builds::listing::{self, Listed};
+use crate::builds::listing::{self, Holders, Listed};
 use crate::database::Connection;
 use crate::projects::Project;
 
@@ -17,23 +17,18 @@ pub fn build_for(db: &mut Connection, link: &Link) -> Result<Result<Listed, Stri
         return Ok(Err("its project was deleted".to_owned()));
     };
     let own = listing::head(db, project, &link.branch)?;
-    let holding = match link.measured_on.as_ref() == Some(&link.branch) {
-        true => Vec::new(),
-        false => listing::heads_holding(db, project, &link.branch)?,
+    let holders = match link.measured_on.as_deref() {
+        Some(named) if named == link.branch => vec![],
+        Some(named) => vec![Holders::Named(named)],
+        None if own.is_some() => vec![Holders::Integrations],
+        None => vec![Holders::Integrations, Holders::Others],
     };
-    let mut candidates = Vec::new();
-    for (build, commits) in holding {
-        let is_candidate = match &link.measured_on {
-            Some(wanted) => build.branch.as_ref() == Some(wanted),
-            None => own.is_none() || is_of_integration_branch(db, project, &build)?,
-        };
-        candidates.extend(is_candidate.then_some((build, commits)));
-    }
-    candidates.sort_by_key(|(build, _)| !build.summary.is_integration);
-    for (build, commits) in candidates {
-        let stands_for = |own| has_all_of(db, project, (own, &link.branch), (&build, &commits));
-        if own.as_ref().map_or(Ok(true), stands_for)? {
-            return Ok(Ok(build));
+    for holders in &holders {
+        for (build, commits) in listing::heads_holding(db, project, &link.branch, holders)? {
+            let stands_for = |own| has_all_of(db, project, (own, &link.branch), (&build, &commits));
+            if own.as_ref().map_or(Ok(true), stands_for)? {
+                return Ok(Ok(build));
+            }
         }
     }
     Ok(
@@ -44,17 +39,6 @@ pub fn build_for(db: &mut Connection, link: &Link) -> Result<Result<Listed, Stri
             )),
         },
     )
-}
-
-/// A feature that was cut from an integration branch has its merges too.
-fn is_of_integration_branch(
-    db: &mut Connection,
-    project: &Project,
-    build: &Listed,
-) -> Result<bool> {
-    let linked =
-        "SELECT requirement AS id FROM requirement_links WHERE project = $1 AND branch = $2";
-    Ok(build.summary.is_integration && db.id(linked, &[&project.id, &build.branch])?.is_none())
 }
 
 /// `traced` are the commits that `other` has traced to the branch.

@@ -17,6 +17,9 @@ CREATE TABLE builds (
     branch TEXT NOT NULL,
     git_commit TEXT NOT NULL,
     is_exact BOOLEAN NOT NULL,
+    is_integration BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Whether it is the newest of its branch.
+    is_head BOOLEAN NOT NULL DEFAULT FALSE,
     commit_time BIGINT NOT NULL,
     revision BIGINT NOT NULL,
     uploaded_at BIGINT NOT NULL,
@@ -25,6 +28,7 @@ CREATE TABLE builds (
 );
 CREATE INDEX builds_by_revision ON builds (project, revision);
 CREATE INDEX builds_by_branch ON builds (project, branch, commit_time, revision);
+CREATE INDEX heads ON builds (project, commit_time) WHERE is_head;
 CREATE INDEX builds_by_commit ON builds (project, git_commit);
 
 CREATE TABLE build_contents (
@@ -52,7 +56,6 @@ CREATE TABLE build_features (
     commits TEXT NOT NULL,
     PRIMARY KEY (build, branch)
 );
-CREATE INDEX build_features_by_branch ON build_features (branch);
 
 CREATE TABLE receipts (
     project BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
@@ -120,3 +123,4 @@ CREATE TABLE requirement_links (
     position BIGINT NOT NULL,
     PRIMARY KEY (requirement, position)
 );
+CREATE INDEX requirement_links_by_branch ON requirement_links (project, branch);

@@ -162,6 +162,10 @@ on_both! {
         assert_eq!((&newest["branch"], &newest["totals"]["lines"]), (&json!("main"), &ratio(1, 4)));
         let of_main = project.json("report --project app --branch main");
         assert_eq!(of_main["totals"]["lines"], ratio(2, 4));
+        let head = || server.get("/api/v1/projects/app/branches").json()["builds"][0]["id"].clone();
+        assert_eq!(head(), 1);
+        server.admin("DELETE /api/v1/projects/app/builds/1", Value::Null);
+        assert_eq!(head(), 2);
     }
 
     fn a_stale_or_edited_build_says_so_and_spares_the_clean_one(database) {
