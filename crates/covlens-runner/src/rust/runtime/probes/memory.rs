@@ -15,6 +15,8 @@ struct Entry {
     /// 0 while the entry is free.
     file: AtomicU64,
     first_slot: AtomicU32,
+    /// The file's own part of the hits. Null if they are counted.
+    shortcut: AtomicPtr<AtomicU8>,
 }
 
 /// A hash table, since a file cannot know where its slots will be.
@@ -22,6 +24,7 @@ static FILES: [Entry; MAX_FILES] = [const {
     Entry {
         file: AtomicU64::new(0),
         first_slot: AtomicU32::new(0),
+        shortcut: AtomicPtr::new(null_mut()),
     }
 }; MAX_FILES];
 
@@ -44,8 +47,21 @@ fn entry_for(file: u64) -> &'static Entry {
     }
 }
 
+/// Nearly every call is for a probe that has fired before, so that case takes the fewest loads.
 #[inline(always)]
 pub(crate) fn store(file: u64, probe: u32) {
+    let entry = &FILES[file as usize % MAX_FILES];
+    let own_hits = entry.shortcut.load(Relaxed);
+    let has_fired = entry.file.load(Relaxed) == file
+        && !own_hits.is_null()
+        && unsafe { &*own_hits.add(probe as usize) }.load(Relaxed) != 0;
+    if !has_fired {
+        store_anew(file, probe);
+    }
+}
+
+#[inline(never)]
+fn store_anew(file: u64, probe: u32) {
     let hits = HITS.load(Relaxed);
     if hits.is_null() {
         return;
@@ -79,6 +95,10 @@ pub fn load(file: u64, probe_count: u32, announcement: &str) {
     let first_slot = SLOT_COUNT.fetch_add(probe_count as usize, Relaxed);
     if reserve(log, first_slot + probe_count as usize).is_some() {
         entry.first_slot.store(first_slot as u32, Relaxed);
+        if COUNTS.load(Relaxed).is_null() {
+            let own_hits = HITS.load(Relaxed).wrapping_add(first_slot);
+            entry.shortcut.store(own_hits, Relaxed);
+        }
         entry.file.store(file, Relaxed);
     }
 }
