@@ -60,12 +60,12 @@ visit('each heatmap tells lines apart by a sign too', async (page) => {
   assert.deepEqual(await signs(), ['"✓"', '"◐"', '"✕"']);
   await page.getByLabel('Mutants').check();
   assert.deepEqual(await signs(), ['"✓"', '"✕"', '"○"']);
-  await page.getByLabel('Changed lines').check();
+  await page.getByRole('radio', { name: 'Changed lines' }).check();
   await shows(page.locator('#source > .empty'), 'has not changed');
 
   await openPage(page, 'Overview');
   await follow(page.locator('#untested-changes a'));
-  assert.ok(await page.getByLabel('Changed lines').isChecked());
+  assert.ok(await page.getByRole('radio', { name: 'Changed lines' }).isChecked());
   assert.equal(await sign(page, 2), '"✕"');
 });
 
