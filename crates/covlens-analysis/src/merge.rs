@@ -173,7 +173,7 @@ pub(crate) fn combine(records: Vec<Record>) -> Record {
     combined
 }
 
-fn add_sorted<T: Ord>(set: &mut Vec<T>, more: Vec<T>) {
+pub(crate) fn add_sorted<T: Ord>(set: &mut Vec<T>, more: Vec<T>) {
     set.extend(more);
     set.sort();
     set.dedup();

@@ -1,4 +1,4 @@
-//! The files that the settings drop from reports.
+//! The files that patterns as in `.gitignore` leave out.
 
 use anyhow::{Context, Result};
 use covlens_model::ProjectPath;
@@ -10,9 +10,12 @@ use crate::sources::ignore_rules;
 pub struct Ignored(Gitignore);
 
 impl Ignored {
-    pub fn by_settings(project: &Project) -> Result<Self> {
-        let rules = ignore_rules(&project.settings.ignore);
-        Ok(Self(rules.context("cannot use `ignore` in covlens.toml")?))
+    pub fn by(patterns: &[String]) -> Result<Self> {
+        ignore_rules(patterns).map(Self)
+    }
+
+    pub(crate) fn by_settings(project: &Project) -> Result<Self> {
+        Self::by(&project.settings.ignore).context("cannot use `ignore` in covlens.toml")
     }
 
     pub fn contains(&self, path: &ProjectPath) -> bool {

@@ -16,6 +16,7 @@ mod duplication;
 mod exporting;
 mod freshness;
 mod history;
+mod ignored;
 mod impact;
 mod importing;
 mod inputs;
@@ -58,6 +59,7 @@ pub use duplication::{
 pub use exporting::export;
 pub use freshness::{changed_sources, changed_tests};
 pub use history::{History, history};
+pub use ignored::Ignored;
 pub use importing::{
     ImportOptions, Imported, ImportedMutants, import, import_formats, imported_mutants,
     outdated_mutation,
@@ -69,7 +71,6 @@ pub use progress::Progress;
 pub use project::Project;
 pub use record::{Recorded, RunOptions, record};
 pub use settings::Percentage;
-pub use sources::ignore_rules;
 pub use suspecting::{Deep, Depth, Findings, SuspectsOptions, with_suspects};
 pub use thresholds::{Threshold, thresholds};
 pub use writing::write_report;

@@ -78,3 +78,8 @@ pub fn make_public(record: &mut Record, mutation: Option<&mut Mutation>) {
     excused.iter_mut().for_each(|it| publish(&mut it.id));
     mutation.excused.extend(excused);
 }
+
+/// An error as others may read it.
+pub fn public_error(root: &Path, error: &anyhow::Error) -> String {
+    format!("{error:#}").replace(&*root.to_string_lossy(), "the project")
+}

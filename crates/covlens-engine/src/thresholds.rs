@@ -10,8 +10,8 @@ use globset::GlobBuilder;
 use rayon::prelude::*;
 
 use crate::Project;
+use crate::ignored::Ignored;
 use crate::settings::{FILE_NAME, ThresholdSettings};
-use crate::sources::ignore_rules;
 
 pub struct Threshold<'a> {
     /// As written. No path means the whole project.
@@ -82,12 +82,8 @@ pub fn sources_of<'a>(
         sources.extend(matching);
     }
 
-    let rules = ignore_rules(&table.ignore)?;
-    sources.retain(|it| {
-        !rules
-            .matched_path_or_any_parents(it.as_str(), false)
-            .is_ignore()
-    });
+    let ignored = Ignored::by(&table.ignore)?;
+    sources.retain(|it| !ignored.contains(it));
     ensure!(!sources.is_empty(), "its `ignore` leaves no source");
     Ok(sources)
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use covlens_git::{ChangedFile, Changes};
 use covlens_model::{FileRecord, ProjectPath, Record, Skipped};
 
+use crate::ignored::Ignored;
 use crate::versions::texts_at_base;
 use crate::{Project, sources};
 
@@ -92,15 +93,13 @@ pub fn unreported(
     let absent = imported().filter(|it| it.source.is_none());
     let absent_names: HashSet<&str> = absent.map(|it| it.path.file_name()).collect();
     let omits_missed_files = imported().any(|it| it.outline.lacks_missed_lines());
-    let ignored = sources::ignore_rules(&project.settings.ignore)?;
+    let ignored = Ignored::by(&project.settings.ignore)?;
     let mut unreported = Unreported::default();
     for path in changed.iter().map(|it| &it.path) {
         if !extensions.contains(path.extension())
             || record.file(path).is_some()
             || !path.under(&project.root).is_file()
-            || ignored
-                .matched_path_or_any_parents(path.as_str(), false)
-                .is_ignore()
+            || ignored.contains(path)
         {
             continue;
         }

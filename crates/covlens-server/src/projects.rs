@@ -40,10 +40,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn is_ignored(&self) -> Result<impl Fn(&ProjectPath) -> bool + use<>> {
-        let rules = covlens_engine::ignore_rules(&self.ignore)?;
-        Ok(move |path: &ProjectPath| {
-            (rules.matched_path_or_any_parents(path.as_str(), false)).is_ignore()
-        })
+        let ignored = covlens_engine::Ignored::by(&self.ignore)?;
+        Ok(move |path: &ProjectPath| ignored.contains(path))
     }
 
     fn check(&self) -> Result<()> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use covlens_model::{Build, BuildChange, ChangedSource, ProjectPath, Record};
 
+use crate::merge::add_sorted;
 use crate::{FileCoverage, LineState, clashing_shards, merge};
 
 /// `None` if they are of different sources, or there are none.
@@ -37,18 +38,18 @@ fn joined_change(changes: Vec<BuildChange>, record: &Record) -> Result<BuildChan
         }
         joined.base_record = joined.base_record.min(change.base_record);
         joined.is_integration |= change.is_integration;
-        unite(&mut joined.skipped, change.skipped);
-        unite(&mut joined.unjudged, change.unjudged);
+        add_sorted(&mut joined.skipped, change.skipped);
+        add_sorted(&mut joined.unjudged, change.unjudged);
         for file in change.files {
             let known = files.entry(file.path.clone()).or_insert(file.clone());
-            unite(&mut known.lines, file.lines);
-            unite(&mut known.lost_lines, file.lost_lines);
+            add_sorted(&mut known.lines, file.lines);
+            add_sorted(&mut known.lost_lines, file.lost_lines);
         }
         for (name, feature) in change.features {
             let known = joined.features.entry(name).or_default();
-            unite(&mut known.commits, feature.commits);
+            add_sorted(&mut known.commits, feature.commits);
             for (path, lines) in feature.lines {
-                unite(known.lines.entry(path).or_default(), lines);
+                add_sorted(known.lines.entry(path).or_default(), lines);
             }
         }
     }
@@ -66,10 +67,4 @@ fn joined_change(changes: Vec<BuildChange>, record: &Record) -> Result<BuildChan
         changed.lost_lines.retain(|it| missed.contains(it));
     }
     Ok(joined)
-}
-
-fn unite<T: Ord>(set: &mut Vec<T>, more: Vec<T>) {
-    set.extend(more);
-    set.sort();
-    set.dedup();
 }

@@ -58,6 +58,12 @@ pub fn ranges(lines: &[Line], state: LineState) -> String {
     ranges.collect::<Vec<_>>().join(", ")
 }
 
+/// The same for ascending numbers, where a range has no gap.
+pub fn number_ranges(numbers: &[u32]) -> String {
+    let runs = numbers.chunk_by(|a, b| b - a == 1);
+    Vec::from_iter(runs.map(|run| range(run[0], run[run.len() - 1]))).join(", ")
+}
+
 pub fn tests(tally: TestTally) -> String {
     let TestTally {
         total,

@@ -122,8 +122,5 @@ fn changed_code(
             unjudged: change.unjudged.len(),
         })
     };
-    Ok(measure().map_err(|error: anyhow::Error| {
-        let root = project.root.to_string_lossy();
-        format!("{error:#}").replace(&*root, "the project")
-    }))
+    Ok(measure().map_err(|error| portable::public_error(&project.root, &error)))
 }

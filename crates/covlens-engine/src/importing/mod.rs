@@ -2,7 +2,6 @@
 
 mod assembled;
 mod coverage;
-mod ignored;
 mod mutation;
 mod paths;
 mod results;
@@ -22,9 +21,9 @@ use rayon::prelude::*;
 
 pub use mutation::{ImportedMutants, imported_mutants, outdated_mutation};
 
+use crate::ignored::Ignored;
 use crate::saving::{Saving, save};
 use crate::{Progress, Project, draft, inputs, mirror};
-use ignored::Ignored;
 use paths::{Matches, ProjectFiles};
 pub(crate) use results::Findings;
 

@@ -10,7 +10,7 @@ use covlens_store::{Sources, TestHits, parcel};
 use super::tracing;
 use crate::dashboard::has_uncommitted_code;
 use crate::differences::load_texts;
-use crate::{GitChange, Project, changed_sources, changed_tests};
+use crate::{GitChange, Project, changed_sources, changed_tests, portable};
 
 pub struct PushOptions {
     pub branch: Option<String>,
@@ -54,10 +54,7 @@ fn build(project: &Project, options: &PushOptions, texts: &mut Sources) -> Resul
 
     let change = match change(project, &record, &provenance, options, texts) {
         Err(error) if options.base.is_some() => return Err(error),
-        change => change.map_err(|error| {
-            let root = project.root.to_string_lossy();
-            format!("{error:#}").replace(&*root, "the project")
-        }),
+        change => change.map_err(|error| portable::public_error(&project.root, &error)),
     };
     if let Err(reason) = &change {
         project.warn(format!("the build has no changed lines: {reason}"));

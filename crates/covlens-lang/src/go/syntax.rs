@@ -50,18 +50,8 @@ pub fn statements(parent: Node) -> Vec<Node> {
     all
 }
 
-/// A statement without its labels, unless it has only labels, and those labels.
-pub fn unlabelled(mut statement: Node) -> (Option<Node>, Vec<Node>) {
-    let mut labels = Vec::new();
-    while statement.kind() == "labeled_statement" {
-        let parts = parts(statement);
-        labels.extend(parts.first());
-        match parts.get(1) {
-            Some(&inner) => statement = inner,
-            None => return (None, labels),
-        }
-    }
-    (Some(statement), labels)
+pub fn unlabelled(statement: Node) -> (Option<Node>, Vec<Node>) {
+    crate::nodes::unlabelled(statement, "labeled_statement", parts)
 }
 
 /// The last statement of a block or clause.

@@ -46,3 +46,22 @@ pub fn too_deep_at(root: Node) -> Option<usize> {
     });
     found
 }
+
+/// A statement without its labels, unless it has only labels, and those labels. A node of the kind
+/// `labelled` has a label and perhaps a statement as its `parts`.
+pub fn unlabelled<'t>(
+    mut statement: Node<'t>,
+    labelled: &str,
+    parts: fn(Node<'t>) -> Vec<Node<'t>>,
+) -> (Option<Node<'t>>, Vec<Node<'t>>) {
+    let mut labels = Vec::new();
+    while statement.kind() == labelled {
+        let parts = parts(statement);
+        labels.extend(parts.first());
+        match parts.get(1) {
+            Some(&inner) => statement = inner,
+            None => return (None, labels),
+        }
+    }
+    (Some(statement), labels)
+}

@@ -51,18 +51,8 @@ pub fn statements(block: Node) -> Vec<Node> {
     all
 }
 
-/// A statement without its labels, unless it has only labels, and those labels.
-pub fn unlabelled(mut statement: Node) -> (Option<Node>, Vec<Node>) {
-    let mut labels = Vec::new();
-    while statement.kind() == "statement_label" {
-        let parts = parts(statement);
-        labels.extend(parts.first());
-        match parts.get(1) {
-            Some(&inner) => statement = inner,
-            None => return (None, labels),
-        }
-    }
-    (Some(statement), labels)
+pub fn unlabelled(statement: Node) -> (Option<Node>, Vec<Node>) {
+    crate::nodes::unlabelled(statement, "statement_label", parts)
 }
 
 pub fn unparenthesized(mut node: Node) -> Node {

@@ -6,8 +6,8 @@ use anyhow::Result;
 use covlens_analysis::builds::changed_lines;
 use covlens_analysis::{FileCoverage, passes};
 use covlens_model::{
-    Build, BuildChange, ChangedSource, ProjectPath, Ratio, Record, ReportedMutation, Totals,
-    mutation_score,
+    Build, BuildChange, ChangedSource, Mutant, ProjectPath, Ratio, Record, ReportedMutation,
+    Totals, mutation_score,
 };
 use serde::{Deserialize, Serialize};
 
@@ -105,15 +105,11 @@ fn mutation_scores(record: &Record) -> HashMap<&ProjectPath, Ratio> {
     let reported = record.reported_mutation.iter();
     let mut scores =
         HashMap::from_iter(reported.map(|it| (&it.path, ReportedMutation::score([it]))));
-    let mut own: HashMap<&ProjectPath, Vec<Ratio>> = HashMap::new();
+    let mut own: HashMap<&ProjectPath, Vec<&Mutant>> = HashMap::new();
     for mutant in record.mutation.iter().flat_map(|it| &it.mutants) {
-        let score = mutation_score(std::slice::from_ref(mutant));
-        own.entry(&mutant.path).or_default().push(score);
+        own.entry(&mutant.path).or_default().push(mutant);
     }
-    scores.extend(
-        own.into_iter()
-            .map(|(path, it)| (path, it.into_iter().sum())),
-    );
+    scores.extend(own.into_iter().map(|(path, it)| (path, mutation_score(it))));
     scores
 }
 

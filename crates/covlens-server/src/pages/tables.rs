@@ -100,10 +100,8 @@ pub fn changed_files(build: &Listed, files: &[File], features: &[String]) -> Tab
 }
 
 pub fn line_ranges(lines: &[u32]) -> Cell {
-    let runs = lines.chunk_by(|a, b| b - a == 1);
-    let ranges = Vec::from_iter(runs.map(|it| figures::range(it[0], it[it.len() - 1])));
-    match ranges.is_empty() {
+    match lines.is_empty() {
         true => Cell::Empty,
-        false => Cell::Text(clipped(&ranges.join(", "), LONGEST_RANGES)),
+        false => Cell::Text(clipped(&figures::number_ranges(lines), LONGEST_RANGES)),
     }
 }

@@ -186,15 +186,16 @@ fn untested(site: &Site) -> Shortlist<Untested> {
     }
     all.sort_by_key(|it| Reverse(it.0));
     Shortlist::of(all, |(_, file, change, first)| {
-        let lost = change.lost_lines.chunk_by(|a, b| b - a == 1);
-        let lost = lost.map(|run| figures::range(run[0], run[run.len() - 1]));
         let parts = [
             ("missed", figures::ranges(&change.lines, LineState::Missed)),
             (
                 "partial",
                 figures::ranges(&change.lines, LineState::Partial),
             ),
-            ("no longer reached", Vec::from_iter(lost).join(", ")),
+            (
+                "no longer reached",
+                figures::number_ranges(&change.lost_lines),
+            ),
         ];
         let parts = parts.iter().filter(|(_, lines)| !lines.is_empty());
         let parts =
