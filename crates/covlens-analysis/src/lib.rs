@@ -16,6 +16,7 @@ mod edited_lines;
 mod file_change;
 mod functions;
 mod line_diff;
+pub mod live;
 mod lost_lines;
 mod merge;
 mod moves;

@@ -68,6 +68,10 @@ impl Service {
         })
     }
 
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
     /// `None` if there is no such thing.
     pub fn get(&self, route: &str, most_mebibytes: u64) -> Result<Option<String>> {
         let request = self.agent.get(format!("{}{route}", self.address));
@@ -80,6 +84,17 @@ impl Service {
         }
         let bytes = body_of(reply, most_mebibytes)?;
         Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    }
+
+    /// Follows no redirect, so that it reaches no other address.
+    pub fn post_json(&self, route: &str, text: &str, most_mebibytes: u64) -> Result<Vec<u8>> {
+        let request = self.agent.post(format!("{}{route}", self.address));
+        let request = request.config().max_redirects(0).proxy(None).build();
+        let reply = request.content_type("application/json").send(text);
+        let reply = reply.map_err(Outage::of)?;
+        let status = reply.status();
+        ensure!(status == StatusCode::OK, "the service answers {status}");
+        body_of(reply, most_mebibytes)
     }
 
     /// Follows no redirect, so that the token goes nowhere else. With a body, it is a POST.

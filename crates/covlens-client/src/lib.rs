@@ -2,6 +2,8 @@
 //!
 //! Internal to covlens, with no stable API.
 
+pub mod agent;
 pub mod cpan;
 mod http;
+pub mod instance;
 pub mod team;

@@ -34,6 +34,9 @@ pub struct TeamServer {
 #[derive(Deserialize)]
 pub struct BuildSummary {
     pub id: i64,
+    /// Its id, with those of any lanes whose hits count too.
+    pub view: String,
+    pub lane: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
     pub labels: Vec<String>,
@@ -59,6 +62,29 @@ pub enum UploadOutcome {
 }
 
 #[derive(Deserialize)]
+pub struct Deployed {
+    /// It can add hits to this deployment, and do nothing else.
+    pub token: String,
+    /// The lane's, from the server's root.
+    pub page: String,
+}
+
+#[derive(Deserialize)]
+pub struct Lane {
+    pub name: String,
+    pub build: BuildSummary,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+pub struct Case {
+    pub name: String,
+    pub outcome: String,
+    /// Why it should be repeated, if a deployment has changed what it ran.
+    pub due: Option<String>,
+}
+
+#[derive(Deserialize)]
 pub struct Thresholds {
     pub total: Option<f64>,
     pub changed: Option<f64>,
@@ -78,6 +104,8 @@ pub struct RequirementPart {
     pub project: Option<String>,
     pub branches: Vec<String>,
     pub build: Option<BuildSummary>,
+    /// Those whose hits count too.
+    pub lanes: Vec<String>,
     /// Whether the build is of another branch, into which these were merged.
     pub is_traced: bool,
     pub lines: Ratio,
@@ -101,6 +129,9 @@ impl fmt::Display for BuildSummary {
         if let Some(branch) = &self.branch {
             write!(formatter, " on {branch}")?;
         }
+        if let Some(lane) = &self.lane {
+            write!(formatter, " in the lane {lane}")?;
+        }
         match self.has_edits {
             true => write!(formatter, ", with edits that were not committed"),
             false => Ok(()),
@@ -122,6 +153,10 @@ impl TeamServer {
         })
     }
 
+    pub fn address(&self) -> &str {
+        self.service.address()
+    }
+
     pub fn missing_texts(&self, project: &str, all: &[ContentHash]) -> Result<Vec<ContentHash>> {
         #[derive(Deserialize)]
         struct Missing {
@@ -141,11 +176,27 @@ impl TeamServer {
 
     /// `None` if the server lacks a text that the parcel leaves out.
     pub fn upload(&self, project: &str, parcel: &[u8]) -> Result<Option<Receipt>> {
+        self.send_parcel(&project_route(project, "/builds"), parcel)
+    }
+
+    /// `None` as for `upload`.
+    pub fn deploy(
+        &self,
+        project: &str,
+        (lane, service): (&str, Option<&str>),
+        parcel: &[u8],
+    ) -> Result<Option<Deployed>> {
+        let mut route = lane_route(project, lane, "/deployments");
+        route.extend(service.map(|it| format!("?service={}", encoded(it))));
+        self.send_parcel(&route, parcel)
+    }
+
+    fn send_parcel<T: DeserializeOwned>(&self, route: &str, parcel: &[u8]) -> Result<Option<T>> {
         let body = Upload {
             media_type: "application/octet-stream",
             bytes: parcel,
         };
-        let reply = self.call(&project_route(project, "/builds"), Some(body))?;
+        let reply = self.call(route, Some(body))?;
         (reply.status != CONFLICT)
             .then(|| parsed(reply))
             .transpose()
@@ -163,6 +214,26 @@ impl TeamServer {
         Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
     }
 
+    pub fn newest_pushed_build(
+        &self,
+        project: &str,
+        commit: Option<&str>,
+    ) -> Result<Option<BuildSummary>> {
+        let mut route = project_route(project, "/builds?limit=1&live=false");
+        route.extend(commit.map(|it| format!("&commit={}", encoded(it))));
+        Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
+    }
+
+    pub fn lane_names(&self, project: &str) -> Result<Vec<String>> {
+        let answer: Builds = parsed(self.call(&project_route(project, "/lanes"), None)?)?;
+        Ok(answer.builds.into_iter().filter_map(|it| it.lane).collect())
+    }
+
+    pub fn lane(&self, project: &str, lane: &str) -> Result<Lane> {
+        let answer = parsed(self.call(&lane_route(project, lane, ""), None)?);
+        answer.with_context(|| format!("cannot read the lane `{lane}`"))
+    }
+
     /// That of the first of these commits which has one, with the label if one is given.
     pub fn nearest_build(
         &self,
@@ -177,9 +248,15 @@ impl TeamServer {
     }
 
     /// With all its texts, and without the files that the project ignores.
-    pub fn counted_parcel(&self, project: &str, build: i64) -> Result<Vec<u8>> {
-        let route = project_route(project, &format!("/builds/{build}/record"));
+    pub fn counted_parcel(&self, project: &str, view: &str) -> Result<Vec<u8>> {
+        let route = project_route(project, &format!("/builds/{}/record", encoded(view)));
         accepted(self.call(&route, None)?)
+    }
+
+    /// What a lane has of the checkout's sources, with the paths that they have there.
+    pub fn parcel_of_checkout(&self, project: &str, build: i64, checkout: &str) -> Result<Vec<u8>> {
+        let rest = format!("/builds/{build}/record?checkout={}", encoded(checkout));
+        accepted(self.call(&project_route(project, &rest), None)?)
     }
 
     /// As it was pushed: all of the build, or the upload with the label.
@@ -231,6 +308,10 @@ fn project_route(project: &str, rest: &str) -> String {
     format!("/api/v1/projects/{}{rest}", encoded(project))
 }
 
+fn lane_route(project: &str, lane: &str, rest: &str) -> String {
+    project_route(project, &format!("/lanes/{}{rest}", encoded(lane)))
+}
+
 fn accepted(reply: Reply) -> Result<Vec<u8>> {
     if (200..300).contains(&reply.status) {
         return Ok(reply.body);
@@ -241,6 +322,6 @@ fn accepted(reply: Reply) -> Result<Vec<u8>> {
     bail!("the server refuses with status {}: {cause}", reply.status)
 }
 
-fn parsed<T: DeserializeOwned>(reply: Reply) -> Result<T> {
+pub(crate) fn parsed<T: DeserializeOwned>(reply: Reply) -> Result<T> {
     serde_json::from_slice(&accepted(reply)?).context(NOT_OURS)
 }

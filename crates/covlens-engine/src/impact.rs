@@ -69,7 +69,7 @@ pub fn subject<'a>(record: &'a Record, texts: &'a Sources) -> Subject<'a> {
     }
 }
 
-fn back_to_base(
+pub fn back_to_base(
     root: &Path,
     revision: &str,
     (recorded, present): (&Snapshot, &Snapshot),

@@ -21,6 +21,7 @@ mod impact;
 mod importing;
 mod inputs;
 mod lcov_file;
+pub mod live;
 mod mirror;
 mod mutating;
 mod portable;

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use covlens_lang::Mode;
 use covlens_model::Suite;
-use covlens_runner::{MIRROR_MARKER, Mirror};
+use covlens_runner::{LiveTarget, MIRROR_MARKER, Mirror};
 use covlens_store::archive;
 use tempfile::TempDir;
 
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
+use crate::live::{Deployment, LiveOptions};
 use crate::{Progress, Project, RunOptions, scope, sources};
 
 /// Under `.covlens/`: the record without hits, the files as the runner knows them, and the logs.
@@ -28,6 +29,8 @@ pub struct Mirrored {
     pub sources: usize,
     pub skipped: Vec<covlens_model::Skipped>,
     pub warnings: BTreeSet<String>,
+    /// The lane that it reports to, if it is live.
+    pub page: Option<String>,
 }
 
 pub fn instrument(
@@ -35,6 +38,7 @@ pub fn instrument(
     out: &Path,
     sources: Vec<String>,
     has_paths: bool,
+    live: Option<&LiveOptions>,
     progress: &dyn Progress,
 ) -> Result<Mirrored> {
     let patterns = scope::patterns(
@@ -44,8 +48,16 @@ pub fn instrument(
             ..RunOptions::default()
         },
     )?;
-    let draft = Draft::instrument(project, patterns, Mode::of(has_paths), progress)?;
+    let mut draft = Draft::instrument(project, patterns, Mode::of(has_paths), progress)?;
     let folder = claim(project, out)?;
+    let deployed = live.map(|it| Deployment::of(project, &draft, it)?.register(project, it));
+    let deployed = deployed.transpose()?;
+    let target = live
+        .zip(deployed.as_ref())
+        .map(|(options, deployed)| LiveTarget {
+            server: options.server.address(),
+            token: &deployed.token,
+        });
     let state = project.data_path(STATE)?;
     let write = || {
         copy_project(&project.root, &folder)?;
@@ -60,13 +72,27 @@ pub fn instrument(
             cache_folder: &Cache::open(project)?.folder,
             run_folder: &run_folder,
             files: &draft.files,
+            live: target.as_ref(),
         }
         .instrument()?;
+        if target.is_some() {
+            return Ok(());
+        }
         fs::write(state.join(FILES), serde_json::to_vec(&draft.files)?)?;
         archive::write(&state.join(RECORD), &draft.record, &draft.texts)
     };
     write().with_context(|| format!("cannot write the mirror in {}", out.display()))?;
+    if target.is_some() {
+        draft
+            .warnings
+            .extend(covlens_runner::without_agent(&draft.files).map(|language| {
+                format!("{language} in a mirror reports only under `covlens run --server`")
+            }));
+    }
     Ok(Mirrored {
+        page: target
+            .zip(deployed.as_ref())
+            .map(|(to, it)| format!("{}{}", to.server, it.page)),
         sources: draft.files.len(),
         skipped: draft.record.skipped(),
         warnings: draft.warnings,
@@ -133,7 +159,7 @@ fn copy_project(root: &Path, mirror: &Path) -> Result<()> {
 pub fn read_logs(project: &Project, folder: &Path) -> Result<Draft> {
     let state = project.data_path(STATE)?;
     let not_instrumented =
-        "it is a folder, and this project has no mirror; see `covlens instrument`";
+        "it is a folder, and this project has no mirror that logs; see `covlens instrument`";
     let file = File::open(state.join(RECORD)).context(not_instrumented)?;
     let (record, texts) = archive::read(BufReader::new(file))?;
     let files = serde_json::from_slice(&fs::read(state.join(FILES))?)?;
@@ -155,6 +181,7 @@ pub fn read_logs(project: &Project, folder: &Path) -> Result<Draft> {
         cache_folder: &Cache::open(project)?.folder,
         run_folder: &run_folder,
         files: &draft.files,
+        live: None,
     }
     .gather()?;
     ensure!(

@@ -4,5 +4,9 @@ pub trait Progress: Sync {
     fn step(&self);
     fn end(&self);
     /// Something that the user should know now, before the work is done.
-    fn announce(&self, text: &str);
+    fn announce(&self, text: &str) {
+        self.announcer()(text);
+    }
+    /// The same, for a thread that may outlast the work.
+    fn announcer(&self) -> fn(&str);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -13,6 +14,7 @@ use covlens_store::TestHits;
 use crate::appending::Addition;
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
+use crate::live::{LiveOptions, Reporter};
 use crate::run_folder::RunFolder;
 use crate::saving::{Saving, save};
 use crate::suites::{self, PlannedSuite};
@@ -34,6 +36,8 @@ pub struct RunOptions {
     pub keep_parallel: bool,
     pub prints_to_stderr: bool,
     pub append: bool,
+    /// Where to report hits as they come.
+    pub live: Option<Arc<LiveOptions>>,
     /// Empty to run the project's suites.
     pub command: Vec<OsString>,
 }
@@ -71,6 +75,7 @@ pub(crate) struct Recording<'a> {
     progress: &'a dyn Progress,
     cache: Cache,
     run_folder: RunFolder,
+    reporter: Option<Reporter>,
     start: SystemTime,
     commands_run: usize,
     passed: Vec<Suite>,
@@ -96,7 +101,10 @@ impl<'a> Recording<'a> {
         let run_folder = RunFolder::create(project, || {
             cache.prune(draft.files.iter().map(|it| &*it.code))
         })?;
+        let live = options.live.as_ref();
+        let reporter = live.map(|it| Reporter::start(project, &draft, it, progress.announcer()));
         Ok(Self {
+            reporter: reporter.transpose()?,
             draft,
             project,
             options,
@@ -120,6 +128,7 @@ impl<'a> Recording<'a> {
             self.progress.announce(&announcement(self.project, planned));
         }
         self.commands_run += 1;
+        let sink = self.reporter.as_ref().map(Reporter::sink);
         let mut finished = covlens_runner::run(&Job {
             root: &self.project.root,
             working_folder: &planned.folder,
@@ -134,6 +143,7 @@ impl<'a> Recording<'a> {
             env: &planned.suite.env,
             purpose: Purpose::Recording,
             known_runtimes: None,
+            live: sink.as_ref().map(|it| it as _),
         })?;
         let observed = &mut finished.observed;
         let may_be_idle = skipping.is_some() && !observed.runtimes.is_empty();
@@ -173,7 +183,9 @@ impl<'a> Recording<'a> {
                 ..addition
             })
         });
-        let record = save(self.project, record, texts, saving)?;
+        let record = save(self.project, record, texts, saving);
+        warnings.extend(self.reporter.and_then(Reporter::finish));
+        let record = record?;
         if self.options.paths && self.options.append && !record.measures_paths() {
             warnings.insert(NO_PATHS_TO_ADD_TO.to_owned());
         }

@@ -44,10 +44,7 @@ impl Snapshot {
     pub fn of_work_tree(project: &Project, record: &Record, texts: &mut Sources) -> Result<Self> {
         let mut snapshot = Self::default();
         for patterns in &record.scopes {
-            for source in sources::select(project, patterns)?.sources {
-                snapshot.add(source.path, source.hash, true);
-                texts.insert(source.hash, source.text);
-            }
+            snapshot.add_sources(sources::select(project, patterns)?.sources, texts);
         }
         let found = inputs::find(&project.root, |path| snapshot.files.contains_key(path));
         snapshot.add_inputs(found, texts);
@@ -63,6 +60,13 @@ impl Snapshot {
         let found = paths.into_par_iter();
         let found = found.filter_map(|path| inputs::read(root, path, true));
         self.add_inputs(found.collect(), texts);
+    }
+
+    pub fn add_sources(&mut self, sources: Vec<sources::Source>, texts: &mut Sources) {
+        for source in sources {
+            self.add(source.path, source.hash, true);
+            texts.insert(source.hash, source.text);
+        }
     }
 
     fn add_inputs(&mut self, found: Vec<FoundInput>, texts: &mut Sources) {

@@ -56,6 +56,19 @@ pub fn prefix(dir: &Path) -> Result<String> {
     program::text(dir, &["rev-parse", "--show-prefix"])
 }
 
+/// That of `origin`, so that all clones agree on it, or else that of its folder.
+pub fn repository_name(dir: &Path) -> Result<String> {
+    let place = match program::text_if_any(dir, &["config", "--get", "remote.origin.url"])? {
+        Some(address) => address,
+        None => program::text(dir, &["rev-parse", "--show-toplevel"])?,
+    };
+    let place = place.trim_end_matches('/').trim_end_matches(".git");
+    let name = place
+        .rsplit(['/', ':'])
+        .find(|it| !matches!(*it, "" | "." | ".."));
+    Ok(name.unwrap_or_default().to_owned())
+}
+
 /// In seconds since 1970. `None` if git does not know the commit.
 pub fn commit_time(dir: &Path, commit: &str) -> Option<u64> {
     let arguments = [

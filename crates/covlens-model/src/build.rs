@@ -20,6 +20,8 @@ pub struct Provenance {
     pub subject: Option<String>,
     pub commit_time: Option<u64>,
     pub default_branch: Option<String>,
+    /// The repository's name and the project's folder in it, or else that folder's name.
+    pub checkout: String,
     /// Sources or tests had edits that were not committed.
     pub has_edits: bool,
     /// Sources had changed between recording and pushing.

@@ -9,6 +9,7 @@ pub mod cpan;
 mod dependence;
 mod flow;
 mod hash;
+mod live;
 mod mutant;
 mod outline;
 mod packed;
@@ -25,6 +26,7 @@ pub use counts::Counts;
 pub use dependence::{Group, Input, Uses, tidy_groups};
 pub use flow::{CodePath, Flow, Flows, Jump, JumpKind, Start, StartKind};
 pub use hash::ContentHash;
+pub use live::{Slice, unix_milliseconds};
 pub use mutant::{Mutant, MutantId, Mutation, Mutator, Shards, TestName, Verdict, mutation_score};
 pub use outline::{
     Arm, Condition, Decision, Function, FunctionForm, Granularity, Keeper, Outline, Position,

@@ -8,11 +8,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use covlens_model::ProjectPath;
+use covlens_model::{ProjectPath, Slice};
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
-use crate::{ProbedFile, Skipping, toolchains_for, unix};
+use crate::{ProbedFile, Skipping, live, toolchains_for, unix};
 
 pub struct Job<'a> {
     pub root: &'a Path,
@@ -35,6 +35,8 @@ pub struct Job<'a> {
     pub purpose: Purpose<'a>,
     /// Those that started when the command was recorded, if it has been.
     pub known_runtimes: Option<&'a [&'a str]>,
+    /// Gets the hits while the command runs.
+    pub live: Option<&'a (dyn Fn(Slice) + Sync)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,7 +166,8 @@ pub fn run(job: &Job) -> Result<Finished> {
     if job.prints_to_stderr {
         process.stdout(std::io::stderr());
     }
-    let ending = unix::supervise(process, job.run_folder).map_err(|error| {
+    let (ending, taken) = live::watching(job, || unix::supervise(process, job.run_folder));
+    let ending = ending.map_err(|error| {
         let program = program.to_string_lossy();
         match error.kind() {
             ErrorKind::NotFound => anyhow!(
@@ -176,6 +179,7 @@ pub fn run(job: &Job) -> Result<Finished> {
     })?;
 
     let mut observed = protocol::gather(job)?;
+    observed.groups.extend(taken);
     if let Some(cause) = ending.cut_short_by {
         observed.gaps.insert(cause);
     }

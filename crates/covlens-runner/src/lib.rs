@@ -6,6 +6,7 @@
 mod go;
 mod javascript;
 mod launch;
+mod live;
 mod mirror;
 mod perl;
 mod protocol;
@@ -24,8 +25,9 @@ use covlens_model::{ProjectPath, Suite, Test};
 
 pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
+pub use javascript::live_script;
 pub use launch::{Finished, Job, Purpose, run};
-pub use mirror::{MIRROR_MARKER, Mirror};
+pub use mirror::{LiveTarget, MIRROR_MARKER, Mirror, without_agent};
 pub use protocol::Observed;
 pub use selection::{
     NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, new_test_id, parent_ids,
@@ -92,6 +94,11 @@ trait Toolchain: Sync {
 
     /// Turns a copy of the project into one that records itself, however it is built.
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
+
+    /// Whether a mirror can report to the server by itself.
+    fn has_agent(&self) -> bool {
+        false
+    }
 
     /// The steps of a GitHub workflow that install the toolchain and the project's dependencies.
     fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>>;

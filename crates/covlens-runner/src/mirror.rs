@@ -19,6 +19,19 @@ pub struct Mirror<'a> {
     /// Holds a manifest. Programs built from the mirror log here unless `COVLENS_RUN` is set.
     pub run_folder: &'a Path,
     pub files: &'a [ProbedFile],
+    /// With it, programs that have an agent report there, and log nothing.
+    pub live: Option<&'a LiveTarget<'a>>,
+}
+
+pub struct LiveTarget<'a> {
+    pub server: &'a str,
+    pub token: &'a str,
+}
+
+/// The languages among `files` whose mirrors cannot report to the server by themselves.
+pub fn without_agent(files: &[ProbedFile]) -> impl Iterator<Item = &'static str> {
+    let toolchains = toolchains_for(files).filter(|it| !it.has_agent());
+    toolchains.map(|it| it.name())
 }
 
 static NO_VARIABLES: BTreeMap<String, String> = BTreeMap::new();
@@ -49,6 +62,7 @@ impl Mirror<'_> {
             keep_parallel: false,
             skipping: None,
             known_runtimes: None,
+            live: None,
             command: &[],
             env: &NO_VARIABLES,
         }

@@ -4,17 +4,19 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::num::NonZeroUsize;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::time::{Duration, Instant};
-use std::{io, mem, ptr, thread};
+use std::{io, mem, ptr, slice, thread};
 
 use nix::libc;
+use nix::sys::mman::{MapFlags, ProtFlags, mmap, munmap};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, SysconfVar, getpgid, getpgrp, sysconf, tcgetpgrp};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -199,6 +201,23 @@ impl Family {
 pub fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true).ok();
+}
+
+/// Lends `work` the bytes of a file that other processes have mapped too.
+pub fn with_shared_bytes<T>(path: &Path, work: impl FnOnce(&[AtomicU8]) -> T) -> io::Result<T> {
+    let file = File::options().read(true).write(true).open(path)?;
+    let Some(length) = NonZeroUsize::new(file.metadata()?.len() as usize) else {
+        return Ok(work(&[]));
+    };
+    let access = ProtFlags::PROT_READ | ProtFlags::PROT_WRITE;
+    // SAFETY: the mapping is new, is used only through atomics, and outlives `work`. Runtimes never
+    // shorten these files.
+    unsafe {
+        let start = mmap(None, length, access, MapFlags::MAP_SHARED, &file, 0)?;
+        let outcome = work(slice::from_raw_parts(start.as_ptr().cast(), length.get()));
+        munmap(start, length.get())?;
+        Ok(outcome)
+    }
 }
 
 pub struct Process {

@@ -7,6 +7,7 @@ mod api;
 mod builds;
 mod database;
 mod http;
+mod live;
 mod names;
 mod pages;
 mod projects;
@@ -49,6 +50,7 @@ struct App {
     database: Database,
     limits: Limits,
     metrics: Metrics,
+    intake: live::intake::Intake,
 }
 
 impl Server {
@@ -63,6 +65,7 @@ impl Server {
             database,
             limits: Limits::new(options),
             metrics: Metrics::new(),
+            intake: Default::default(),
         };
         Ok(Self {
             app: Arc::new(app),
@@ -77,6 +80,7 @@ impl Server {
 
     /// Until SIGINT or SIGTERM.
     pub fn run(self) -> Result<()> {
+        live::start_chores(&self.app);
         // Requests do their work on these threads, each with a connection to the database.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .max_blocking_threads(database::CONNECTIONS as usize)

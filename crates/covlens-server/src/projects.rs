@@ -1,5 +1,7 @@
 //! Projects and their settings.
 
+use std::fmt::Display;
+
 use anyhow::Result;
 use covlens_model::ProjectPath;
 use schemars::JsonSchema;
@@ -7,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::accounts::{Caller, Role};
 use crate::database::{Connection, Row};
+use crate::live::origins;
 use crate::refusal::{absent, invalid};
 use crate::{builds, names, retention};
 
@@ -36,6 +39,8 @@ pub struct Settings {
     pub public_badge: bool,
     /// After how many days a build is removed. Without it, never.
     pub keep_days: Option<u32>,
+    /// The sites whose pages may report hits, such as `https://*.staging.example.com`.
+    pub origins: Vec<String>,
 }
 
 impl Settings {
@@ -53,6 +58,7 @@ impl Settings {
             let rule = format!("a project ignores at most {MOST_PATTERNS} patterns");
             return Err(invalid(rule));
         }
+        origins::check(&self.origins)?;
         let rules = self.is_ignored().map(drop);
         rules.map_err(|error| invalid(format!("cannot use the ignore rules: {error}")))
     }
@@ -61,6 +67,14 @@ impl Settings {
 impl Project {
     pub fn page(&self) -> String {
         format!("/projects/{}", names::in_address(&self.name))
+    }
+
+    pub fn build_page(&self, view: &impl Display) -> String {
+        format!("{}/builds/{view}/index.html", self.page())
+    }
+
+    pub fn lane_page(&self, lane: &str) -> String {
+        lane_page(&self.name, lane)
     }
 
     pub fn branch_page(&self, branch: &str) -> String {
@@ -79,6 +93,14 @@ impl Project {
             default_branch: row.get("default_branch")?,
         })
     }
+}
+
+pub fn lane_page(project: &str, lane: &str) -> String {
+    format!(
+        "/projects/{}/lanes/{}",
+        names::in_address(project),
+        names::in_address(lane)
+    )
 }
 
 pub fn all(db: &mut Connection) -> Result<Vec<Project>> {

@@ -31,14 +31,22 @@ pub fn sweep_project(db: &mut Connection, project: &Project) -> Result<()> {
     needed.extend(listing::main_head(db, project)?.map(|it| it.id));
 
     let limit = now() - i64::from(days) * SECONDS_PER_DAY;
-    let sql = "SELECT id FROM builds WHERE project = $1 AND uploaded_at <= $2";
+    let sql = "SELECT id FROM builds WHERE project = $1 AND uploaded_at <= $2
+               AND id NOT IN (SELECT lane FROM deployments WHERE heard_at > $2)";
     let mut old: Vec<i64> = db.all(sql, &[&project.id, &limit], |row| row.get("id"))?;
     old.retain(|it| !needed.contains(it));
     remove_builds(db, project, &old)
 }
 
+pub fn delete_build(db: &mut Connection, project: i64, build: i64) -> Result<()> {
+    projects::locked(db, project, |db, project, _| {
+        listing::one(db, &project, build)?;
+        remove_builds(db, &project, &[build])
+    })
+}
+
 /// The project has to be locked.
-pub fn remove_builds(db: &mut Connection, project: &Project, builds: &[i64]) -> Result<()> {
+fn remove_builds(db: &mut Connection, project: &Project, builds: &[i64]) -> Result<()> {
     if builds.is_empty() {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 'use strict';
 
 /* exported all, one, create, createLink, fromRoot, recall, remember, loadData, receiveData */
-/* exported counted, offerViews */
+/* exported counted, offerViews, forgetData */
 
 /**
  * @param {ParentNode} parent
@@ -107,6 +107,11 @@ function loadData(name) {
     document.head.append(script);
   }
   return data.promise;
+}
+
+/** For a page whose record has moved on. What is still being loaded is waited for. */
+function forgetData() {
+  dataByName.forEach((data, name) => data.promise.then(() => dataByName.delete(name)));
 }
 
 /**

@@ -1,5 +1,5 @@
 /* global all, one, create, createLink, counted, loadData, offerViews */
-/* exported startSource */
+/* exported startSource, renewLines */
 
 /**
  * Whether a line also ran outside of tests; and in turns, how many tests to pass over and to take.
@@ -105,8 +105,26 @@ class SourcePage {
     }
   }
 
-  /** @param {number} test */
-  async markLinesOf(test) {
+  /**
+   * @param {HTMLElement} line
+   * @param {HTMLElement} fresh
+   */
+  replaceLine(line, fresh) {
+    line.replaceWith(fresh);
+    if (line === this.current) {
+      this.makeCurrent(fresh);
+    }
+    if (line.querySelector('[aria-expanded=true]')) {
+      this.toggle(fresh);
+    }
+  }
+
+  async markLinesOfChosenTest() {
+    const chosen = new URLSearchParams(location.search).get('test');
+    if (!chosen) {
+      return;
+    }
+    const test = Number(chosen);
     one(this.page, 'label:has([value=test])').hidden = false;
     const hasIt = this.sets.map(([, runs]) => testsIn(runs).includes(test));
     for (const line of all(this.page, '[data-set]')) {
@@ -132,14 +150,41 @@ class SourcePage {
   }
 }
 
+/** @type {SourcePage} */
+let source;
+
+/**
+ * Both are the page as a server wrote it. Another text needs another page.
+ * @param {Element} before
+ * @param {Element} after
+ */
+function renewLines(before, after) {
+  /** @param {Element} page */
+  const textOf = (page) =>
+    all(page, '.line > code')
+      .map((it) => it.textContent)
+      .join('\n');
+  if (textOf(before) !== textOf(after)) {
+    location.reload();
+    return;
+  }
+  const [oldSets, sets] = [before, after].map((it) => it.getAttribute('data-sets') ?? '[]');
+  source.sets = JSON.parse(sets);
+  const [shown, old, fresh] = [source.page, before, after].map((it) => all(it, '.line'));
+  for (const [index, line] of shown.entries()) {
+    const wasOpened = line.querySelector('[aria-expanded]') !== null;
+    if (!old[index].isEqualNode(fresh[index]) || (wasOpened && oldSets !== sets)) {
+      source.replaceLine(line, document.importNode(fresh[index], true));
+    }
+  }
+  source.markLinesOfChosenTest();
+}
+
 /** @param {HTMLElement} page */
 function startSource(page) {
-  const source = new SourcePage(page);
+  source = new SourcePage(page);
   offerViews(page);
-  const test = new URLSearchParams(location.search).get('test');
-  if (test) {
-    source.markLinesOf(Number(test));
-  }
+  source.markLinesOfChosenTest();
   source.openLinkedLine();
   addEventListener('hashchange', () => source.openLinkedLine());
   page.addEventListener('click', (event) => source.onClick(event));

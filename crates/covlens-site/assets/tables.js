@@ -1,5 +1,5 @@
 /* global all, one, Columns */
-/* exported startTables, revealRow */
+/* exported startTables, renewTable, revealRow */
 
 const ROWS_AT_A_TIME = 200;
 const COLLATOR = new Intl.Collator(undefined, { numeric: true });
@@ -49,6 +49,20 @@ class Table {
     const sign = isDescending ? -1 : 1;
     const known = keyed.filter((it) => it.key !== '').sort((a, b) => sign * compare(a.key, b.key));
     this.rows = [...known, ...keyed.filter((it) => it.key === '')].map((it) => it.row);
+    this.show();
+  }
+
+  /** @param {Table} earlier */
+  takeOverFrom(earlier) {
+    this.filter.value = earlier.filter.value;
+    this.isFilterFolder = earlier.isFilterFolder;
+    this.shownCount = earlier.shownCount;
+    const sorted = earlier.columns.headings.find((it) => it.ariaSort);
+    const heading = this.columns.headings.find((it) => it.textContent === sorted?.textContent);
+    if (heading) {
+      heading.ariaSort = sorted?.ariaSort === 'descending' ? 'ascending' : null;
+      this.sortBy(heading);
+    }
     this.show();
   }
 
@@ -128,6 +142,26 @@ function startTables() {
       table.narrow(true);
     }
   });
+}
+
+/**
+ * Starts a table. In the place of `earlier`, it is sorted and filtered as that was.
+ * @param {Element | null} earlier
+ * @param {Element} holder
+ */
+function renewTable(earlier, holder) {
+  const old = tables.find((it) => it.holder === earlier);
+  const hadFocus = document.activeElement === old?.filter;
+  earlier?.replaceWith(holder);
+  const table = new Table(/** @type {HTMLElement} */ (holder));
+  const others = tables.filter((it) => it.holder.isConnected || it.holder.id !== holder.id);
+  tables.splice(0, tables.length, ...others, table);
+  if (old) {
+    table.takeOverFrom(old);
+  }
+  if (hadFocus) {
+    table.filter.focus();
+  }
 }
 
 /**

@@ -22,6 +22,8 @@ pub struct Frame<'a> {
     pub trail: &'a [Link],
     pub facts: Vec<String>,
     pub caveats: &'a [String],
+    /// For a page that keeps itself up to date: the state that it shows.
+    pub pulse: Option<&'a str>,
 }
 
 #[derive(Template)]
@@ -65,6 +67,7 @@ impl<'a> Frame<'a> {
             trail: host.map_or(&[], |it| &it.trail),
             facts: facts.into_iter().flatten().collect(),
             caveats: &[],
+            pulse: host.and_then(|it| it.pulse.as_deref()),
         }
     }
 

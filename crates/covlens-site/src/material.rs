@@ -35,6 +35,8 @@ pub struct Host {
     pub trail: Vec<Link>,
     /// Its own pages about the build, each with its title.
     pub more_pages: &'static [(&'static str, &'static str)],
+    /// As in `Frame`.
+    pub pulse: Option<String>,
 }
 
 pub struct ChangedCode {

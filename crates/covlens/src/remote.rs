@@ -4,7 +4,9 @@ use std::env;
 
 use anyhow::{Context, Result, bail};
 use covlens_engine::Project;
+use covlens_engine::live::LiveOptions;
 use covlens_engine::team::{self, Fetched, TeamServer, Wanted};
+use covlens_model::ProjectPath;
 
 const SERVER_VARIABLE: &str = "COVLENS_SERVER";
 pub const TOKEN_VARIABLE: &str = "COVLENS_TOKEN";
@@ -36,9 +38,64 @@ pub struct Choice {
     #[arg(long, value_name = "REV")]
     commit: Option<String>,
 
+    /// Read what has run in this lane (may be repeated, to merge lanes)
+    #[arg(long = "lane", value_name = "NAME", conflicts_with_all = ["branch", "commit"])]
+    lanes: Vec<String>,
+
     /// Read the builds that measure this requirement
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["branch", "commit"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["branch", "commit", "lanes"])]
     pub requirement: Option<String>,
+}
+
+/// With any of these, hits go to the server as they come.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Live coverage")]
+pub struct Live {
+    #[command(flatten)]
+    destination: Destination,
+
+    /// The lane to report to [default: the branch]
+    #[arg(long, value_name = "NAME")]
+    lane: Option<String>,
+
+    /// What tells these sources from the lane's others [default: the repository, and the folder in it]
+    #[arg(long, value_name = "NAME", value_parser = parse_service)]
+    service: Option<ProjectPath>,
+
+    /// The branch that is deployed [default: the one checked out, or the one that CI names]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+
+    /// Measure its change from the merge base of REV [default: as for `push`]
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+}
+
+fn parse_service(name: &str) -> Result<ProjectPath, &'static str> {
+    let path = ProjectPath::try_from(name.trim().to_owned());
+    path.map_err(|_| "a service is named like a folder, such as orders or shop/orders")
+}
+
+impl Live {
+    pub fn options(self) -> Result<Option<LiveOptions>> {
+        let named = [&self.lane, &self.branch, &self.base];
+        if !self.destination.is_named()
+            && self.service.is_none()
+            && named.iter().all(|it| it.is_none())
+        {
+            return Ok(None);
+        }
+        // CI leaves a flag empty if its variable is not set.
+        let given = |it: Option<String>| Some(it?.trim().to_owned()).filter(|it| !it.is_empty());
+        Ok(Some(LiveOptions {
+            server: self.destination.server()?,
+            project: self.destination.project()?.to_owned(),
+            lane: given(self.lane),
+            service: self.service,
+            branch: given(self.branch),
+            base: self.base,
+        }))
+    }
 }
 
 pub fn variable(name: &str) -> Option<String> {
@@ -46,6 +103,10 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 impl Destination {
+    pub fn is_named(&self) -> bool {
+        self.server.is_some() || self.project.is_some()
+    }
+
     pub fn address(&self) -> Result<String> {
         let address = self.server.clone().or_else(|| variable(SERVER_VARIABLE));
         let address = address.context("name the server with --server or COVLENS_SERVER")?;
@@ -67,15 +128,8 @@ impl Destination {
 
 impl Choice {
     pub fn is_made(&self) -> bool {
-        let Destination { server, project } = &self.destination;
-        let flags = [
-            server,
-            project,
-            &self.branch,
-            &self.commit,
-            &self.requirement,
-        ];
-        flags.iter().any(|it| it.is_some())
+        let flags = [&self.branch, &self.commit, &self.requirement];
+        self.destination.is_named() || !self.lanes.is_empty() || flags.iter().any(|it| it.is_some())
     }
 
     /// Returns the build with the name of its project.
@@ -87,6 +141,7 @@ impl Choice {
             project: self.destination.project()?,
             branch: self.branch.as_deref(),
             commit: self.commit.as_deref(),
+            lanes: &self.lanes,
         };
         let fetched = team::fetch(project, server, &wanted)?;
         Ok((fetched, wanted.project.to_owned()))

@@ -9,8 +9,12 @@ module.exports = [
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
   {
-    files: ['**/covlens-site/assets/*.js'],
+    files: ['**/covlens-{site,server}/assets/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  {
+    files: ['examples/**/*.js'],
+    languageOptions: { sourceType: 'module', globals: globals.browser },
   },
   // These hand functions to the page.
   {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use covlens_analysis::builds;
-use covlens_client::team::{BuildSummary, RequirementPart, TeamServer};
+use covlens_client::team::{RequirementPart, TeamServer};
 use covlens_git::Base;
 use covlens_model::Build;
 use covlens_store::{Sources, parcel};
@@ -13,6 +13,8 @@ pub struct Wanted<'a> {
     pub project: &'a str,
     pub branch: Option<&'a str>,
     pub commit: Option<&'a str>,
+    /// Several are merged.
+    pub lanes: &'a [String],
 }
 
 pub struct Fetched {
@@ -22,6 +24,14 @@ pub struct Fetched {
 
 /// The newest build that fits, without the files that the project ignores.
 pub fn fetch(project: &Project, server: &TeamServer, wanted: &Wanted) -> Result<Fetched> {
+    if !wanted.lanes.is_empty() {
+        let lanes = wanted
+            .lanes
+            .iter()
+            .map(|it| server.lane(wanted.project, it));
+        let views: Result<Vec<_>> = lanes.map(|it| Ok(it?.build.view)).collect();
+        return shown(server, wanted.project, &views?.join(","));
+    }
     let commit = wanted.commit.map(|it| commit_named(project, it));
     let commit = commit.transpose()?;
     let found = server.newest_build(wanted.project, wanted.branch, commit.as_deref())?;
@@ -31,7 +41,7 @@ pub fn fetch(project: &Project, server: &TeamServer, wanted: &Wanted) -> Result<
         text.extend(commit.map(|it| format!(" at the commit {it}")));
         text
     })?;
-    shown(server, wanted.project, &summary)
+    shown(server, wanted.project, &summary.view)
 }
 
 /// The build that measures it, with only the change that its branches brought. `None` if there is
@@ -40,15 +50,15 @@ pub fn fetch_part(server: &TeamServer, part: &RequirementPart) -> Result<Option<
     let (Some(project), Some(summary)) = (&part.project, &part.build) else {
         return Ok(None);
     };
-    let mut fetched = shown(server, project, summary)?;
+    let mut fetched = shown(server, project, &summary.view)?;
     if let (true, Ok(change)) = (part.is_traced, &mut fetched.build.change) {
         builds::narrow_to_features(change, &part.branches);
     }
     Ok(Some(fetched))
 }
 
-fn shown(server: &TeamServer, project: &str, summary: &BuildSummary) -> Result<Fetched> {
-    let mut fetched = Fetched::of(&server.counted_parcel(project, summary.id)?)?;
+fn shown(server: &TeamServer, project: &str, view: &str) -> Result<Fetched> {
+    let mut fetched = Fetched::of(&server.counted_parcel(project, view)?)?;
     portable::make_public(&mut fetched.build.record, None);
     Ok(fetched)
 }
@@ -68,7 +78,7 @@ pub(super) fn commit_named(project: &Project, revision: &str) -> Result<String> 
 }
 
 impl Fetched {
-    pub(super) fn of(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn of(bytes: &[u8]) -> Result<Self> {
         let unpacked = parcel::unpack(bytes, parcel::MAX_UNPACKED_MEBIBYTES);
         let (build, texts) = unpacked.context("cannot read the server's build")?;
         let has_texts = build.texts().all(|it| texts.contains_key(&it));

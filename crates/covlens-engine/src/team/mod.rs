@@ -2,11 +2,11 @@
 
 mod fetching;
 mod pulling;
-mod pushing;
+pub(crate) mod pushing;
 mod tracing;
 
 pub use covlens_client::team::{
-    BuildSummary, Receipt, RequirementPart, RequirementStatus, TeamServer, Thresholds,
+    BuildSummary, Deployed, Receipt, RequirementPart, RequirementStatus, TeamServer, Thresholds,
     UploadOutcome,
 };
 pub use fetching::{Fetched, Wanted, fetch, fetch_part};

@@ -30,7 +30,7 @@ pub fn pull(
     };
     let found = match ancestors {
         Some(commits) => server.nearest_build(name, &commits, label)?,
-        None => server.newest_build(name, None, commit.as_deref())?,
+        None => server.newest_pushed_build(name, commit.as_deref())?,
     };
     let found = found.with_context(|| {
         let revision = revision.unwrap_or("HEAD");

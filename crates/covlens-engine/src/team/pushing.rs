@@ -24,26 +24,45 @@ pub fn push(
     options: &PushOptions,
 ) -> Result<Receipt> {
     let mut texts = Sources::new();
-    let build = build(project, options, &mut texts)?;
+    let record = project.current_record_as_stored(TestHits::Load)?;
+    let is_stale = !changed_sources(project, &record)?.is_empty()
+        || !changed_tests(project, &record).is_empty();
+    let build = build(project, record, is_stale, options, &mut texts)?;
+    let send = |parcel: &[u8]| server.upload(name, parcel);
+    upload(project, (server, name), (&build, &mut texts), send)
+}
+
+/// Sends the build with those of its texts that the server lacks. `send` gives `None` if the server
+/// misses one.
+pub(crate) fn upload<T>(
+    project: &Project,
+    (server, name): (&TeamServer, &str),
+    (build, texts): (&Build, &mut Sources),
+    send: impl Fn(&[u8]) -> Result<Option<T>>,
+) -> Result<T> {
     let all = Vec::from_iter(BTreeSet::from_iter(build.texts()));
-    let mut upload = |hashes: &[ContentHash]| {
-        load_texts(project, hashes.iter().copied(), &mut texts)?;
-        let parcel = parcel::pack(&build, hashes.iter().map(|it| &texts[it]))?;
-        server.upload(name, &parcel)
+    let mut send_with = |hashes: &[ContentHash]| {
+        load_texts(project, hashes.iter().copied(), texts)?;
+        send(&parcel::pack(build, hashes.iter().map(|it| &texts[it]))?)
     };
     let mut missing = server.missing_texts(name, &all)?;
     missing.retain(|it| all.binary_search(it).is_ok());
-    match upload(&missing)? {
+    match send_with(&missing)? {
         Some(receipt) => Ok(receipt),
         // Retention has removed a text in between.
-        None => upload(&all)?.context("the server misses a text that it was sent"),
+        None => send_with(&all)?.context("the server misses a text that it was sent"),
     }
 }
 
 /// Adds to `texts` those of the base.
-fn build(project: &Project, options: &PushOptions, texts: &mut Sources) -> Result<Build> {
-    let mut record = project.current_record_as_stored(TestHits::Load)?;
-    let provenance = place_in_history(project, &mut record)?;
+pub(crate) fn build(
+    project: &Project,
+    mut record: Record,
+    is_stale: bool,
+    options: &PushOptions,
+    texts: &mut Sources,
+) -> Result<Build> {
+    let provenance = place_in_history(project, &mut record, is_stale)?;
     let origin = &mut record.origin;
     origin.branch = options.branch.clone().or(origin.branch.take());
     if let Some(label) = &options.label {
@@ -66,12 +85,25 @@ fn build(project: &Project, options: &PushOptions, texts: &mut Sources) -> Resul
     })
 }
 
+/// Tells apart the trees of sources that report to one project.
+pub(crate) fn checkout_of(project: &Project) -> String {
+    let root = &project.root;
+    let in_git = || {
+        let name = covlens_git::repository_name(root).ok()?;
+        let path = format!("{name}/{}", covlens_git::prefix(root).ok()?);
+        Some(path.trim_matches('/').to_owned())
+    };
+    let folder = || Some(root.file_name()?.to_string_lossy().into_owned());
+    let name = in_git().filter(|it| !it.is_empty()).or_else(folder);
+    name.unwrap_or_else(|| "root".to_owned())
+}
+
 /// A fresh record stands for what is checked out, also if it was made before that was committed.
-fn place_in_history(project: &Project, record: &mut Record) -> Result<Provenance> {
+fn place_in_history(project: &Project, record: &mut Record, is_stale: bool) -> Result<Provenance> {
     let root = &project.root;
     let mut provenance = Provenance {
-        is_stale: !changed_sources(project, record)?.is_empty()
-            || !changed_tests(project, record).is_empty(),
+        is_stale,
+        checkout: checkout_of(project),
         ..Provenance::default()
     };
     let Some(head) = covlens_git::head(root) else {

@@ -3,7 +3,7 @@
 //! The instrumented code is the source with each insertion between two NUL bytes, which no Go file
 //! may hold. Within an insertion, the toolchain fills in what depends on the file's place: `#12` is
 //! the slot of probe 12, `@import` the runtime's import path, and `@file` the arguments that
-//! announce the file to it.
+//! announce the file to it. `@main` stands at the start of the function `main`.
 
 mod branches;
 mod directives;

@@ -121,10 +121,14 @@ impl<'a> Walker<'a> {
         if self.is_ignored(syntax::range(function).start..syntax::range(body).start) {
             return;
         }
+        let name = self.function_name(function);
+        if name == "main" {
+            self.insert(syntax::range(body).start + 1, "@main");
+        }
         let probe = self.place(syntax::range(body).start + 1);
         let span = self.span(syntax::range(function));
         let head = FunctionHead {
-            name: &self.function_name(function),
+            name: &name,
             form: FunctionForm::Block,
             body_hash: self.token_hash(function),
             line: span.start.line,

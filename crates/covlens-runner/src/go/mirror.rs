@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::modules;
 use super::runtime::{self, Settings};
 use super::sources::{self, Probes};
+use super::{live, modules};
 use crate::Mirror;
 use crate::protocol::side_log;
 
-const PACKAGE_FOLDER: &str = "covlensruntime";
+pub const PACKAGE_FOLDER: &str = "covlensruntime";
 
 pub fn instrument(mirror: &Mirror) -> Result<()> {
     let (sources, capacity) = sources::lay_out(mirror.files, mirror.cache_folder);
@@ -20,8 +20,12 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
     let settings = Settings {
         capacity,
         counting: String::from_utf8_lossy(&manifest).contains("\ncounts\t1\n"),
-        default_folder: (mirror.run_folder.to_str()).context("the path is not Unicode")?,
+        default_folder: match mirror.live {
+            Some(_) => "",
+            None => (mirror.run_folder.to_str()).context("the path is not Unicode")?,
+        },
     };
+    let probes = mirror.live.map_or(Probes::Included, |_| Probes::Live);
 
     let mut import_paths = BTreeMap::new();
     for source in &sources {
@@ -33,14 +37,17 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
         if !import_paths.contains_key(module) {
             import_paths.insert(module, add_runtime(&mirror.folder.join(module), &settings)?);
         }
-        let text = source.text(&import_paths[module], Probes::Included)?;
+        let text = source.text(&import_paths[module], probes)?;
         let copy = source.path.under(mirror.folder);
         // The copy may be read-only, or missing if git ignores the source.
         fs::remove_file(&copy).ok();
         fs::create_dir_all(copy.parent().unwrap_or(mirror.folder))?;
         fs::write(copy, text)?;
     }
-    Ok(())
+    match mirror.live {
+        Some(target) => live::add_agents(mirror.folder, target, &sources, &import_paths),
+        None => Ok(()),
+    }
 }
 
 /// Returns the runtime's import path.

@@ -7,6 +7,7 @@ mod cover;
 mod detect;
 mod flags;
 mod installation;
+mod live;
 mod mirror;
 mod modules;
 mod mutation;
@@ -53,6 +54,10 @@ impl Toolchain for Go {
 
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
         mirror::instrument(mirror).context("cannot instrument the mirror's Go sources")
+    }
+
+    fn has_agent(&self) -> bool {
+        true
     }
 
     fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>> {

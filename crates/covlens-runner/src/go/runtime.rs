@@ -34,6 +34,16 @@ const SWITCHES: &[RuntimeFile] = &[
     runtime_file!("ring/standard", "operations.go"),
 ];
 
+/// What reports a mirror's hits to the server. It is a package below the probes'.
+pub const AGENT: &[RuntimeFile] = &[
+    runtime_file!("agent", "agent.go"),
+    runtime_file!("agent", "backlog.go"),
+    runtime_file!("agent", "pushing.go"),
+    runtime_file!("agent", "serving.go"),
+];
+/// What joins the probes for it.
+pub const AGENTS_WAY_IN: RuntimeFile = runtime_file!("ring", "live.go");
+
 /// A file's path, and its text.
 pub type GoFile = (String, String);
 

@@ -18,8 +18,9 @@ pub struct Source {
     pub path: ProjectPath,
     checksum: u32,
     pub code: PathBuf,
-    first_slot: u32,
-    probe_count: u32,
+    pub first_slot: u32,
+    pub probe_count: u32,
+    pub first_slot_in_record: u32,
 }
 
 /// A stretch of the original, and what follows it in the instrumented text.
@@ -31,6 +32,8 @@ pub struct Piece {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Probes {
     Included,
+    /// Also with a last report as `main` returns.
+    Live,
     /// The file only says that it runs without them.
     LeftOut,
 }
@@ -49,6 +52,7 @@ pub fn lay_out(files: &[ProbedFile], cache_folder: &Path) -> (Vec<Source>, u32) 
             code: cache_folder.join(&file.code),
             first_slot: next_slot,
             probe_count,
+            first_slot_in_record: file.slots.start,
         });
         next_slot += probe_count.next_power_of_two().max(FEWEST_SLOTS_PER_FILE);
     }
@@ -91,13 +95,15 @@ impl Source {
         if template.contains("@import") {
             return template.replace("@import", &string_literal(import_path));
         }
-        match (template.contains("@file"), probes) {
-            (true, Probes::Included) => template.replace("@file", &self.announcement()),
-            (true, Probes::LeftOut) => template
+        match (template, probes) {
+            ("@main", Probes::Live) => "defer _covlens.CovlensEnd();".to_owned(),
+            ("@main", _) => String::new(),
+            (_, Probes::LeftOut) if template.contains("@file") => template
                 .replace("CovlensLoad", "CovlensSkip")
                 .replace("@file", &self.announcement()),
-            (false, Probes::Included) => self.with_slots(template),
-            (false, Probes::LeftOut) => String::new(),
+            (_, Probes::LeftOut) => String::new(),
+            _ if template.contains("@file") => template.replace("@file", &self.announcement()),
+            _ => self.with_slots(template),
         }
     }
 

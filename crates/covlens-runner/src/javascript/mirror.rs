@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{NAME, RUNTIME};
+use super::{NAME, RUNTIME, live};
 use crate::{Mirror, ProbedFile};
 
 /// The gap that the instrumenter leaves for the way to the runtime.
@@ -23,21 +23,34 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
     }
     let files = mirror.files.iter();
     for file in files.filter(|file| file.language == NAME && !file.slots.is_empty()) {
-        let code = fs::read_to_string(mirror.cache_folder.join(&file.code))?;
-        let (before, after) = (code.rsplit_once(CONNECTION))
-            .with_context(|| format!("the cached code of {} is damaged", file.path))?;
-        let connection = connection(file, &runtime.join("mirror.cjs"), &run_folder);
-        let text = [before, &connection, after].concat();
+        let connection = match mirror.live {
+            Some(target) => live::connection_with_reporter(file, target),
+            None => connection(file, &runtime.join("mirror.cjs"), &run_folder),
+        };
+        let text = connected(file, mirror.cache_folder, &connection)?;
         write(&file.path.under(mirror.folder), &text)?;
     }
     Ok(())
 }
 
+/// The file's instrumented text, with this way to the runtime.
+pub fn connected(file: &ProbedFile, cache_folder: &Path, connection: &str) -> Result<String> {
+    let code = fs::read_to_string(cache_folder.join(&file.code))?;
+    let (before, after) = (code.rsplit_once(CONNECTION))
+        .with_context(|| format!("the cached code of {} is damaged", file.path))?;
+    Ok([before, connection, after].concat())
+}
+
+/// What follows the name of a parameter that we add.
+pub fn any_type(file: &ProbedFile) -> &'static str {
+    let is_typescript = file.path.as_str().trim_end_matches('x').ends_with("ts");
+    if is_typescript { ":any" } else { "" }
+}
+
 /// Loads the runtime in a way that suits both kinds of module, and that bundlers leave alone.
 /// Outside of Node it gives nothing, and probes do nothing.
 fn connection(file: &ProbedFile, entry: &Path, run_folder: &Path) -> String {
-    let is_typescript = file.path.as_str().trim_end_matches('x').ends_with("ts");
-    let any = if is_typescript { ":any" } else { "" };
+    let any = any_type(file);
     let entry = json!(entry.to_string_lossy());
     let run_folder = json!(run_folder.to_string_lossy());
     let identity = format!(
@@ -89,6 +102,7 @@ mod tests {
             cache_folder: root,
             run_folder: root,
             files: &files,
+            live: None,
         };
         instrument(&mirror).unwrap();
 

@@ -2,6 +2,7 @@
 
 mod caches;
 mod detect;
+mod live;
 mod mirror;
 mod selection;
 mod settings;
@@ -11,6 +12,8 @@ mod workflow;
 
 use std::ffi::OsString;
 use std::path::Path;
+
+pub use live::live_script;
 
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
@@ -94,6 +97,10 @@ impl Toolchain for JavaScript {
 
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()> {
         mirror::instrument(mirror)
+    }
+
+    fn has_agent(&self) -> bool {
+        true
     }
 
     fn workflow_steps(&self, checkout: &Checkout) -> Result<Vec<Step>> {

@@ -13,7 +13,7 @@ use super::message::Message;
 use crate::Job;
 
 /// The bytes before this in a `.hits` file are no slots. Byte 0 says that the log lacks something.
-const FIRST_SLOT: usize = 8;
+pub const FIRST_SLOT: usize = 8;
 const MAX_SLOTS: usize = 1 << 26;
 
 const LOST_DATA: &str = "a process could not write down all that it saw; is the disk full?";
@@ -322,7 +322,7 @@ impl Run<'_> {
     fn finish(mut self) -> Observed {
         let observed = &mut self.observed;
         (observed.tests, observed.groups) = self.attribution.finish();
-        if observed.tests.is_empty() {
+        if observed.tests.is_empty() && self.job.live.is_none() {
             observed.notes.append(&mut self.hints);
         }
         for test in &observed.tests {

@@ -20,6 +20,9 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
         &mut text,
         &[b"parallel", if job.keep_parallel { b"1" } else { b"0" }],
     );
+    if job.live.is_some() {
+        push_line(&mut text, &[b"live", b"1"]);
+    }
     if let Some(skipping) = job.skipping {
         push_line(&mut text, &[b"selective", b"1"]);
         write_skipping(job, skipping)?;

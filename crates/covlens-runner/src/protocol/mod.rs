@@ -6,7 +6,7 @@ mod manifest;
 mod message;
 pub mod side_log;
 
-pub use gather::{Observed, gather};
+pub use gather::{FIRST_SLOT, Observed, gather};
 pub use manifest::{push_line, write_manifest};
 pub use message::{Message, unescape};
 

@@ -58,6 +58,7 @@ impl<'a> Venue<'a> {
             env: self.env,
             purpose,
             known_runtimes: Some(self.runtimes),
+            live: None,
         }
     }
 }

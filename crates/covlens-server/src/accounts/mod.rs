@@ -60,7 +60,7 @@ impl Caller {
     }
 }
 
-fn new_secret() -> Result<String> {
+pub fn new_secret() -> Result<String> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes)?;
     Ok(blake3::Hash::from_bytes(bytes).to_string())

@@ -2,19 +2,23 @@ use anyhow::Result;
 use axum::http::{Method, StatusCode};
 use axum::response::Response;
 use covlens_analysis::builds::without_files;
-use covlens_store::{TooLarge, parcel};
+use covlens_model::Build;
+use covlens_store::{Sources, TooLarge, parcel};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::route;
 use crate::builds::listing::{self, Filter, Listed};
 use crate::builds::uploading::{self, Outcome, Receipt};
+use crate::builds::view::View;
 use crate::builds::{self, sources};
 use crate::http::call::Call;
 use crate::http::replies::{self, BYTES, json, no_content};
 use crate::http::routes::{Access, Route};
+use crate::live::gathering;
+use crate::live::viewpoint::Viewpoint;
 use crate::refusal::{absent, invalid, refuse};
-use crate::{projects, retention};
+use crate::retention;
 
 const MISSING: &str = "/api/v1/projects/{project}/sources/missing";
 const BRANCHES: &str = "/api/v1/projects/{project}/branches";
@@ -24,8 +28,8 @@ const BUILD: &str = "/api/v1/projects/{project}/builds/{build}";
 const RECORD: &str = "/api/v1/projects/{project}/builds/{build}/record";
 
 #[derive(Serialize, JsonSchema)]
-struct Builds {
-    builds: Vec<Listed>,
+pub struct Builds {
+    pub builds: Vec<Listed>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -49,6 +53,8 @@ struct Extent {
     whole: bool,
     /// For only the upload with this label.
     label: Option<String>,
+    /// For only what a lane has of this repository or folder, under the paths that it has there.
+    checkout: Option<String>,
 }
 
 pub fn routes() -> Vec<Route> {
@@ -77,7 +83,7 @@ pub fn routes() -> Vec<Route> {
             .gives::<Listed>(),
         route(Method::DELETE, BUILD, Access::Admin, remove).does("Delete a build"),
         route(Method::GET, RECORD, Access::Read, download)
-            .does("Fetch a build with its sources, as `covlens pull` reads it")
+            .does("Fetch a build, or a `view`, with its sources, as `covlens pull` reads it")
             .takes_query::<Extent>()
             .gives_media(BYTES),
     ]
@@ -92,16 +98,19 @@ fn missing(call: &mut Call) -> Result<Response> {
     json(&Hashes { hashes })
 }
 
-fn upload(call: &mut Call) -> Result<Response> {
-    let project = call.project()?;
+pub fn unpacked(call: &Call) -> Result<(Build, Sources)> {
     let unpacked = parcel::unpack(&call.body, call.app.limits.max_unpacked_mebibytes);
-    let (build, texts) = unpacked.map_err(|error| {
+    unpacked.map_err(|error| {
         let status = match error.is::<TooLarge>() {
             true => StatusCode::PAYLOAD_TOO_LARGE,
             false => StatusCode::BAD_REQUEST,
         };
         refuse(status, format!("cannot use the upload: {error:#}"))
-    })?;
+    })
+}
+
+fn upload(call: &mut Call) -> Result<Response> {
+    let (project, (build, texts)) = (call.project()?, unpacked(call)?);
     let receipt = uploading::store(&mut call.db, project.id, build, &texts)?;
     if receipt.outcome != Outcome::Repeated {
         call.app.metrics.uploads.inc();
@@ -136,20 +145,22 @@ fn show(call: &mut Call) -> Result<Response> {
 
 fn remove(call: &mut Call) -> Result<Response> {
     let (project, id) = (call.project()?, call.id("build")?);
-    projects::locked(&mut call.db, project.id, |db, project, _| {
-        listing::one(db, &project, id)?;
-        retention::remove_builds(db, &project, &[id])
-    })?;
+    retention::delete_build(&mut call.db, project.id, id)?;
     no_content()
 }
 
 fn download(call: &mut Call) -> Result<Response> {
-    let (project, id) = (call.project()?, call.id("build")?);
+    let (project, view) = (call.project()?, call.parameter("build")?.parse::<View>()?);
     let extent = call.query::<Extent>()?;
-    let mut build = match &extent.label {
-        None => builds::whole(&mut call.db, project, id)?,
-        Some(label) => {
-            let mut parts = builds::parts(&mut call.db, project, id)?.into_iter();
+    let mut build = match (&extent.label, &extent.checkout) {
+        (None, None) => view.whole(&mut call.db, project)?,
+        (None, Some(checkout)) => {
+            let lane = view.listed(&mut call.db, project)?.id;
+            let viewpoint = Viewpoint::Checkout(checkout.clone());
+            gathering::lane_from(&mut call.db, project.id, lane, &viewpoint)?
+        }
+        (Some(label), _) => {
+            let mut parts = builds::parts(&mut call.db, project, view.build)?.into_iter();
             (parts.rfind(|it| it.labels().contains(label))).ok_or_else(|| absent("label"))?
         }
     };

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod builds;
+mod live;
 pub mod openapi;
 mod operations;
 mod projects;
@@ -19,6 +20,7 @@ pub fn routes() -> Vec<Route> {
         operations::routes(),
         projects::routes(),
         builds::routes(),
+        live::routes(),
         requirements::routes(),
         accounts::routes(),
     ];

@@ -140,6 +140,9 @@ fn who_may(access: Access) -> &'static str {
         Access::Write => "Needs write access to the project.",
         Access::Push => "Needs write access. For an admin of the server, it creates the project.",
         Access::Admin => "Needs admin access to the project.",
+        Access::Agent => {
+            "Needs the token of a deployment, which may also be the parameter `token`."
+        }
         Access::ServerAdmin => "Needs an admin token for all projects.",
     }
 }

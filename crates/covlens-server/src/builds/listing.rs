@@ -7,11 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::summary::Summary;
+use super::view::{MOST_LANES, View};
 use crate::database::{Connection, Parameter, Row};
 use crate::projects::Project;
 use crate::refusal::{absent, invalid};
 
-const LATEST_COMMIT_FIRST: &str = "commit_time DESC, is_exact DESC, revision DESC";
+/// Of one commit, what was pushed goes before a lane, so that a gate in CI judges its own build.
+const LATEST_COMMIT_FIRST: &str = "commit_time DESC, lane = '' DESC, is_exact DESC, revision DESC";
 const MOST_HOLDERS: u32 = 5;
 const LONGEST_LIST: u32 = 200;
 
@@ -19,6 +21,10 @@ const LONGEST_LIST: u32 = 200;
 #[schemars(rename = "Build")]
 pub struct Listed {
     pub id: i64,
+    /// Its id, with those of any lanes whose hits count too. Its record is fetched by this.
+    pub view: String,
+    /// Null if it was pushed.
+    pub lane: Option<String>,
     pub branch: Option<String>,
     pub commit: Option<String>,
     /// In seconds since 1970, as is `uploaded_at`.
@@ -37,6 +43,8 @@ pub struct Filter {
     pub branch: Option<String>,
     /// A hash, or its start.
     pub commit: Option<String>,
+    /// For only lanes, or only what was pushed.
+    pub live: Option<bool>,
     /// 50 unless it is given, and at most 200.
     pub limit: Option<u32>,
     /// How many to pass over.
@@ -46,17 +54,27 @@ pub struct Filter {
 impl Listed {
     fn read(project: &Project, row: Row) -> Result<Self> {
         let known = |text: String| (!text.is_empty()).then_some(text);
-        let id = row.get("id")?;
+        let id: i64 = row.get("id")?;
         Ok(Self {
             id,
+            view: id.to_string(),
+            lane: known(row.get("lane")?),
             branch: known(row.get("branch")?),
             commit: known(row.get("git_commit")?),
             commit_time: row.get("commit_time")?,
             uploaded_at: row.get("uploaded_at")?,
-            page: format!("{}/builds/{id}/index.html", project.page()),
+            page: project.build_page(&id),
             revision: row.get("revision")?,
             summary: serde_json::from_str(&row.get::<String>("summary")?)?,
         })
+    }
+
+    pub fn in_view(self, project: &Project, view: &View) -> Self {
+        Self {
+            view: view.to_string(),
+            page: project.build_page(view),
+            ..self
+        }
     }
 
     /// Another of its pages.
@@ -113,8 +131,13 @@ pub fn matching(db: &mut Connection, project: &Project, filter: &Filter) -> Resu
             rest += &format!("AND {column} = ${} ", parameters.len() + 1);
         }
     }
+    rest += match filter.live {
+        Some(true) => "AND lane <> '' ",
+        Some(false) => "AND lane = '' ",
+        None => "",
+    };
     let order = match (&commit, &filter.branch) {
-        (Some(_), _) => "is_exact DESC, revision DESC",
+        (Some(_), _) => "lane = '' DESC, is_exact DESC, revision DESC",
         (None, Some(_)) => LATEST_COMMIT_FIRST,
         (None, None) => "revision DESC",
     };
@@ -142,14 +165,42 @@ pub fn head(db: &mut Connection, project: &Project, branch: &str) -> Result<Opti
     Ok(select(db, project, &rest, &[&branch])?.pop())
 }
 
-/// That of the default branch, or else the one that was pushed last.
+pub fn pushed_head(db: &mut Connection, project: &Project, branch: &str) -> Result<Option<Listed>> {
+    let rest = format!("AND branch = $2 AND lane = '' ORDER BY {LATEST_COMMIT_FIRST} LIMIT 1");
+    Ok(select(db, project, &rest, &[&branch])?.pop())
+}
+
+/// That of the default branch, or else the one that was pushed last, or else a lane.
 pub fn main_head(db: &mut Connection, project: &Project) -> Result<Option<Listed>> {
     if let Some(branch) = &project.default_branch
-        && let Some(head) = head(db, project, branch)?
+        && let Some(head) = pushed_head(db, project, branch)?
     {
         return Ok(Some(head));
     }
-    Ok(select(db, project, "ORDER BY revision DESC LIMIT 1", &[])?.pop())
+    Ok(select(
+        db,
+        project,
+        "ORDER BY lane = '' DESC, revision DESC LIMIT 1",
+        &[],
+    )?
+    .pop())
+}
+
+/// The one that was deployed to last comes first.
+pub fn lanes(db: &mut Connection, project: &Project) -> Result<Vec<Listed>> {
+    let rest = "AND id IN (SELECT id FROM lanes WHERE project = $1) ORDER BY revision DESC";
+    select(db, project, rest, &[])
+}
+
+/// Those that run the branch, or one into which it was merged.
+pub fn lanes_holding(db: &mut Connection, project: &Project, branch: &str) -> Result<Vec<Listed>> {
+    let rest = format!(
+        "AND id IN (SELECT id FROM lanes WHERE project = $1)
+         AND (EXISTS (SELECT 1 FROM deployments WHERE deployments.lane = builds.id AND branch = $2)
+              OR EXISTS (SELECT 1 FROM build_features WHERE build = builds.id AND branch = $2))
+         ORDER BY revision DESC LIMIT {MOST_LANES}"
+    );
+    select(db, project, &rest, &[&branch])
 }
 
 /// Each branch's newest, the one that was pushed last first.
@@ -176,7 +227,7 @@ pub fn before(
     count: i64,
 ) -> Result<Vec<Listed>> {
     let rest = format!(
-        "AND branch = $2 AND (commit_time, revision) < ($3, $4)
+        "AND branch = $2 AND lane = '' AND (commit_time, revision) < ($3, $4)
          ORDER BY {LATEST_COMMIT_FIRST} LIMIT $5"
     );
     let branch = build.branch.as_deref().unwrap_or_default();
@@ -193,7 +244,7 @@ pub fn nearest(
     commits: &[String],
     label: Option<&String>,
 ) -> Result<Option<Listed>> {
-    let sql = "SELECT * FROM builds WHERE project = $1 AND git_commit IN ({list})";
+    let sql = "SELECT * FROM builds WHERE project = $1 AND lane = '' AND git_commit IN ({list})";
     for some in commits.chunks(100) {
         let found = db.all_among(sql, (&project.id, some), |row| Listed::read(project, row))?;
         let has_label = |build: &Listed| label.is_none_or(|it| build.summary.labels.contains(it));

@@ -5,28 +5,26 @@ pub mod listing;
 pub mod sources;
 pub mod summary;
 pub mod uploading;
+pub mod view;
 
 use anyhow::Result;
 use covlens_model::Build;
 use covlens_store::parcel;
 
 use crate::database::Connection;
+use crate::live::gathering;
 use crate::projects::Project;
 use crate::refusal::absent;
 
-/// As it was pushed.
-pub fn whole(db: &mut Connection, project: &Project, id: i64) -> Result<Build> {
+/// As it was pushed, or as its lane is now.
+fn whole(db: &mut Connection, project: &Project, id: i64) -> Result<Build> {
     let sql = "SELECT parcel FROM build_contents JOIN builds ON id = build
                WHERE id = $1 AND project = $2";
     let bytes: Option<Vec<u8>> = db.first(sql, &[&id, &project.id], |row| row.get("parcel"))?;
-    parcel::unpack_stored(&bytes.ok_or_else(|| absent("build"))?)
-}
-
-/// Without the files that the project ignores.
-pub fn counted(db: &mut Connection, project: &Project, id: i64) -> Result<Build> {
-    let is_ignored = project.settings.is_ignored()?;
-    let build = whole(db, project, id)?;
-    Ok(covlens_analysis::builds::without_files(build, is_ignored))
+    match &bytes.ok_or_else(|| absent("build"))?[..] {
+        [] => gathering::lane(db, project.id, id),
+        bytes => parcel::unpack_stored(bytes),
+    }
 }
 
 /// The uploads that it is joined from, the oldest first.

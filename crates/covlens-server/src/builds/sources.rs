@@ -19,6 +19,14 @@ fn hash_in(row: &Row) -> Result<ContentHash> {
     Ok(ContentHash(bytes.ok().context("a hash is damaged")?))
 }
 
+/// As the column `texts` has them.
+pub fn end_to_end(hashes: impl Iterator<Item = ContentHash>) -> Vec<u8> {
+    BTreeSet::from_iter(hashes)
+        .into_iter()
+        .flat_map(|it| it.0)
+        .collect()
+}
+
 pub fn missing(
     db: &mut Connection,
     project: i64,
@@ -60,7 +68,9 @@ pub fn remove_unused(db: &mut Connection, project: i64) -> Result<()> {
     let builds = "SELECT id FROM builds WHERE project = $1";
     let builds: Vec<i64> = db.all(builds, &[&project], |row| row.get("id"))?;
     let needed = "SELECT texts FROM build_contents JOIN builds ON id = build
-                  WHERE project = $1 AND id IN ({list})";
+                  WHERE project = $1 AND id IN ({list})
+                  UNION ALL SELECT texts FROM deployment_contents JOIN deployments ON id = deployment
+                  WHERE lane IN ({list})";
     db.all_among(needed, (&project, &builds), |row| {
         for hash in row.get::<Vec<u8>>("texts")?.as_chunks().0 {
             unused.remove(&ContentHash(*hash));

@@ -74,7 +74,7 @@ pub fn store(db: &mut Connection, project: i64, upload: Build, texts: &Sources) 
     })
 }
 
-fn check_names(upload: &Build) -> Result<()> {
+pub fn check_names(upload: &Build) -> Result<()> {
     let (origin, provenance) = (&upload.record.origin, &upload.provenance);
     let features = upload.change.iter().flat_map(|it| &it.features);
     let branches = origin.branch.iter().chain(&provenance.default_branch);
@@ -95,7 +95,7 @@ fn check_names(upload: &Build) -> Result<()> {
     }
 }
 
-fn store_texts(
+pub fn store_texts(
     db: &mut Connection,
     project: &Project,
     upload: &Build,
@@ -119,7 +119,7 @@ fn place(db: &mut Connection, project: &Project, upload: Build) -> Result<Placem
     let has_commit = commit.is_some();
     let sibling = db.id(
         "SELECT id FROM builds WHERE project = $1 AND git_commit = $2 AND branch = $3 AND is_exact = $4
-         ORDER BY revision DESC LIMIT 1",
+         AND lane = '' ORDER BY revision DESC LIMIT 1",
         &[
             &project.id,
             &commit.unwrap_or_default(),
@@ -175,42 +175,58 @@ fn write(
     placement: &Placement,
     revision: i64,
 ) -> Result<i64> {
-    let build = &placement.whole;
+    let id = match placement.id {
+        Some(id) => id,
+        None => add_row(db, project, "")?,
+    };
+    let (build, parts) = (&placement.whole, &placement.parts[..]);
+    describe(
+        db,
+        project,
+        id,
+        (build, parts),
+        parcel::pack(build, [])?,
+        revision,
+    )?;
+    Ok(id)
+}
+
+/// Returns the id of a build that is yet to be described.
+pub fn add_row(db: &mut Connection, project: &Project, lane: &str) -> Result<i64> {
+    let id = db.id(
+        "INSERT INTO builds (project, lane, branch, git_commit, is_exact, commit_time, revision,
+                             uploaded_at, summary)
+         VALUES ($1, $2, '', '', FALSE, 0, 0, 0, '') RETURNING id",
+        &[&project.id, &lane],
+    )?;
+    id.context("the build has no id")
+}
+
+/// Replaces all that is stored about the build. The project has to be locked.
+pub fn describe(
+    db: &mut Connection,
+    project: &Project,
+    id: i64,
+    (build, parts): (&Build, &[Build]),
+    parcel: Vec<u8>,
+    revision: i64,
+) -> Result<()> {
     let figures = Figures::of(build);
     let stored_figures = figures.to_bytes()?;
     let summary = Summary::of(build, &figures.counted_in(project)?, project);
-    let id = match placement.id {
-        Some(id) => id,
-        None => add_row(db, project, build)?,
-    };
-    let is_integration = build.change.as_ref().is_ok_and(|it| it.is_integration);
-    let summary = serde_json::to_string(&summary)?;
-    db.execute(
-        "UPDATE builds SET revision = $2, uploaded_at = $3, summary = $4, is_integration = $5
-         WHERE id = $1",
-        &[&id, &revision, &now(), &summary, &is_integration],
-    )?;
-    let branch = build.record.origin.branch.as_deref();
-    listing::mark_head(db, project, branch.unwrap_or_default())?;
+    update_row(db, project, (id, revision), build, &summary)?;
     for table in ["build_contents", "build_parts", "build_features"] {
         db.execute(&format!("DELETE FROM {table} WHERE build = $1"), &[&id])?;
     }
 
     let latest_commits = build.change.as_ref().map(|it| it.latest_commits.join(" "));
     let latest_commits = latest_commits.unwrap_or_default();
-    let texts = placement.parts.iter().chain([build]).flat_map(Build::texts);
-    let texts = Vec::from_iter(BTreeSet::from_iter(texts).into_iter().flat_map(|it| it.0));
+    let texts = sources::end_to_end(parts.iter().chain([build]).flat_map(Build::texts));
     db.execute(
         "INSERT INTO build_contents VALUES ($1, $2, $3, $4, $5)",
-        &[
-            &id,
-            &latest_commits,
-            &stored_figures,
-            &texts,
-            &parcel::pack(build, [])?,
-        ],
+        &[&id, &latest_commits, &stored_figures, &texts, &parcel],
     )?;
-    for (position, part) in (0_i64..).zip(&placement.parts) {
+    for (position, part) in (0_i64..).zip(parts) {
         let insert = "INSERT INTO build_parts VALUES ($1, $2, $3)";
         db.execute(insert, &[&id, &position, &parcel::pack(part, [])?])?;
     }
@@ -218,30 +234,46 @@ fn write(
         let insert = "INSERT INTO build_features VALUES ($1, $2, $3)";
         db.execute(insert, &[&id, name, &feature.commits.join(" ")])?;
     }
-    note_default_branch(db, project, build)?;
-    Ok(id)
+    note_default_branch(db, project, build)
 }
 
-fn add_row(db: &mut Connection, project: &Project, build: &Build) -> Result<i64> {
+fn update_row(
+    db: &mut Connection,
+    project: &Project,
+    (id, revision): (i64, i64),
+    build: &Build,
+    summary: &Summary,
+) -> Result<()> {
     let origin = &build.record.origin;
+    let branch = origin.branch.as_deref().unwrap_or_default();
     // A commit from a clock that is far ahead would stay its branch's newest for ever.
     let commit_time = build
         .provenance
         .commit_time
         .and_then(|it| i64::try_from(it).ok());
-    let commit_time = commit_time.map_or(now(), |it| it.min(now()));
-    let id = db.id(
-        "INSERT INTO builds (project, branch, git_commit, is_exact, commit_time, revision, uploaded_at, summary)
-         VALUES ($1, $2, $3, $4, $5, 0, 0, '') RETURNING id",
+    let sql = "SELECT branch FROM builds WHERE id = $1";
+    let earlier_branch: Option<String> = db.first(sql, &[&id], |row| row.get("branch"))?;
+    db.execute(
+        "UPDATE builds SET branch = $2, git_commit = $3, is_exact = $4, commit_time = $5, revision = $6,
+                           uploaded_at = $7, summary = $8, is_integration = $9, is_head = FALSE
+         WHERE id = $1",
         &[
-            &project.id,
-            &origin.branch.as_deref().unwrap_or_default(),
+            &id,
+            &branch,
             &origin.commit.as_deref().unwrap_or_default(),
             &build.is_exact(),
-            &commit_time,
+            &commit_time.map_or(now(), |it| it.min(now())),
+            &revision,
+            &now(),
+            &serde_json::to_string(summary)?,
+            &build.change.as_ref().is_ok_and(|it| it.is_integration),
         ],
     )?;
-    id.context("the build has no id")
+    // A lane may move to another branch.
+    for branch in BTreeSet::from_iter(earlier_branch.as_deref().into_iter().chain([branch])) {
+        listing::mark_head(db, project, branch)?;
+    }
+    Ok(())
 }
 
 fn note_default_branch(db: &mut Connection, project: &Project, build: &Build) -> Result<()> {

@@ -10,6 +10,7 @@ use super::routes::{Access, Route};
 use crate::App;
 use crate::accounts::{Caller, Role, sessions, tokens};
 use crate::database::Connection;
+use crate::live::{deployments, origins};
 use crate::projects::{self, Project};
 use crate::refusal::{absent, forbidden, refuse};
 
@@ -21,6 +22,9 @@ pub fn admit(app: &App, route: &Route, head: &Head, pass: &mut Pass) -> Result<(
         return Ok(());
     }
     let db = &mut *app.database.connection()?;
+    if route.access == Access::Agent {
+        return admit_agent(app, db, head, pass);
+    }
     identify(db, route, head, pass)?;
     app.limits.count_request(match &pass.caller {
         Some(caller) => format!("{:?}", caller.identity),
@@ -50,12 +54,41 @@ pub fn admit(app: &App, route: &Route, head: &Head, pass: &mut Pass) -> Result<(
     Ok(())
 }
 
+/// A page that is closing cannot wait for a preflight, so its token is in the query and no header.
+fn admit_agent(app: &App, db: &mut Connection, head: &Head, pass: &mut Pass) -> Result<()> {
+    #[derive(Default, Deserialize)]
+    struct Query {
+        token: String,
+    }
+    let query: Query =
+        serde_html_form::from_str(head.uri.query().unwrap_or_default()).unwrap_or_default();
+    let Some(reporter) = deployments::with_token(db, bearer_token(head).unwrap_or(&query.token))?
+    else {
+        app.limits.count_request(head.peer.to_string())?;
+        let message = "the token is not that of a deployment here; instrument the sources again";
+        return Err(refuse(StatusCode::UNAUTHORIZED, message));
+    };
+    app.limits.count_report(reporter.deployment)?;
+    if let Some(origin) = head.headers.get("origin") {
+        let origin = origin.to_str().unwrap_or_default();
+        if !origins::is_listed(&reporter.settings.origins, origin) {
+            return Err(forbidden(format!(
+                "the project's settings do not list the origin {origin}"
+            )));
+        }
+    }
+    pass.reporter = Some(reporter);
+    Ok(())
+}
+
+fn bearer_token(head: &Head) -> Option<&str> {
+    let (scheme, token) = head.header("authorization")?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
 /// The API takes no cookie, so no other site can call it in a browser's name.
 fn identify(db: &mut Connection, route: &Route, head: &Head, pass: &mut Pass) -> Result<()> {
-    let credentials = head
-        .header("authorization")
-        .and_then(|it| it.split_once(' '));
-    if let Some((_, token)) = credentials.filter(|it| it.0.eq_ignore_ascii_case("bearer")) {
+    if let Some(token) = bearer_token(head) {
         pass.caller = tokens::caller_with(db, token)?;
     } else if route.is_page() {
         let cookies = Cookie::split_parse(head.header("cookie").unwrap_or_default());

@@ -10,13 +10,18 @@ use serde::de::DeserializeOwned;
 
 use crate::App;
 use crate::accounts::Caller;
+use crate::builds::listing::Listed;
 use crate::database::Pooled;
+use crate::live::deployments::Reporter;
+use crate::live::lanes;
 use crate::projects::Project;
 use crate::refusal::{absent, invalid};
 
 /// What is known before the body is read.
 pub struct Head {
     pub peer: IpAddr,
+    /// In milliseconds since 1970.
+    pub arrived: i64,
     pub uri: Uri,
     pub headers: HeaderMap,
     pub parameters: HashMap<String, String>,
@@ -29,6 +34,7 @@ pub struct Pass {
     /// The secret of the session, if the caller is known by one.
     pub session: Option<String>,
     pub project: Option<Project>,
+    pub reporter: Option<Reporter>,
 }
 
 pub struct Call<'a> {
@@ -67,6 +73,12 @@ impl<'a> Call<'a> {
     /// A parameter that is the id of what it is named after.
     pub fn id(&self, name: &str) -> Result<i64> {
         self.parameter(name)?.parse().map_err(|_| absent(name))
+    }
+
+    /// That which the path names.
+    pub fn lane(&mut self) -> Result<Listed> {
+        let (project, name) = (self.project()?, self.parameter("lane")?);
+        lanes::named(&mut self.db, project, name)
     }
 
     pub fn query<T: DeserializeOwned>(&self) -> Result<T> {

@@ -16,8 +16,9 @@ use serde_json::json;
 
 use super::call::{Call, Head, Pass};
 use super::limits::MAX_FORM_BYTES;
-use super::routes::{Route, routes};
+use super::routes::{Access, Route, routes};
 use super::{admission, blocking, replies};
+use crate::live::reports;
 use crate::refusal::{Refusal, invalid, refuse};
 use crate::telemetry::log;
 use crate::{App, api, pages};
@@ -55,8 +56,15 @@ async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response 
     let fault = fault.map(|it| format!("{it:#}"));
     let response = outcome.unwrap_or_else(|error| replies::failure(&route, &uri, &error));
 
+    if let Some(&replies::Delay(delay)) = response.extensions().get() {
+        tokio::time::sleep(delay).await;
+    }
+
     let (status, duration) = (response.status().as_u16(), started.elapsed());
     (app.metrics).count(route.method.as_str(), route.path, status, duration);
+    if response.extensions().get::<replies::Routine>().is_some() {
+        return replies::guarded(response);
+    }
     let fields = json!({
         "method": method.as_str(),
         "path": uri.path(),
@@ -89,6 +97,7 @@ async fn handle(
     }
     let head = Head {
         peer: peer.ip(),
+        arrived: covlens_model::unix_milliseconds(),
         uri: parts.uri,
         headers: parts.headers,
         parameters: parameters.unwrap_or_default(),
@@ -111,6 +120,10 @@ async fn handle(
             let body = read(body, app.limits.max_upload_bytes, WAIT_FOR_UPLOAD).await?;
             (Some(turn), body)
         }
+        false if route.access == Access::Agent => (
+            None,
+            read(body, reports::MOST_MEBIBYTES << 20, WAIT_FOR_FORM).await?,
+        ),
         false => (None, read(body, MAX_FORM_BYTES, WAIT_FOR_FORM).await?),
     };
     let (app, route) = (Arc::clone(app), Arc::clone(route));

@@ -16,6 +16,8 @@ pub const MAX_FORM_BYTES: usize = 1 << 20;
 const MOST_EXPANSION: u64 = 8;
 /// Each is held in memory.
 const UPLOADS_AT_ONCE: usize = 4;
+/// All instances of a deployment share them, and each sends up to 150.
+const REPORTS_PER_DEPLOYMENT: NonZeroU32 = NonZeroU32::new(300_000).unwrap();
 const GUESSES_PER_NAME: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const GUESSES_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(60).unwrap();
 
@@ -26,6 +28,7 @@ pub struct Limits {
     pub max_unpacked_mebibytes: u64,
     pub uploads: Semaphore,
     requests: Limiter,
+    reports: Limiter,
     guesses_by_name: Limiter,
     guesses_by_address: Limiter,
 }
@@ -38,6 +41,7 @@ impl Limits {
             max_unpacked_mebibytes: u64::from(options.max_upload_mebibytes) * MOST_EXPANSION,
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
             requests: per_minute(options.requests_per_minute),
+            reports: per_minute(REPORTS_PER_DEPLOYMENT),
             guesses_by_name: per_minute(GUESSES_PER_NAME),
             guesses_by_address: per_minute(GUESSES_PER_ADDRESS),
         }
@@ -46,6 +50,10 @@ impl Limits {
     /// `sender` is a caller, or the address of one that is not known.
     pub fn count_request(&self, sender: String) -> Result<()> {
         count(&self.requests, &sender, "requests")
+    }
+
+    pub fn count_report(&self, deployment: i64) -> Result<()> {
+        count(&self.reports, &deployment.to_string(), "reports")
     }
 
     /// The address is part of the name's key, so that nobody can lock out a person from afar.
@@ -59,6 +67,7 @@ impl Limits {
     pub fn forget_idle_callers(&self) {
         for limiter in [
             &self.requests,
+            &self.reports,
             &self.guesses_by_name,
             &self.guesses_by_address,
         ] {

@@ -1,5 +1,7 @@
 //! Responses, and the headers that all of them have.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use axum::body::Body;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -27,6 +29,19 @@ const GUARDS: [(&str, &str); 5] = [
     ("x-content-type-options", "nosniff"),
     ("cache-control", "no-store"),
 ];
+
+/// On a response, it holds that back without keeping a thread.
+#[derive(Clone, Copy)]
+pub struct Delay(pub Duration);
+
+/// On a response, it keeps that out of the log, since such come many times a second.
+#[derive(Clone, Copy)]
+pub struct Routine;
+
+pub fn marked(mark: impl Clone + Send + Sync + 'static, mut response: Response) -> Response {
+    response.extensions_mut().insert(mark);
+    response
+}
 
 pub fn of(media_type: &'static str, body: impl Into<Body>) -> Response {
     ([(CONTENT_TYPE, media_type)], body.into()).into_response()

@@ -23,6 +23,8 @@ pub enum Access {
     /// As `Write`, but an admin of the server creates the project if there is none.
     Push,
     ServerAdmin,
+    /// The token of a deployment, which no other route takes.
+    Agent,
 }
 
 pub struct Route {
@@ -40,7 +42,7 @@ impl Access {
             Self::Read => Some(Role::Read),
             Self::Write | Self::Push => Some(Role::Write),
             Self::Admin => Some(Role::Admin),
-            Self::Open | Self::Known | Self::ServerAdmin => None,
+            Self::Open | Self::Known | Self::ServerAdmin | Self::Agent => None,
         }
     }
 }

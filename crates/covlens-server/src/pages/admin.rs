@@ -10,6 +10,7 @@ use crate::accounts::people::{self, Person, PersonRequest};
 use crate::http::call::Call;
 use crate::http::replies::see_other;
 use crate::http::routes::{Access, Route};
+use crate::live::pulling::{self, Address, AddressRequest};
 use crate::projects;
 
 #[derive(Template)]
@@ -18,6 +19,7 @@ struct Page {
     proof: String,
     people: Vec<Person>,
     tokens: tokens::Section,
+    addresses: Vec<Address>,
 }
 
 #[derive(Deserialize)]
@@ -35,6 +37,12 @@ pub fn routes() -> Vec<Route> {
         post("/admin/people", Access::ServerAdmin, save_person),
         post("/admin/people/remove", Access::ServerAdmin, remove_person),
         post("/admin/projects", Access::ServerAdmin, create_project),
+        post("/admin/pull-addresses", Access::ServerAdmin, allow_address),
+        post(
+            "/admin/pull-addresses/{address}/remove",
+            Access::ServerAdmin,
+            forbid_address,
+        ),
     ]
 }
 
@@ -43,6 +51,7 @@ fn page(call: &mut Call) -> Result<Response> {
         proof: proof(call),
         people: people::list(&mut call.db)?,
         tokens: tokens::section(call)?,
+        addresses: pulling::list(&mut call.db)?,
     };
     show(call, "Admin", &[], &page)
 }
@@ -66,4 +75,16 @@ fn remove_person(call: &mut Call) -> Result<Response> {
 fn create_project(call: &mut Call) -> Result<Response> {
     let form: Form = call.form()?;
     see_other(&(projects::create(&mut call.db, &form.name)?.page() + "/settings"))
+}
+
+fn allow_address(call: &mut Call) -> Result<Response> {
+    let form: AddressRequest = call.form()?;
+    pulling::allow(&mut call.db, &form.address)?;
+    see_other("/admin#pull-addresses")
+}
+
+fn forbid_address(call: &mut Call) -> Result<Response> {
+    let id = call.id("address")?;
+    pulling::forbid(&mut call.db, id)?;
+    see_other("/admin#pull-addresses")
 }

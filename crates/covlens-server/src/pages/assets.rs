@@ -1,4 +1,4 @@
-//! The dashboard's style sheet and script, with the styles of forms.
+//! The dashboard's style sheet and script, with the styles of forms and the updating of live pages.
 
 use anyhow::Result;
 use axum::response::Response;
@@ -27,7 +27,7 @@ pub fn at(address: &str) -> Result<Response> {
             let own = include_str!("../../assets/server.css");
             replies::of("text/css; charset=utf-8", content + own)
         }
-        Some("js") => replies::of(SCRIPT, content),
+        Some("js") => replies::of(SCRIPT, content + include_str!("../../assets/live.js")),
         _ => replies::of(SVG, content),
     }))
 }

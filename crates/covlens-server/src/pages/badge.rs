@@ -41,7 +41,7 @@ fn badge(call: &mut Call) -> Result<Response> {
     });
     let project = project.ok_or_else(|| absent("project"))?;
     let build = match call.query::<Query>()?.branch {
-        Some(branch) => listing::head(&mut call.db, &project, &branch)?,
+        Some(branch) => listing::pushed_head(&mut call.db, &project, &branch)?,
         None => listing::main_head(&mut call.db, &project)?,
     };
     let complete = build.map(|it| it.summary).filter(|it| it.complete);

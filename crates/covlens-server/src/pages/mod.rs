@@ -5,7 +5,9 @@ mod admin;
 mod assets;
 mod badge;
 mod build;
+mod lane;
 mod projects;
+mod pulse;
 mod requirement;
 mod requirement_form;
 mod settings;
@@ -38,6 +40,7 @@ pub fn routes() -> Vec<Route> {
         settings::routes(),
         tokens::routes(),
         build::routes(),
+        lane::routes(),
         requirement::routes(),
         requirement_form::routes(),
     ];
@@ -80,6 +83,7 @@ fn frame<'a>(caller: Option<&Caller>, title: &'a str, trail: &'a [Link]) -> Fram
         trail,
         facts: Vec::from_iter(caller.map(|it| it.name.clone())),
         caveats: &[],
+        pulse: None,
     }
 }
 

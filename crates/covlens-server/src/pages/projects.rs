@@ -6,6 +6,7 @@ use axum::response::Response;
 use covlens_site::Trend;
 use covlens_site::table::{Cell, Table};
 
+use super::pulse::{Pulse, no_news};
 use super::{get, link, show, tables, trail_to};
 use crate::accounts::Role;
 use crate::builds::listing::{self, Filter, Listed};
@@ -30,6 +31,8 @@ struct Overview<'a> {
     /// The newest build of the default branch.
     head: Option<Listed>,
     trend: Option<Trend>,
+    lane_names: Vec<String>,
+    lanes: Table,
     branches: Table,
 }
 
@@ -63,6 +66,15 @@ fn list(call: &mut Call) -> Result<Response> {
 
 fn overview(call: &mut Call) -> Result<Response> {
     let project = call.project()?;
+    let pulse = Pulse::of(call, [project.id])?;
+    if pulse.is_shown_by(call) {
+        return no_news();
+    }
+    let lanes = listing::lanes(&mut call.db, project)?;
+    let lane_names = Vec::from_iter(lanes.iter().filter_map(|it| it.lane.clone()));
+    let lane_links = lane_names
+        .iter()
+        .map(|it| Cell::Link(link(it, project.lane_page(it))));
     let head = listing::main_head(&mut call.db, project)?;
     let mut recent = Vec::new();
     if let Some(head) = &head {
@@ -75,9 +87,14 @@ fn overview(call: &mut Call) -> Result<Response> {
         is_admin: call.caller()?.may(Role::Admin, project.id),
         head,
         trend: trend(recent.iter()),
+        lanes: tables::builds(
+            ("lanes", "Lane"),
+            lane_links.zip(lanes.into_iter().map(Some)),
+        ),
+        lane_names,
         branches: tables::builds(("branches", "Branch"), with_branches(project, heads)),
     };
-    show(call, &project.name, &trail_to(project)[..1], &page)
+    pulse.show(call, &project.name, &trail_to(project)[..1], &page)
 }
 
 fn builds(call: &mut Call) -> Result<Response> {
@@ -106,7 +123,8 @@ fn builds(call: &mut Call) -> Result<Response> {
 
 /// The oldest comes first.
 fn trend<'a>(builds: impl Iterator<Item = &'a Listed>) -> Option<Trend> {
-    Trend::of_builds(&Vec::from_iter(builds.map(Listed::snapshot)))
+    let pushed = builds.filter(|it| it.lane.is_none());
+    Trend::of_builds(&Vec::from_iter(pushed.map(Listed::snapshot)))
 }
 
 fn with_branches(project: &Project, builds: Vec<Listed>) -> Vec<(Cell, Option<Listed>)> {

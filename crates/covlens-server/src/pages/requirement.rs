@@ -7,6 +7,7 @@ use covlens_site::links::Link;
 use covlens_site::table::{Cell, Column, Row, Table};
 use serde::Deserialize;
 
+use super::pulse::{Pulse, no_news};
 use super::{get, link, show, tables};
 use crate::accounts::{Caller, Role};
 use crate::http::call::Call;
@@ -36,6 +37,7 @@ struct One<'a> {
 
 struct Shown<'a> {
     part: &'a Part,
+    lanes: Vec<Link>,
     files: Option<Table>,
     functions: Vec<(&'a str, Link)>,
 }
@@ -106,6 +108,14 @@ fn branches(requirement: &Requirement, caller: &Caller) -> Cell {
 fn one(call: &mut Call) -> Result<Response> {
     let (caller, name) = (call.caller()?, call.parameter("requirement")?);
     let requirement = requirements::named(&mut call.db, caller, name)?;
+    let projects = requirement
+        .links
+        .iter()
+        .filter_map(|it| it.project.as_ref());
+    let pulse = Pulse::of(call, projects.map(|it| it.id))?;
+    if pulse.is_shown_by(call) {
+        return no_news();
+    }
     let status = &requirements::status(&mut call.db, caller, &requirement, false)?;
     let may_edit = requirement.may_be_changed_by(caller);
     let page = One {
@@ -113,7 +123,7 @@ fn one(call: &mut Call) -> Result<Response> {
         editing: may_edit.then(|| requirement.page() + "/edit"),
         parts: status.parts.iter().map(shown).collect(),
     };
-    show(call, &status.name, &trail(), &page)
+    pulse.show(call, &status.name, &trail(), &page)
 }
 
 fn shown(part: &Part) -> Shown<'_> {
@@ -128,8 +138,16 @@ fn shown(part: &Part) -> Shown<'_> {
         let address = format!("{}#L{line}", tables::changed_source(build?, path, features));
         Some((&*it.name, link(&format!("{path}:{line}"), address)))
     });
+    let own_lane = part.build.as_ref().and_then(|it| it.lane.as_ref());
+    let lanes = own_lane.into_iter().chain(&part.lanes).filter_map(|lane| {
+        Some(link(
+            lane,
+            projects::lane_page(part.project.as_ref()?, lane),
+        ))
+    });
     Shown {
         part,
+        lanes: lanes.collect(),
         files: build.map(|it| tables::changed_files(it, &part.files, features)),
         functions: functions.collect(),
     }

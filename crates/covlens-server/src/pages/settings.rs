@@ -33,6 +33,7 @@ struct Form {
     ignore: String,
     public_badge: bool,
     keep_days: Option<u32>,
+    origins: String,
 }
 
 #[derive(Deserialize)]
@@ -68,16 +69,16 @@ fn page(call: &mut Call) -> Result<Response> {
 
 fn save(call: &mut Call) -> Result<Response> {
     let (project, form) = (call.project()?, call.form::<Form>()?);
-    let patterns = form
-        .ignore
-        .lines()
-        .map(str::trim)
-        .filter(|it| !it.is_empty());
+    let entries = |text: &str| {
+        let lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
+        lines.map(str::to_owned).collect()
+    };
     let settings = Settings {
         total: form.total,
         changed: form.changed,
         lenient: form.lenient,
-        ignore: patterns.map(str::to_owned).collect(),
+        ignore: entries(&form.ignore),
+        origins: entries(&form.origins),
         public_badge: form.public_badge,
         keep_days: form.keep_days,
     };

@@ -47,6 +47,7 @@ pub fn build_link(build: &Listed) -> Link {
 fn build_cells(build: &Listed) -> [Cell; 8] {
     let summary = &build.summary;
     let flaws = [
+        (build.lane.is_some(), "live"),
         (!summary.complete, "incomplete"),
         (summary.stale, "stale"),
         (summary.has_edits, "with uncommitted edits"),

@@ -9,6 +9,7 @@ use super::Requirement;
 use super::choosing::build_for;
 use crate::builds::figures::Figures;
 use crate::builds::listing::{self, Listed};
+use crate::builds::view::{MOST_LANES, View};
 use crate::database::Connection;
 use crate::projects::Project;
 
@@ -20,6 +21,9 @@ pub struct Measured<'a> {
     pub build: Result<Listed, String>,
     /// Whether the build is of another branch, into which these were merged.
     pub is_traced: bool,
+    /// What ran in these counts too: the lanes that run any of the branches, and, if a lane measures
+    /// them, what was last pushed of them.
+    pub others: Vec<Listed>,
 }
 
 impl Measured<'_> {
@@ -29,7 +33,43 @@ impl Measured<'_> {
         };
         let features = self.is_traced.then_some(&self.branches[..]);
         let is_lenient = project.settings.lenient;
-        Ok(Figures::load(db, project, build.id)?.changed(features, is_lenient))
+        let figures = match self.others.is_empty() {
+            true => Figures::load(db, project, build.id)?,
+            false => Figures::of(&self.view(build).counted(db, project)?),
+        };
+        Ok(figures.changed(features, is_lenient))
+    }
+
+    pub fn view(&self, build: &Listed) -> View {
+        View {
+            build: build.id,
+            others: self.others.iter().map(|it| it.id).collect(),
+            is_merged: false,
+        }
+    }
+
+    fn find_others(&mut self, db: &mut Connection) -> Result<()> {
+        let (Some(project), Ok(build)) = (self.project, &self.build) else {
+            return Ok(());
+        };
+        for branch in self
+            .branches
+            .iter()
+            .chain(&build.branch)
+            .filter(|_| build.lane.is_some())
+        {
+            self.others
+                .extend(listing::pushed_head(db, project, branch)?);
+        }
+        for branch in &self.branches {
+            self.others
+                .extend(listing::lanes_holding(db, project, branch)?);
+        }
+        self.others.retain(|it| it.id != build.id);
+        self.others.sort_by_key(|it| -it.revision);
+        self.others.dedup_by_key(|it| it.id);
+        self.others.truncate(MOST_LANES);
+        Ok(())
     }
 
     fn build_id(&self) -> Option<i64> {
@@ -50,6 +90,7 @@ pub fn measured<'a>(
             branches: vec![link.branch.clone()],
             build,
             is_traced,
+            others: Vec::new(),
         };
         let is_shared = |it: &&mut Measured| own.build.is_ok() && it.build_id() == own.build_id();
         match all.iter_mut().find(is_shared) {
@@ -60,6 +101,7 @@ pub fn measured<'a>(
             None => all.push(own),
         }
     }
+    all.iter_mut().try_for_each(|it| it.find_others(db))?;
     Ok(all)
 }
 
@@ -79,7 +121,12 @@ pub fn builds_in_use(db: &mut Connection, project: &Project) -> Result<HashSet<i
     let links = super::read(db, None)?.into_iter().flat_map(|it| it.links);
     for link in links.filter(|it| it.project.as_ref().is_some_and(|it| it.id == project.id)) {
         builds.extend(build_for(db, &link)?.map(|it| it.id));
-        builds.extend(listing::head(db, project, &link.branch)?.map(|it| it.id));
+        builds.extend(listing::pushed_head(db, project, &link.branch)?.map(|it| it.id));
+        builds.extend(
+            listing::lanes_holding(db, project, &link.branch)?
+                .iter()
+                .map(|it| it.id),
+        );
     }
     Ok(builds)
 }

@@ -13,7 +13,7 @@ use super::Requirement;
 use super::measuring::{Measured, measured};
 use crate::accounts::{Caller, Role};
 use crate::api::shapes::RatioShape;
-use crate::builds::{self, listing::Listed};
+use crate::builds::listing::Listed;
 use crate::database::Connection;
 
 #[derive(Serialize, JsonSchema)]
@@ -35,6 +35,8 @@ pub struct Part {
     pub project: Option<String>,
     pub branches: Vec<String>,
     pub build: Option<Listed>,
+    /// Those whose hits count too.
+    pub lanes: Vec<String>,
     /// Whether the build is of another branch, into which these were merged.
     pub is_traced: bool,
     #[schemars(with = "RatioShape")]
@@ -101,11 +103,12 @@ fn part(db: &mut Connection, measured: Measured, is_lenient: bool) -> Result<Par
     let Some(project) = project else {
         return Ok(part);
     };
-    part.branches = measured.branches;
-    let Ok(listed) = measured.build else {
+    part.branches.clone_from(&measured.branches);
+    let Ok(listed) = &measured.build else {
         return Ok(part);
     };
-    let mut build = builds::counted(db, project, listed.id)?;
+    let view = measured.view(listed);
+    let mut build = view.counted(db, project)?;
     if let (true, Ok(change)) = (part.is_traced, &mut build.change) {
         narrow_to_features(change, &part.branches);
     }
@@ -121,7 +124,12 @@ fn part(db: &mut Connection, measured: Measured, is_lenient: bool) -> Result<Par
         obstacle: obstacle_to_gate(&build).or_else(|| emptiness(&build)),
         untested_functions: untested.collect(),
         files,
-        build: Some(listed),
+        build: Some(listed.clone().in_view(project, &view)),
+        lanes: measured
+            .others
+            .iter()
+            .filter_map(|it| it.lane.clone())
+            .collect(),
         ..part
     })
 }

@@ -3,13 +3,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use covlens_engine::live::{AffectedCase, affected_cases};
 use covlens_engine::{AffectedOptions, Fingerprint, Project};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::answer::Standing;
 use crate::output::progress::ProgressBar;
 use crate::output::{affected_list, summary, terminal};
+use crate::remote::Destination;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// In a large project, watching rests this many times as long as it looks.
@@ -39,6 +41,13 @@ pub struct Arguments {
 
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    /// Also list the test cases of this lane (may be repeated) [default with --project: all lanes]
+    #[arg(long = "lane", value_name = "NAME")]
+    lanes: Vec<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,6 +72,7 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
         keep_parallel: arguments.keep_parallel,
         prints_to_stderr: false,
     };
+    let cases = cases_in_lanes(project, arguments)?;
     if arguments.run {
         let recorded = covlens_engine::run_affected(project, &options, &ProgressBar::default())?;
         return Ok(recorded.map_or(0, |it| summary::announce_run(project, &it)));
@@ -70,14 +80,32 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
 
     let affected = covlens_engine::affected(project, &options)?;
     terminal::print(&match arguments.format {
-        Format::Text => affected_list::render(&affected),
+        Format::Text => affected_list::render(&affected, cases.as_deref()),
         Format::Args => affected_list::arguments(&affected)?,
         Format::Json => {
             let standing = Standing::known(&affected.record, affected.changed_sources.clone());
-            standing.json(affected_list::json(&affected))
+            standing.json(affected_list::json(
+                &affected,
+                cases.as_deref().unwrap_or_default(),
+            ))
         }
     })?;
     Ok(0)
+}
+
+/// `None` unless the server is asked.
+fn cases_in_lanes(project: &Project, arguments: &Arguments) -> Result<Option<Vec<AffectedCase>>> {
+    let destination = &arguments.destination;
+    if !destination.is_named() && arguments.lanes.is_empty() {
+        return Ok(None);
+    }
+    ensure!(
+        !arguments.run && !matches!(arguments.format, Format::Args),
+        "no runner can run the test cases of a lane; list them as text or json"
+    );
+    let server = (&destination.server()?, destination.project()?);
+    let base = arguments.base.as_deref();
+    affected_cases(project, server, &arguments.lanes, base).map(Some)
 }
 
 /// Ends only on a signal, with the status that a shell would give for it.

@@ -1,10 +1,12 @@
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use anyhow::Result;
 use covlens_engine::{Project, RunOptions};
 
 use crate::output::progress::ProgressBar;
 use crate::output::summary;
+use crate::remote::Live;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +41,9 @@ pub struct Arguments {
     /// What to run, after `--` [default: the project's suites]
     #[arg(trailing_var_arg = true)]
     command: Vec<OsString>,
+
+    #[command(flatten)]
+    live: Live,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
@@ -51,6 +56,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         keep_parallel: arguments.keep_parallel,
         prints_to_stderr: false,
         append: arguments.append,
+        live: arguments.live.options()?.map(Arc::new),
         command: arguments.command,
     };
     let recorded = covlens_engine::record(project, &options, &ProgressBar::default())?;

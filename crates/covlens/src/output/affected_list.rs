@@ -1,12 +1,14 @@
 //! The tests that must run: for people, for scripts and for a runner.
 
 use anyhow::Result;
+use covlens_engine::live::AffectedCase;
 use covlens_engine::{Affected, AffectedTest};
+use covlens_model::Group;
 use serde_json::{Value, json};
 
 use super::terminal::{self, FAINT, inert, styled};
 
-pub fn render(affected: &Affected) -> String {
+pub fn render(affected: &Affected, cases: Option<&[AffectedCase]>) -> String {
     let with_suites = affected.record.suites.len() > 1;
     let mut text = String::new();
     for test in &affected.tests {
@@ -26,7 +28,21 @@ pub fn render(affected: &Affected) -> String {
     if !text.is_empty() {
         text.push('\n');
     }
-    text + &conclusion(affected) + "\n"
+    text + &conclusion(affected) + "\n" + &cases.map(render_cases).unwrap_or_default()
+}
+
+fn render_cases(cases: &[AffectedCase]) -> String {
+    if cases.is_empty() {
+        return "No test case of a lane is affected\n".to_owned();
+    }
+    let mut text = "\nTest cases to repeat:\n".to_owned();
+    for case in cases {
+        text += &styled(FAINT, format!("[{}] ", inert(&case.lane)));
+        text += &inert(&case.name);
+        text += &styled(FAINT, format!("  <- {}", inert(&case.reason)));
+        text.push('\n');
+    }
+    text
 }
 
 fn conclusion(affected: &Affected) -> String {
@@ -60,7 +76,7 @@ fn conclusion(affected: &Affected) -> String {
     )
 }
 
-pub fn json(affected: &Affected) -> Value {
+pub fn json(affected: &Affected, cases: &[AffectedCase]) -> Value {
     let test_json = |test: &AffectedTest| {
         json!({
             "id": test.id,
@@ -69,10 +85,20 @@ pub fn json(affected: &Affected) -> Value {
             "duration_ms": test.duration_micros.map(|it| it as f64 / 1000.0),
         })
     };
+    let case_json = |case: &AffectedCase| {
+        json!({
+            "id": case.name,
+            "reason": case.reason,
+            "suite": Group::of_lane(&case.lane).suite.name,
+            "duration_ms": null,
+            "lane": case.lane,
+        })
+    };
+    let tests = affected.tests.iter().map(test_json);
     json!({
         "all": affected.all.is_some(),
         "reason": affected.all,
-        "tests": affected.tests.iter().map(test_json).collect::<Vec<_>>(),
+        "tests": Vec::from_iter(tests.chain(cases.iter().map(case_json))),
         "whole_suites": affected.whole_suites,
         "entry_points": [],
     })

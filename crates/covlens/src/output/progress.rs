@@ -47,7 +47,7 @@ impl Progress for ProgressBar {
         }
     }
 
-    fn announce(&self, text: &str) {
-        terminal::inform(text);
+    fn announcer(&self) -> fn(&str) {
+        terminal::inform
     }
 }

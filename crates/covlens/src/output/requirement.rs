@@ -32,6 +32,12 @@ impl Shown<'_> {
     fn sentences(&self) -> Vec<String> {
         let mut figure = covered(self.part.lines);
         figure.extend(self.part.build.as_ref().map(|it| format!(", in {it}")));
+        figure.extend(
+            self.part
+                .lanes
+                .iter()
+                .map(|it| format!(", with the lane {it}")),
+        );
         let first = match &self.part.obstacle {
             Some(obstacle) => format!("It cannot be judged: {obstacle}."),
             None => format!("Covered {figure}."),
@@ -132,6 +138,7 @@ fn part_json(part: &RequirementPart) -> Value {
     json!({
         "project": part.project,
         "branches": part.branches,
+        "lanes": part.lanes,
         "measured_on": part.build.as_ref().map(|it| &it.branch),
         "commit": part.build.as_ref().map(|it| &it.commit),
         "has_edits": part.build.as_ref().map(|it| it.has_edits),

@@ -9,6 +9,8 @@ const now = process.hrtime.bigint;
 /** @type {Record<string, string>} */
 const ESCAPES = { '\t': '\\t', '\n': '\\n', '\\': '\\\\' };
 
+const SET = Uint8Array.of(1);
+
 const TO_ESCAPE = /[\t\n\\]/g;
 
 /** @param {...(string | number | bigint)} fields */
@@ -32,6 +34,8 @@ class Channel {
   #stem;
   /** @type {number | undefined} */
   #descriptor;
+  /** @type {number | undefined} */
+  #descriptorOfRepeats;
   /** `end` says that this log is all there is, with no shared memory beside it. */
   #unsent = line('covlens', 1, 'javascript') + line('end');
   #hasFailed = false;
@@ -60,6 +64,19 @@ class Channel {
       this.#unsent = '';
     } catch {
       this.#retryAtExit();
+    }
+  }
+
+  /**
+   * For a hit that the log has already. Lines for these would fill the disk.
+   * @param {number} slot
+   */
+  markAgain(slot) {
+    try {
+      this.#descriptorOfRepeats ??= openSync(`${this.#stem}.again`, 'w');
+      writeSync(this.#descriptorOfRepeats, SET, 0, 1, slot);
+    } catch {
+      // Only a test case of a lane misses it, and the program must go on.
     }
   }
 

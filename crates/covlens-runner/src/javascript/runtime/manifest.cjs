@@ -37,6 +37,7 @@ class Manifest {
     this.root = String(settings.root);
     this.cacheFolder = String(settings.cache);
     this.counts = settings.counts === '1';
+    this.isLive = settings.live === '1';
     this.keepParallel = settings.parallel === '1';
     this.isSelective = settings.selective === '1';
     this.isSwitched = settings.switched === '1';

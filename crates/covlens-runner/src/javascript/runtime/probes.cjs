@@ -7,6 +7,7 @@
 const { line } = require('./channel.cjs');
 
 const FIRST_SLOT = 8;
+const MILLISECONDS_BETWEEN_REPEATS = 50;
 
 /** @typedef {(index: number) => void} Probe */
 
@@ -40,6 +41,7 @@ class Probes {
   #isHolding = false;
   #isExiting = false;
   #flushesAtExit = false;
+  #reportsRepeats = false;
 
   /**
    * @param {import('./channel.cjs').Channel} channel
@@ -65,6 +67,19 @@ class Probes {
       this.#connected.set(identity, connected);
     }
     return connected.probe;
+  }
+
+  /** Live coverage has to see a line run again, since that may be for another test case. */
+  reportRepeats() {
+    this.#reportsRepeats = true;
+    const openGates = () => {
+      if (!this.context && !this.isBuffering) {
+        for (let index = 0; index < this.#touchedFiles.length; index += 1) {
+          this.#touchedFiles[index].gates.fill(0);
+        }
+      }
+    };
+    setInterval(openGates, MILLISECONDS_BETWEEN_REPEATS).unref();
   }
 
   /** From now on, files and hits outside of tests are reported afresh. */
@@ -128,12 +143,15 @@ class Probes {
     } else if (!file.seenOutsideTests[index]) {
       file.seenOutsideTests[index] = 1;
       this.#unsentSlots += ` ${file.firstSlot + index}`;
+    } else if (this.#reportsRepeats && !this.isBuffering) {
+      this.#channel.markAgain(file.firstSlot + index);
     }
 
     if (this.#isExiting) {
       this.flush('');
     } else if (!this.isBuffering) {
-      this.#channel.send(this.#takeHits() + this.#holdCounts());
+      const lines = this.#takeHits() + this.#holdCounts();
+      if (lines) this.#channel.send(lines);
     }
   }
 

@@ -65,6 +65,9 @@ class Recorder {
     this.#channel = new Channel(manifest.runFolder);
     this.#probes = new Probes(this.#channel, manifest.counts);
     this.#probes.context = this.#inheritedContext;
+    if (manifest.isLive) {
+      this.#probes.reportRepeats();
+    }
   }
 
   get mayLeaveOutTests() {

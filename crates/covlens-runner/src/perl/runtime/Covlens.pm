@@ -16,7 +16,7 @@ sub import {
     my $run = Covlens::Files::trusted( $ENV{COVLENS_RUN} );
     $is_recording = Covlens::Manifest::read_from($run) or return;
     Covlens::Log::start($run);
-    Covlens::Probes::start( Covlens::Manifest::setting('counts') );
+    Covlens::Probes::start( map { Covlens::Manifest::setting($_) } qw(counts live) );
     Covlens::Sources::report_unserved('was loaded by a -M switch, before covlens could start');
     Covlens::SearchPath::install( \&follow_test_modules );
 

@@ -16,6 +16,8 @@ CREATE TABLE builds (
     -- These two are empty if they are not known.
     branch TEXT NOT NULL,
     git_commit TEXT NOT NULL,
+    -- Empty if it was pushed.
+    lane TEXT NOT NULL,
     is_exact BOOLEAN NOT NULL,
     is_integration BOOLEAN NOT NULL DEFAULT FALSE,
     -- Whether it is the newest of its branch.
@@ -38,6 +40,7 @@ CREATE TABLE build_contents (
     figures BYTEA NOT NULL,
     -- The hashes of the sources that it needs, end to end.
     texts BYTEA NOT NULL,
+    -- Empty for a lane.
     parcel BYTEA NOT NULL
 );
 
@@ -124,3 +127,83 @@ CREATE TABLE requirement_links (
     PRIMARY KEY (requirement, position)
 );
 CREATE INDEX requirement_links_by_branch ON requirement_links (project, branch);
+
+-- A lane is a build that is put together from its deployments whenever it is read.
+CREATE TABLE lanes (
+    id BIGINT PRIMARY KEY REFERENCES builds ON DELETE CASCADE,
+    project BIGINT NOT NULL,
+    name_key TEXT NOT NULL,
+    -- Raising it locks the lane, and tells pages that there is news.
+    pulse BIGINT NOT NULL,
+    -- The pulse that its build's summary and figures are of.
+    summarised BIGINT NOT NULL,
+    UNIQUE (project, name_key)
+);
+
+CREATE TABLE deployments (
+    id SERIAL_KEY,
+    lane BIGINT NOT NULL REFERENCES lanes ON DELETE CASCADE,
+    service TEXT NOT NULL,
+    fingerprint BYTEA NOT NULL,
+    -- It ships in programs and bundles, so it is no secret to keep as a hash.
+    token TEXT NOT NULL UNIQUE,
+    -- What a service that is pulled from calls itself, since anyone may ask it.
+    token_hash TEXT NOT NULL UNIQUE,
+    slot_count BIGINT NOT NULL,
+    branch TEXT NOT NULL,
+    git_commit TEXT NOT NULL,
+    -- The present deployment that has taken its place, if any.
+    heir BIGINT,
+    revision BIGINT NOT NULL,
+    deployed_at BIGINT NOT NULL,
+    heard_at BIGINT,
+    UNIQUE (lane, service, fingerprint)
+);
+
+CREATE TABLE deployment_contents (
+    deployment BIGINT PRIMARY KEY REFERENCES deployments ON DELETE CASCADE,
+    texts BYTEA NOT NULL,
+    parcel BYTEA NOT NULL,
+    -- The same build with the hits of those that it replaced. Its tests are named by their cases' ids.
+    inheritance BYTEA
+);
+
+CREATE TABLE live_hits (
+    deployment BIGINT NOT NULL REFERENCES deployments ON DELETE CASCADE,
+    -- 0, or one that was deleted, stands for no case.
+    test_case BIGINT NOT NULL,
+    -- Whether the heir's inheritance has all of these.
+    is_inherited BOOLEAN NOT NULL,
+    slots BYTEA NOT NULL,
+    PRIMARY KEY (deployment, test_case)
+);
+
+CREATE TABLE cases (
+    id SERIAL_KEY,
+    lane BIGINT NOT NULL REFERENCES lanes ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    due TEXT,
+    has_overlapped BOOLEAN NOT NULL,
+    last_run BIGINT,
+    UNIQUE (lane, name_key)
+);
+
+-- Its times are in milliseconds. One that is running ends in the future.
+CREATE TABLE case_runs (
+    id SERIAL_KEY,
+    test_case BIGINT NOT NULL REFERENCES cases ON DELETE CASCADE,
+    lane BIGINT NOT NULL,
+    began BIGINT NOT NULL,
+    ended BIGINT NOT NULL
+);
+CREATE INDEX case_runs_by_end ON case_runs (lane, ended);
+CREATE INDEX case_runs_by_case ON case_runs (test_case);
+
+CREATE TABLE pull_addresses (
+    id SERIAL_KEY,
+    address TEXT NOT NULL UNIQUE,
+    -- Why the last pull failed. Empty if it worked.
+    problem TEXT NOT NULL
+);

@@ -14,9 +14,10 @@ use covlens_site::frame::Frame;
 use covlens_site::links::FRONT_PAGE;
 use serde::Deserialize;
 
+use super::pulse::{Pulse, no_news};
 use super::{assets, get, link, tables, trail_to};
-use crate::builds;
-use crate::builds::listing::{self, Listed};
+use crate::builds::listing::Listed;
+use crate::builds::view::View;
 use crate::http::call::Call;
 use crate::http::replies::{self, HTML};
 use crate::http::routes::{Access, Route};
@@ -54,7 +55,14 @@ fn page(call: &mut Call) -> Result<Response> {
     if page.starts_with("assets/") {
         return assets::at(page);
     }
-    let opened = Opened::by(call)?;
+    let (project, view) = (call.project()?, call.parameter("build")?.parse::<View>()?);
+    let listed = view.listed(&mut call.db, project)?;
+    let is_live = listed.lane.is_some() || !view.others.is_empty();
+    let pulse = Pulse::of(call, is_live.then_some(project.id))?;
+    if pulse.is_shown_by(call) {
+        return no_news();
+    }
+    let opened = Opened::by(call, &view, listed, pulse)?;
     match page {
         "change.html" => change::page(&opened),
         "functions.html" => functions::list(call, &opened),
@@ -67,10 +75,12 @@ fn page(call: &mut Call) -> Result<Response> {
 }
 
 impl<'a> Opened<'a> {
-    fn by(call: &mut Call<'a>) -> Result<Self> {
-        let (project, id) = (call.project()?, call.id("build")?);
-        let listed = listing::one(&mut call.db, project, id)?;
-        let mut build = builds::counted(&mut call.db, project, id)?;
+    fn by(call: &mut Call<'a>, view: &View, mut listed: Listed, pulse: Pulse) -> Result<Self> {
+        let project = call.project()?;
+        let mut build = view.counted(&mut call.db, project)?;
+        if pulse.0.is_some() {
+            listed.summary.totals = covlens_analysis::totals(&build.record);
+        }
         let mut mutation = build.record.mutation.take();
         covlens_engine::make_public(&mut build.record, mutation.as_mut());
         build.record.mutation = mutation;
@@ -81,6 +91,17 @@ impl<'a> Opened<'a> {
         if build.record.tests.iter().any(|it| it.owed.is_some()) {
             caveats.push("tests have not run since a change that affects them".to_owned());
         }
+        let others = view.others(&mut call.db, project)?;
+        let name = |it: &Listed| {
+            it.lane
+                .clone()
+                .unwrap_or_else(|| tables::build_link(it).text)
+        };
+        let names = Vec::from_iter(others.iter().map(name)).join(", ");
+        caveats.extend((!others.is_empty()).then(|| match view.is_merged {
+            true => format!("this lane is merged with {names}"),
+            false => format!("what ran in {names} counts as covered here"),
+        }));
         let features = call.query::<Narrowing>()?.feature;
         if let (false, Ok(change)) = (features.is_empty(), &mut build.change) {
             covlens_analysis::builds::narrow_to_features(change, &features);
@@ -91,11 +112,20 @@ impl<'a> Opened<'a> {
         }
 
         let mut trail = trail_to(project);
-        trail.extend((listed.branch.as_ref()).map(|it| link(it, project.branch_page(it))));
+        let lane = listed
+            .lane
+            .as_ref()
+            .map(|it| link(it, project.lane_page(it)));
+        let branch = listed
+            .branch
+            .as_ref()
+            .map(|it| link(it, project.branch_page(it)));
+        trail.extend(lane.or(branch));
         trail.push(tables::build_link(&listed));
         let host = Host {
             trail,
             more_pages: &MORE_PAGES,
+            pulse: pulse.0,
         };
         Ok(Self {
             project,

@@ -16,6 +16,9 @@ fn line_for(route: &Route) -> String {
         ("{requirement}", "hidden-plan"),
         ("{token}", "1"),
         ("{person}", "owner"),
+        ("{lane}", "main"),
+        ("{case}", "checkout"),
+        ("{address}", "1"),
         ("{name}", "site.css"),
     ];
     let line = format!("{} {}", route.method, route.path);
@@ -28,6 +31,10 @@ fn with_shop(server: &Server) {
     let project = app(server);
     import(&project, "", &[1]);
     project.covlens("push --project shop").exits(0);
+    let service = server.welcomes(Project::with(&[("lib.py", ABCD)]));
+    service
+        .covlens("run --project shop --lane main -- python lib.py")
+        .exits(0);
     require(server, "hidden-plan", &["shop main"]);
     server.admin("PUT /api/v1/people/owner", json!({ "password": PASSWORD }));
     server.admin(
@@ -83,7 +90,7 @@ on_both! {
         }
         server.call(&stranger, "DELETE /api/v1/projects/bank/tokens/1", Value::Null).is(404, "");
         server.call(&stranger, "PUT /api/v1/projects/new", Value::Null).is(404, "");
-        assert_eq!(server.builds("shop").len(), 1);
+        assert_eq!(server.builds("shop").len(), 2);
     }
 
     fn a_role_reaches_no_further_than_it_says(database) {
@@ -104,6 +111,23 @@ on_both! {
                 _ => {}
             }
         }
+    }
+
+    fn a_deployments_token_adds_hits_and_opens_no_other_route(database) {
+        let server = database.serve();
+        with_shop(&server);
+        let token = database.ask("SELECT token FROM deployments").remove(0);
+        for route in routes().iter().filter(|it| it.access != Access::Open) {
+            let line = line_for(route);
+            let report = json!({ "sent": 0, "slices": [] });
+            let status = server.call(&token, &line, report).status;
+            match route.access {
+                Access::Agent => assert_eq!(status, 200),
+                _ => assert!([303, 401].contains(&status), "{line}"),
+            }
+        }
+        sign_in(&server, &format!("token={token}")).is(403, "wrong");
+        server.call(ADMIN, "POST /api/v1/hits", Value::Null).is(401, "deployment");
     }
 
     fn a_project_cannot_learn_which_texts_another_has(database) {

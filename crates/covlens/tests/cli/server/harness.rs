@@ -89,8 +89,10 @@ impl Server {
     /// Also returns what it prints after its address.
     pub fn start(token: &str, flags: &[&str]) -> (Self, impl Iterator<Item = String> + use<>) {
         let home = Project::with(&[]);
+        let any_port = (!flags.contains(&"--listen")).then_some("--listen=127.0.0.1:0");
         let mut process = (home.command(COVLENS))
-            .args(["serve", "--listen", "127.0.0.1:0"])
+            .arg("serve")
+            .args(any_port)
             .args(flags)
             .env("COVLENS_TOKEN", token)
             .stdout(Stdio::piped())

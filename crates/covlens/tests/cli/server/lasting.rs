@@ -110,6 +110,9 @@ fn the_description_is_valid_openapi_and_the_answers_follow_it() {
     let (shop, _bank) = super::requirements::two_projects(&server);
     require(&server, "checkout", &["shop pay", "bank typo"]);
     server.token("shop", "read");
+    shop.covlens("run --project shop --lane staging").exits(0);
+    let start = "POST /api/v1/projects/shop/lanes/staging/start";
+    server.admin(start, json!({ "name": "checkout" }));
     let description = server.send("GET /openapi.json", &[], &[]).json();
     let mut answers = json!({});
     for (path, operations) in description["paths"].as_object().unwrap() {
@@ -117,6 +120,7 @@ fn the_description_is_valid_openapi_and_the_answers_follow_it() {
             .is_object()
         {
             let address = path.replace("{project}", "shop").replace("{build}", "1");
+            let address = address.replace("{lane}", "staging");
             answers[path] = server
                 .get(&address.replace("{requirement}", "checkout"))
                 .json();

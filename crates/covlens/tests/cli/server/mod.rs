@@ -27,6 +27,7 @@ mod harness;
 mod in_chromium;
 mod lasting;
 mod limits;
+mod live;
 mod requirements;
 mod settings;
 mod tracing;

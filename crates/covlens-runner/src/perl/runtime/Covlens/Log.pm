@@ -72,6 +72,17 @@ sub append {
     return close($file) && $count == length $text;
 }
 
+# For a hit that the log has already. Lines for these would fill the disk.
+sub mark_again {
+    my ($slot) = @_;
+    local ( $!, $^W );
+    my $file_path = $path =~ s/log\z/again/r;
+    append( $file_path, q{} ) or return;
+    open my $file, '+<:unix', $file_path or return;
+    sysseek $file, $slot, 0 and syswrite $file, "\1";
+    return close $file;
+}
+
 sub lines {
     my @messages = @_;
     my $lines    = q{};

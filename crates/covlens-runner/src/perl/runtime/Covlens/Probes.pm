@@ -7,8 +7,11 @@ package Covlens::Probes;
 my @seen_arrays;
 my ( $is_counting, %counts, $counting_process, $counting_log );
 
+# In a live run, the second in which each slot was last reported outside of tests.
+my ( $is_live, @seconds );
+
 sub start {
-    ($is_counting) = @_;
+    ( $is_counting, $is_live ) = @_;
     $counting_process = 0;
     return;
 }
@@ -25,13 +28,20 @@ sub announce {
 
 sub Covlens::hit {
     my ( $first_slot, $probe ) = @_;
-    my $slot = $first_slot + $probe;
+    my $slot    = $first_slot + $probe;
+    my $repeats = $is_live && Covlens::Log::context() eq q{};
     if ($is_counting) {
         hold_counts() if $$ != $counting_process;
-        return 1      if $counts{$slot}++;
+        return 1      if $counts{$slot}++ && !$repeats;
     }
-    else {
+    elsif ( !$repeats ) {
         ${"Covlens::seen$first_slot"}[$probe] = 1;
+    }
+    if ($repeats) {
+        my $previous = $seconds[$slot];
+        $seconds[$slot] = time;
+        Covlens::Log::mark_again($slot) if $previous && $previous != $seconds[$slot];
+        return 1                        if $previous;
     }
     Covlens::Log::write_lines( "hits\t" . Covlens::Log::context() . "\t$slot\n" );
     return 1;

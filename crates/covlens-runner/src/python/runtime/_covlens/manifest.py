@@ -42,7 +42,8 @@ class Manifest:
             raise OSError("the manifest is for another version of the runtime")
         self.root = settings["root"] + "/"
         self.cache = settings["cache"] + "/"
-        self.counts = settings["counts"] == "1"
+        # Probes that count store at every pass, so the binary sees a line run again.
+        self.counts = settings["counts"] == "1" or "live" in settings
         self.is_selective = "selective" in settings
         self.is_edited = "edited" in settings
         self.is_switched = "switched" in settings

@@ -21,13 +21,14 @@ function visit(title, body, { root = ROOT, start = 'index.html', allowed, ...opt
   test(title, async () => {
     const context = await (await browser).newContext(options);
     const page = await context.newPage();
-    const base = await root;
+    const bases = [await root].flat();
+    const isInside = (address) => bases.some((base) => address.startsWith(base));
     const faults = [];
     page.on('console', (it) => allowed?.test(it.text()) || faults.push(it.text()));
     page.on('pageerror', (it) => faults.push(it.message));
     page.on('dialog', (it) => faults.push(`dialog ${it.message()}`) && it.dismiss());
-    page.on('request', (it) => it.url().startsWith(base) || faults.push(it.url()));
-    await page.goto(base + start);
+    page.on('request', (it) => isInside(it.url()) || faults.push(it.url()));
+    await page.goto(new URL(start, bases[0]).href);
     await body(page);
     await context.close();
     assert.deepEqual(faults, []);

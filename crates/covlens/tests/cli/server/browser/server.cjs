@@ -1,6 +1,10 @@
 // Opens the server at $COVLENS_SERVER.
 'use strict';
 
+const assert = require('node:assert/strict');
+const { setTimeout } = require('node:timers/promises');
+const { isDeepStrictEqual } = require('node:util');
+
 const { follow, shows, visit: visitSite } = require('../../dashboard/browser/site.cjs');
 
 const ROOT = `${process.env.COVLENS_SERVER}/`;
@@ -26,4 +30,12 @@ async function signInAsAdmin(page) {
   await click(page, 'Use the token');
 }
 
-module.exports = { ROOT, click, fill, follow, shows, signInAsAdmin, visit };
+async function eventually(expected, present) {
+  const deadline = Date.now() + 60_000;
+  while (!isDeepStrictEqual(await present(), expected) && Date.now() < deadline) {
+    await setTimeout(100);
+  }
+  assert.deepEqual(await present(), expected);
+}
+
+module.exports = { ROOT, click, eventually, fill, follow, shows, signInAsAdmin, visit };

@@ -1,0 +1,5 @@
+import covlens from 'covlens/vite';
+
+export default {
+  plugins: [covlens({ project: 'shop', sources: ['.'] })],
+};
