@@ -32,7 +32,7 @@ SECONDS = 30
 USUAL_SLOTS = 200
 FILES = 100
 LINES_PER_FILE = 200
-ROUNDS = 9
+ROUNDS = 31
 
 
 def free_address() -> str:

@@ -18,7 +18,7 @@ const connections = 8
 
 func main() {
 	address := flag.String("address", "", "what to call")
-	duration := flag.Duration("duration", 3*time.Second, "for how long")
+	duration := flag.Duration("duration", time.Second, "for how long")
 	flag.Parse()
 	body, err := io.ReadAll(os.Stdin)
 	if err != nil {
