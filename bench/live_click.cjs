@@ -15,7 +15,9 @@ async function open(context, address) {
 
 async function main() {
   const browser = await require(playwright).chromium.launch({ executablePath });
-  const tester = await browser.newContext({ extraHTTPHeaders: { authorization: `Bearer ${token}` } });
+  const tester = await browser.newContext({
+    extraHTTPHeaders: { authorization: `Bearer ${token}` },
+  });
   const lane = await open(tester, laneAddress);
   const heatmaps = [];
   for (const [path, text] of Object.entries(LINES)) {
@@ -24,7 +26,8 @@ async function main() {
   }
   const turns = ({ page, text }, state) =>
     page.waitForFunction(
-      ([selector, wanted]) => [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(wanted)),
+      ([selector, wanted]) =>
+        [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(wanted)),
       [`.line.${state}`, text],
       { polling: 10 },
     );
@@ -43,7 +46,9 @@ async function main() {
   }
   for (const { path, seconds } of heatmaps) {
     seconds.sort((a, b) => a - b);
-    console.log(`  ${path}: median ${seconds[ROUNDS / 2].toFixed(2)} s, at most ${seconds.at(-1).toFixed(2)} s`);
+    console.log(
+      `  ${path}: median ${seconds[ROUNDS / 2].toFixed(2)} s, at most ${seconds.at(-1).toFixed(2)} s`,
+    );
   }
   await browser.close();
 }

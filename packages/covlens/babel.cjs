@@ -1,9 +1,8 @@
 // The Babel plugin. Babel parses the instrumented text in the place of the source.
 'use strict';
 
-const { readFileSync } = require('node:fs');
-
-const { Deployment } = require('./deployment.cjs');
+const { Deployment, isUnderTest } = require('./deployment.cjs');
+const { makeStamp } = require('./stamp.cjs');
 
 const REPORTER = 'covlens/reporter';
 const MODULE_SYNTAX = /^(Import|Export\w+)Declaration$/;
@@ -15,12 +14,14 @@ const MODULE_SYNTAX = /^(Import|Export\w+)Declaration$/;
  */
 module.exports = function covlens(babel, options, folder) {
   babel.assertVersion('^7.17.0 || ^8.0.0-0');
+  if (babel.cache.using(isUnderTest)) {
+    return { name: 'covlens' };
+  }
   const deployment = Deployment.ifWanted(options, folder);
-  babel.cache.using(() => deployment && readFileSync(deployment.stamp, 'utf8'));
+  babel.addExternalDependency(makeStamp({ outlastsKill: !deployment }));
   if (!deployment) {
     return { name: 'covlens' };
   }
-  babel.addExternalDependency(deployment.stamp);
 
   /** @type {WeakMap<object, string | undefined>} */
   const filesByParserOptions = new WeakMap();
@@ -44,14 +45,17 @@ module.exports = function covlens(babel, options, folder) {
       if (!text) {
         return undefined;
       }
+      const tree = parse(text, parserOptions);
       /** @type {{type: string}[]} */
-      const statements = parse(text, parserOptions).program.body;
+      const statements = tree.program.body;
       const isModule = statements.some((it) => MODULE_SYNTAX.test(it.type));
       const loading =
         isModule || /\.m[jt]s$/.test(file)
           ? `import "${REPORTER}";`
           : `typeof require == "function" && require("${REPORTER}");`;
-      return parse(`${text}\n${loading}`, parserOptions);
+      // First, since the script may exit before its end.
+      statements.unshift(babel.template.statement.ast(loading));
+      return tree;
     },
   };
 };

@@ -39,8 +39,6 @@ class Deployment {
   #madeAt = 0;
   #options;
   #folder;
-  /** A file that changes with the deployment, for caches to depend on. */
-  stamp = '';
 
   /**
    * `null` if no server is named, as in a build for production.
@@ -63,7 +61,7 @@ class Deployment {
   constructor(options, folder) {
     this.#options = options;
     this.#folder = folder;
-    this.#register();
+    console.warn(`covlens: this build reports to ${this.#register()}`);
   }
 
   /**
@@ -105,22 +103,16 @@ class Deployment {
     return isRecent && this.#unmeasured.get(file) !== text;
   }
 
+  /** @returns {string} The address of its lane. */
   #register() {
     this.#madeAt = Date.now();
-    const { root, page, stamp, token, scripts } = askBinary(this.#options, this.#folder);
+    const { root, page, scripts } = askBinary(this.#options, this.#folder);
     this.#scripts.clear();
     for (const { path: relative, original, text } of scripts) {
       const script = { original: withoutMark(original), text: withoutMark(text) };
       this.#scripts.set(path.join(root, relative), script);
     }
-    // Later edits leave it alone, since scripts of the earlier deployments go on reporting.
-    if (!this.stamp) {
-      if (!fs.existsSync(stamp) || fs.readFileSync(stamp, 'utf8') !== token) {
-        fs.writeFileSync(stamp, token);
-      }
-      this.stamp = stamp;
-      console.warn(`covlens: this build reports to ${page}`);
-    }
+    return page;
   }
 }
 
@@ -157,4 +149,9 @@ function withoutMark(text) {
   return text.replace(/^\uFEFF/, '');
 }
 
-module.exports = { Deployment };
+/** Test runners read the same configuration, and are no deployment. */
+function isUnderTest() {
+  return ['JEST_WORKER_ID', 'VITEST', 'COVLENS_RUN'].some((name) => process.env[name]);
+}
+
+module.exports = { Deployment, isUnderTest };

@@ -201,7 +201,14 @@
 
   if (isNode) {
     timer.unref?.();
-    process.on('exit', () => flush((backlog) => backlog.isFailing || backlog.sendAtExit()));
+    const flushAtExit = () => flush((backlog) => backlog.isFailing || backlog.sendAtExit());
+    process.on('exit', flushAtExit);
+    // The program's own listeners have hits too, so ours has to stay the last.
+    process.on('newListener', (/** @type {string} */ event, /** @type {unknown} */ listener) => {
+      if (event === 'exit' && listener !== flushAtExit) {
+        Promise.resolve().then(() => process.off('exit', flushAtExit).on('exit', flushAtExit));
+      }
+    });
   } else {
     // The timers of a hidden page are slow, and on a phone it may never get another event.
     const flushAtClose = () => flush((backlog) => backlog.sendAtClose());

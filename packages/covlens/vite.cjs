@@ -3,7 +3,7 @@
 
 const { readFileSync } = require('node:fs');
 
-const { Deployment } = require('./deployment.cjs');
+const { Deployment, isUnderTest } = require('./deployment.cjs');
 
 const REPORTER = '/@covlens/reporter';
 /** An import would break a CommonJS file or a classic worker. */
@@ -14,6 +14,20 @@ const IMPORTED_AS_DATA = /[?&](raw|url|worker|sharedworker|inline)\b/;
 module.exports = function covlens(options) {
   /** @type {Deployment | null} */
   let deployment = null;
+  /**
+   * @param {string} code
+   * @param {string} id
+   */
+  function transform(code, id) {
+    const [file] = id.split('?');
+    const text = IMPORTED_AS_DATA.test(id) ? undefined : deployment?.instrumented(file, code);
+    if (!text) {
+      return undefined;
+    }
+    const isModule = MODULE_SYNTAX.test(code) && !/\.c[jt]s$/.test(file);
+    // Probes add no line, so the lines of a source map stay right.
+    return { code: isModule ? `${text}\nimport "${REPORTER}";` : text, map: null };
+  }
   const hooks = {
     name: 'covlens',
     enforce: 'pre',
@@ -21,29 +35,16 @@ module.exports = function covlens(options) {
     resolveId: (id) => (id === REPORTER ? id : undefined),
     /** @param {string} id */
     load: (id) => (id === REPORTER ? readFileSync(`${__dirname}/reporter.js`, 'utf8') : undefined),
-    /**
-     * @param {string} code
-     * @param {string} id
-     */
-    transform(code, id) {
-      const [file] = id.split('?');
-      const text = IMPORTED_AS_DATA.test(id) ? undefined : deployment?.instrumented(file, code);
-      if (!text) {
-        return undefined;
-      }
-      const isModule = MODULE_SYNTAX.test(code) && !/\.c[jt]s$/.test(file);
-      // Probes add no line, so the lines of a source map stay right.
-      return { code: isModule ? `${text}\nimport "${REPORTER}";` : text, map: null };
-    },
+    transform: { order: 'pre', handler: transform },
   };
   return {
     ...hooks,
     /**
-     * Vitest reads the same configuration, and `vite preview` builds nothing.
+     * `vite preview` builds nothing.
      * @param {unknown} _
      * @param {{isPreview?: boolean}} environment
      */
-    apply: (_, { isPreview }) => !isPreview && !process.env.VITEST,
+    apply: (_, { isPreview }) => !isPreview && !isUnderTest(),
     /** Workers are bundled apart, with plugins of their own. */
     config: () => ({ worker: { plugins: () => [hooks] } }),
     /** @param {{root: string}} config */

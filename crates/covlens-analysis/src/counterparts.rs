@@ -1,6 +1,6 @@
 //! Finds the counterpart of each probe in a later version of its file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use covlens_model::{Block, Flow, Function, Outline, Position, Probe, Span};
 
@@ -43,8 +43,34 @@ pub fn counterparts(
             link(&mut table, &from, to);
         }
     }
+    unlink_other_functions(&mut table, old, new);
     link_same_functions(&mut table, old, new);
     table
+}
+
+/// A line that one function loses and another gains is the same line to a diff.
+fn unlink_other_functions(table: &mut Translation, old: &Outline, new: &Outline) {
+    fn owners(outline: &Outline) -> HashMap<Probe, &str> {
+        let statements = outline.statements.iter().map(|it| (it.probe, it.function));
+        let decisions = outline.decisions.iter();
+        let arms = decisions.flat_map(|it| it.arms.iter().map(|arm| (arm.probe, it.function)));
+        let owned = statements.chain(arms);
+        owned
+            .filter_map(|(probe, it)| Some((probe, &*outline.functions[it? as usize].name)))
+            .collect()
+    }
+    let (old_owners, new_owners) = (owners(old), owners(new));
+    let [old_names, new_names] =
+        [&old_owners, &new_owners].map(|it| HashSet::<&&str>::from_iter(it.values()));
+    for (from, targets) in table {
+        targets.retain(|to| {
+            let Some((old_name, new_name)) = old_owners.get(from).zip(new_owners.get(to)) else {
+                return true;
+            };
+            let is_renamed = !new_names.contains(old_name) && !old_names.contains(new_name);
+            old_name == new_name || is_renamed
+        });
+    }
 }
 
 /// Returns the old and the new elements of all other nodes.

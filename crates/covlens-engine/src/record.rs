@@ -128,7 +128,6 @@ impl<'a> Recording<'a> {
             self.progress.announce(&announcement(self.project, planned));
         }
         self.commands_run += 1;
-        let sink = self.reporter.as_ref().map(Reporter::sink);
         let mut finished = covlens_runner::run(&Job {
             root: &self.project.root,
             working_folder: &planned.folder,
@@ -143,7 +142,7 @@ impl<'a> Recording<'a> {
             env: &planned.suite.env,
             purpose: Purpose::Recording,
             known_runtimes: None,
-            live: sink.as_ref().map(|it| it as _),
+            live: self.reporter.as_ref().map(|it| it as _),
         })?;
         let observed = &mut finished.observed;
         let may_be_idle = skipping.is_some() && !observed.runtimes.is_empty();

@@ -35,8 +35,14 @@ pub struct Job<'a> {
     pub purpose: Purpose<'a>,
     /// Those that started when the command was recorded, if it has been.
     pub known_runtimes: Option<&'a [&'a str]>,
-    /// Gets the hits while the command runs.
-    pub live: Option<&'a (dyn Fn(Slice) + Sync)>,
+    pub live: Option<&'a dyn Audience>,
+}
+
+/// Hears what happens while the command runs.
+pub trait Audience: Sync {
+    fn hear(&self, slice: Slice);
+    /// Of a source that runs without probes, with the reason.
+    fn warn(&self, text: &str);
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -26,7 +26,7 @@ use covlens_model::{ProjectPath, Suite, Test};
 pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
 pub use javascript::live_script;
-pub use launch::{Finished, Job, Purpose, run};
+pub use launch::{Audience, Finished, Job, Purpose, run};
 pub use mirror::{LiveTarget, MIRROR_MARKER, Mirror, without_agent};
 pub use protocol::Observed;
 pub use selection::{

@@ -4,4 +4,4 @@ mod overlay;
 mod uniting;
 
 pub use overlay::{Comparison, Pairing, lay_over, pairings};
-pub use uniting::{Preference, moved, united_sources};
+pub use uniting::{Preference, credit_own_branch, moved, united_sources};

@@ -46,7 +46,8 @@ pub fn affected_cases(
             continue;
         }
         let fetched = Fetched::of(&server.parcel_of_checkout(name, lane.build.id, &checkout)?)?;
-        let record = fetched.build.record;
+        let mut record = fetched.build.record;
+        record.inputs = None;
         if record.files.is_empty() {
             let lack = format!(
                 "nothing in the lane `{}` was deployed from `{checkout}`",
@@ -102,7 +103,8 @@ pub fn cases_reaching_changes(
     load: impl FnOnce(Vec<ContentHash>) -> Result<Sources>,
 ) -> Result<BTreeMap<String, String>> {
     let present = Snapshot::of(later);
-    let differences = differences::differences(&Snapshot::of(&earlier), &present);
+    let mut differences = differences::differences(&Snapshot::of(&earlier), &present);
+    differences.retain(Difference::is_source);
     if differences.is_empty() || earlier.tests.is_empty() {
         return Ok(BTreeMap::new());
     }

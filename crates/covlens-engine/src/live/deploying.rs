@@ -41,7 +41,14 @@ impl Deployment {
 
         // Each instance of the same sources has to come to the same deployment.
         let record = &mut build.record;
-        (record.inputs, record.counts) = (None, None);
+        record.counts = None;
+        // The hashes of the other code show whether what was deployed of it apart is outdated.
+        if let Some(inputs) = &mut record.inputs {
+            inputs.retain(|it| it.has_text);
+            inputs
+                .iter_mut()
+                .for_each(|it| (it.has_text, it.keepers) = (false, Vec::new()));
+        }
         (record.origin.label, record.origin.unix_time) = (None, 0);
         if let Ok(change) = &mut build.change {
             change.base_record = BaseRecord::Absent;

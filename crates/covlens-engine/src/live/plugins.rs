@@ -43,7 +43,6 @@ pub fn scripts_for_plugin(
         "schema": 1,
         "root": project.root,
         "page": format!("{}{}", target.server, deployed.page),
-        "stamp": project.data_path("plugin-stamp")?,
         "token": deployed.token,
         "scripts": scripts,
     }))

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 use covlens_client::agent::{Agent, Revoked};
 use covlens_model::{Slice, unix_milliseconds};
+use covlens_runner::Audience;
 
 use super::backlog::Backlog;
 use super::{Deployment, LiveOptions};
@@ -24,7 +25,8 @@ pub struct Reporter {
     backlog: Arc<Mutex<Backlog>>,
     /// Dropping it asks for the last report.
     ending: Sender<()>,
-    last_outcome: Receiver<Result<()>>,
+    last_outcome: Mutex<Receiver<Result<()>>>,
+    tell: fn(&str),
 }
 
 struct Courier {
@@ -37,8 +39,8 @@ struct Courier {
     idle_rounds: u32,
 }
 
-fn lock(backlog: &Mutex<Backlog>) -> MutexGuard<'_, Backlog> {
-    backlog.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Reporter {
@@ -69,19 +71,15 @@ impl Reporter {
         Ok(Self {
             backlog,
             ending,
-            last_outcome,
+            last_outcome: Mutex::new(last_outcome),
+            tell,
         })
-    }
-
-    pub fn sink(&self) -> impl Fn(Slice) + Sync + use<> {
-        let backlog = Arc::clone(&self.backlog);
-        move |slice| lock(&backlog).add([slice])
     }
 
     /// Returns a warning if some hits have not arrived.
     pub fn finish(self) -> Option<String> {
         drop(self.ending);
-        let cause = match self.last_outcome.recv_timeout(WAIT_AT_END) {
+        let cause = match lock(&self.last_outcome).recv_timeout(WAIT_AT_END) {
             Ok(outcome) => format!("{:#}", outcome.err()?),
             Err(_) => "it does not answer".to_owned(),
         };
@@ -91,13 +89,25 @@ impl Reporter {
     }
 }
 
+impl Audience for Reporter {
+    fn hear(&self, slice: Slice) {
+        lock(&self.backlog).add([slice]);
+    }
+
+    fn warn(&self, text: &str) {
+        (self.tell)(text);
+    }
+}
+
 impl Courier {
     fn work_until(&mut self, has_ended: &Receiver<()>) -> Result<()> {
         let mut was_failing = false;
         loop {
             let outcome = self.report_until(unix_milliseconds());
             match (&outcome, was_failing) {
-                (Err(error), false) => (self.tell)(&format!("hits wait for the server: {error:#}")),
+                (Err(error), false) => {
+                    (self.tell)(&format!("cannot report, and will try again: {error:#}"))
+                }
                 (Ok(()), true) => (self.tell)("the server takes hits again"),
                 _ => {}
             }

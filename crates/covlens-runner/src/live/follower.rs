@@ -32,6 +32,7 @@ pub struct News {
     pub hits: Hits,
     /// Those of them that neither its log nor its memory has any more.
     pub taken: Hits,
+    pub warnings: Vec<String>,
 }
 
 impl Follower {
@@ -59,9 +60,9 @@ impl Follower {
     }
 
     /// What cannot be read now is still there at the next look.
-    pub fn look(&mut self, files: &[ProbedFile]) -> Option<News> {
+    pub fn look(&mut self, files: &[ProbedFile]) -> News {
         let mut news = News::default();
-        self.read_on(files, &mut news.hits).ok();
+        self.read_on(files, &mut news).ok();
         let in_memory = self.scan("hits", !self.is_of_tests);
         if self.is_of_tests {
             news.hits |= &in_memory - &self.left;
@@ -71,24 +72,24 @@ impl Follower {
             news.taken = in_memory;
         }
         news.hits |= self.scan("again", true);
-        (!news.hits.is_empty()).then_some(news)
+        news
     }
 
-    fn read_on(&mut self, files: &[ProbedFile], hits: &mut Hits) -> io::Result<()> {
+    fn read_on(&mut self, files: &[ProbedFile], news: &mut News) -> io::Result<()> {
         let mut log = File::open(&self.log)?;
         log.seek(SeekFrom::Start(self.bytes_read))?;
         let (mut reader, mut line) = (BufReader::new(log), Vec::new());
         while reader.read_until(b'\n', &mut line)? > 0 && line.pop() == Some(b'\n') {
             self.bytes_read += line.len() as u64 + 1;
             if let Some(message) = Message::parse(&String::from_utf8_lossy(&line)) {
-                self.take(message, files, hits);
+                self.take(message, files, news);
             }
             line.clear();
         }
         Ok(())
     }
 
-    fn take(&mut self, message: Message, files: &[ProbedFile], hits: &mut Hits) {
+    fn take(&mut self, message: Message, files: &[ProbedFile], news: &mut News) {
         match message {
             Message::Hello { runtime } => runtime.clone_into(&mut self.runtime),
             Message::Session | Message::Test { .. } => self.is_of_tests = true,
@@ -108,7 +109,11 @@ impl Follower {
             }
             Message::Hits { slots, .. } => {
                 let slots = slots.split(' ').filter_map(|it| it.parse().ok());
-                hits.extend(slots.filter_map(|it| self.in_record(it)));
+                news.hits.extend(slots.filter_map(|it| self.in_record(it)));
+            }
+            Message::Unobserved { path, reason, .. } => {
+                news.warnings
+                    .push(format!("not measured: {path}: {reason}"));
             }
             _ => {}
         }

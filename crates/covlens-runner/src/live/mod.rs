@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use covlens_model::{Group, Hits, Slice, unix_milliseconds};
 
-use crate::Job;
+use crate::{Audience, Job};
 use follower::Follower;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
@@ -22,7 +22,7 @@ const PROCESSES_PER_LOOK: usize = 64;
 /// Gives the job's hits to its `live` until `wait` returns. Also returns those that it has taken out
 /// of shared memory, which the logs lack.
 pub fn watching<T>(job: &Job, wait: impl FnOnce() -> T) -> (T, Vec<Group>) {
-    let Some(sink) = job.live else {
+    let Some(audience) = job.live else {
         return (wait(), Vec::new());
     };
     let (running, has_ended) = mpsc::channel::<()>();
@@ -31,15 +31,16 @@ pub fn watching<T>(job: &Job, wait: impl FnOnce() -> T) -> (T, Vec<Group>) {
         logs: HashSet::new(),
         followers: Vec::new(),
         listed_at: unix_milliseconds(),
+        warnings: HashSet::new(),
         taken: BTreeMap::new(),
     };
     let outcome = thread::scope(|scope| {
         let watcher = &mut watcher;
         scope.spawn(move || {
             while has_ended.recv_timeout(BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
-                watcher.look(PROCESSES_PER_LOOK, sink);
+                watcher.look(PROCESSES_PER_LOOK, audience);
             }
-            watcher.look(usize::MAX, sink);
+            watcher.look(usize::MAX, audience);
         });
         let _running = running;
         wait()
@@ -58,12 +59,13 @@ struct Watcher<'a> {
     logs: HashSet<PathBuf>,
     followers: Vec<Follower>,
     listed_at: i64,
+    warnings: HashSet<String>,
     /// By runtime.
     taken: BTreeMap<String, Hits>,
 }
 
 impl Watcher<'_> {
-    fn look(&mut self, count: usize, sink: &dyn Fn(Slice)) {
+    fn look(&mut self, count: usize, audience: &dyn Audience) {
         self.find_new_processes();
         self.followers.sort_by_key(|it| -it.active_at);
         let count = count.min(self.followers.len());
@@ -75,9 +77,17 @@ impl Watcher<'_> {
         let now = unix_milliseconds();
         for follower in active.iter_mut().chain(others.iter_mut().take(count)) {
             let from = std::mem::replace(&mut follower.looked_at, now);
-            let Some(news) = follower.look(self.job.files) else {
+            let news = follower.look(self.job.files);
+            for warning in news
+                .warnings
+                .into_iter()
+                .filter(|it| self.warnings.insert(it.clone()))
+            {
+                audience.warn(&warning);
+            }
+            if news.hits.is_empty() {
                 continue;
-            };
+            }
             follower.active_at = now;
             if !news.taken.is_empty() {
                 *self.taken.entry(follower.runtime.clone()).or_default() |= news.taken;
@@ -89,7 +99,7 @@ impl Watcher<'_> {
         let end = unix_milliseconds();
         for ((from, blind), hits) in slices {
             let to = end + blind;
-            sink(Slice { from, to, hits });
+            audience.hear(Slice { from, to, hits });
         }
     }
 

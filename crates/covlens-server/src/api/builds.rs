@@ -16,7 +16,6 @@ use crate::http::call::Call;
 use crate::http::replies::{self, BYTES, json, no_content};
 use crate::http::routes::{Access, Route};
 use crate::live::gathering;
-use crate::live::viewpoint::Viewpoint;
 use crate::refusal::{absent, invalid, refuse};
 use crate::retention;
 
@@ -156,8 +155,7 @@ fn download(call: &mut Call) -> Result<Response> {
         (None, None) => view.whole(&mut call.db, project)?,
         (None, Some(checkout)) => {
             let lane = view.listed(&mut call.db, project)?.id;
-            let viewpoint = Viewpoint::Checkout(checkout.clone());
-            gathering::lane_from(&mut call.db, project.id, lane, &viewpoint)?
+            gathering::lane_for(&mut call.db, project.id, lane, checkout)?
         }
         (Some(label), _) => {
             let mut parts = builds::parts(&mut call.db, project, view.build)?.into_iter();

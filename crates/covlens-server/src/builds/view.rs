@@ -5,13 +5,11 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result};
 use covlens_analysis::builds::without_files;
-use covlens_engine::live::Renames;
 use covlens_model::Build;
 
 use super::listing::{self, Listed};
 use crate::database::Connection;
-use crate::live::gathering;
-use crate::live::viewpoint::Viewpoint;
+use crate::live::gathering::{self, Layer};
 use crate::projects::Project;
 use crate::refusal::{absent, invalid};
 
@@ -43,22 +41,20 @@ impl View {
             listing::one(db, project, self.build)?;
             return gathering::merged(db, project.id, &[&[self.build], &self.others[..]].concat());
         }
-        let mut build = super::whole(db, project, self.build)?;
-        for other in others {
-            let viewpoint = Viewpoint::of(db, self.build, &build)?;
-            let upper = match other.lane {
-                Some(_) => gathering::lane_from(db, project.id, other.id, &viewpoint)?,
-                None => viewpoint.sees(None, super::whole(db, project, other.id)?),
-            };
-            gathering::lay_over(
-                db,
-                project.id,
-                &mut build.record,
-                upper.record,
-                Renames::Ignored,
-            )?;
+        if others.is_empty() {
+            return super::whole(db, project, self.build);
         }
-        Ok(build)
+        let mut layers = Vec::new();
+        for listed in [listing::one(db, project, self.build)?]
+            .into_iter()
+            .chain(others)
+        {
+            layers.push(match listed.lane {
+                Some(_) => Layer::Lane(listed.id),
+                None => Layer::Pushed(Box::new(super::whole(db, project, listed.id)?)),
+            });
+        }
+        gathering::layered(db, project.id, layers)
     }
 
     /// Without the files that the project ignores.

@@ -90,6 +90,7 @@ fn check(build: &Build) -> Result<()> {
         origin: record.origin.clone(),
         scopes: record.scopes.clone(),
         files: record.files.clone(),
+        inputs: record.inputs.clone(),
         ..Record::default()
     };
     match is_ours && *record == bare {
@@ -171,7 +172,7 @@ fn inherit(
             || earlier
                 .files
                 .iter()
-                .all(|it| later.file(&it.path).is_some());
+                .all(|it| later.input(&it.path).is_none());
         let renames = match earlier.scopes == later.scopes {
             true => Renames::Followed,
             false if is_covered => Renames::Ignored,

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
-use covlens_analysis::live::{Preference, united_sources};
+use anyhow::Result;
+use covlens_analysis::live::{Preference, credit_own_branch, united_sources};
 use covlens_engine::live::{self, Renames};
 use covlens_model::{Build, Group, Hits, Record, Test};
 
@@ -19,14 +19,16 @@ pub fn lane(db: &mut Connection, project: i64, lane: i64) -> Result<Build> {
     merged(db, project, &[lane])
 }
 
-pub fn lane_from(
-    db: &mut Connection,
-    project: i64,
-    lane: i64,
-    viewpoint: &Viewpoint,
-) -> Result<Build> {
-    let parts = services(db, project, lane)?;
-    whole(db, project, lane, parts, viewpoint)
+/// What the lane has of a checkout's sources, under the paths that they have there.
+pub fn lane_for(db: &mut Connection, project: i64, lane: i64, checkout: &str) -> Result<Build> {
+    let viewpoint = Viewpoint(checkout.to_owned());
+    let parts = services(db, project, lane)?.into_iter();
+    whole(
+        db,
+        project,
+        lane,
+        parts.map(|(_, it)| viewpoint.sees_checkout(it)).collect(),
+    )
 }
 
 /// Each file is shown as the first lane that has changed it has it.
@@ -36,9 +38,59 @@ pub fn merged(db: &mut Connection, project: i64, lanes: &[i64]) -> Result<Build>
     let viewpoint = Viewpoint::above(all.iter().flatten().map(|(service, _)| service));
     let mut builds = Vec::new();
     for (&lane, parts) in lanes.iter().zip(all) {
-        builds.push(whole(db, project, lane, parts, &viewpoint)?);
+        let parts = parts
+            .into_iter()
+            .map(|(service, it)| viewpoint.sees(&service, it));
+        builds.push(whole(db, project, lane, parts.collect())?);
     }
     united(db, project, builds, 0, Preference::FirstThatChangedIt)
+}
+
+pub enum Layer {
+    Pushed(Box<Build>),
+    Lane(i64),
+}
+
+/// The first, with what the others have reached. Their files that it lacks come along, since it may
+/// be of only a part of a branch.
+pub fn layered(db: &mut Connection, project: i64, layers: Vec<Layer>) -> Result<Build> {
+    let mut parts = Vec::new();
+    for layer in layers {
+        match layer {
+            Layer::Pushed(mut build) => {
+                credit_own_branch(&mut build);
+                parts.push(*build);
+            }
+            Layer::Lane(lane) => {
+                let mut builds =
+                    Vec::from_iter(services(db, project, lane)?.into_iter().map(|it| it.1));
+                let name = name_of(db, lane)?;
+                let leader = leader_among(&builds, &name);
+                builds[..=leader].rotate_right(1);
+                for build in &mut builds {
+                    name_cases(db, (lane, &name), &mut build.record)?;
+                }
+                parts.extend(builds);
+            }
+        }
+    }
+    let viewpoint = Viewpoint::above(parts.iter().map(|it| &it.provenance.checkout));
+    let mut parts = Vec::from_iter(parts.into_iter().map(|it| viewpoint.sees_checkout(it)));
+    let mut build = united_sources(&Vec::from_iter(&parts), 0, Preference::First);
+    // Then the first keeps all else that it has, such as its mutants.
+    if build.record.files == parts[0].record.files {
+        build.record = parts.remove(0).record;
+    }
+    for part in parts {
+        lay_over(
+            db,
+            project,
+            &mut build.record,
+            part.record,
+            Renames::Ignored,
+        )?;
+    }
+    Ok(build)
 }
 
 pub fn lay_over(
@@ -55,6 +107,7 @@ pub fn lay_over(
 /// With all that it and those before it have reached. Its tests are named by their cases' ids.
 pub fn deployment(db: &mut Connection, project: i64, id: i64) -> Result<Build> {
     let (mut build, inheritance) = deployments::builds(db, id)?;
+    credit_own_branch(&mut build);
     add_hits(db, id, &mut build.record)?;
     if let Some(inheritance) = inheritance {
         let own = std::mem::replace(&mut build.record, inheritance.record);
@@ -107,32 +160,30 @@ fn services(db: &mut Connection, project: i64, lane: i64) -> Result<Vec<(String,
     gathered.collect()
 }
 
-fn whole(
-    db: &mut Connection,
-    project: i64,
-    lane: i64,
-    services: Vec<(String, Build)>,
-    viewpoint: &Viewpoint,
-) -> Result<Build> {
-    let parts = services
-        .into_iter()
-        .map(|(name, build)| viewpoint.sees(Some(&name), build));
-    let parts = Vec::from_iter(parts);
-    let sql = "SELECT lane FROM builds WHERE id = $1";
-    let name: Option<String> = db.first(sql, &[&lane], |row| row.get("lane"))?;
-    let name = name.ok_or_else(|| absent("lane"))?;
-    // Beside a feature's services, a lane may run others from the main branch.
-    let leader = parts.iter().enumerate().min_by_key(|(_, part)| {
-        let branch = &part.record.origin.branch;
-        (
-            branch.as_ref() != Some(&name),
-            *branch == part.provenance.default_branch,
-        )
-    });
-    let leader = leader.context("the lane is empty")?.0;
+fn whole(db: &mut Connection, project: i64, lane: i64, parts: Vec<Build>) -> Result<Build> {
+    let name = name_of(db, lane)?;
+    let leader = leader_among(&parts, &name);
     let mut build = united(db, project, parts, leader, Preference::First)?;
     name_cases(db, (lane, &name), &mut build.record)?;
     Ok(build)
+}
+
+fn name_of(db: &mut Connection, lane: i64) -> Result<String> {
+    let sql = "SELECT lane FROM builds WHERE id = $1";
+    db.first(sql, &[&lane], |row| row.get("lane"))?
+        .ok_or_else(|| absent("lane"))
+}
+
+/// Beside a feature's services, a lane may run others from the main branch.
+fn leader_among(parts: &[Build], lane: &str) -> usize {
+    let leader = parts.iter().enumerate().min_by_key(|(_, part)| {
+        let branch = &part.record.origin.branch;
+        (
+            branch.as_deref() != Some(lane),
+            *branch == part.provenance.default_branch,
+        )
+    });
+    leader.map_or(0, |it| it.0)
 }
 
 fn united(
@@ -145,7 +196,8 @@ fn united(
     if parts.len() == 1 {
         return Ok(parts.remove(0));
     }
-    let mut build = united_sources(&parts, leader, preference);
+    let mut build = united_sources(&Vec::from_iter(&parts), leader, preference);
+    build.provenance.has_edits = parts.iter().any(|it| it.provenance.has_edits);
     for part in parts {
         lay_over(
             db,

@@ -9,7 +9,7 @@ pub mod lanes;
 pub mod origins;
 pub mod pulling;
 pub mod reports;
-pub mod viewpoint;
+mod viewpoint;
 
 use std::sync::Arc;
 use std::thread;

@@ -1,52 +1,35 @@
-//! Which paths the files of one build have in another.
+//! Which paths the files of one build have among those of others.
 
 use std::path::Path;
 
-use anyhow::Result;
 use covlens_analysis::live::moved;
 use covlens_model::{Build, ProjectPath};
 
-use super::deployments;
-use crate::database::Connection;
-
 /// Checkouts and services are named like folders, and this is the one that paths start at.
-pub enum Viewpoint {
-    Checkout(String),
-    Services(String),
-}
+pub struct Viewpoint(pub String);
 
 impl Viewpoint {
-    /// That of the build with this id.
-    pub fn of(db: &mut Connection, id: i64, build: &Build) -> Result<Self> {
-        let present = deployments::present(db, id)?;
-        Ok(
-            match present.iter().all(|it| it.service == present[0].service) {
-                true => Self::Checkout(build.provenance.checkout.clone()),
-                false => Self::above(present.iter().map(|it| &it.service)),
-            },
-        )
-    }
-
-    /// The innermost that sees all these services.
-    pub fn above<'a>(mut services: impl Iterator<Item = &'a String> + Clone) -> Self {
-        let first = Path::new(services.next().map_or("", String::as_str));
-        let is_common = |above: &&Path| services.clone().all(|it| Path::new(it).starts_with(above));
+    /// The innermost that sees all of these.
+    pub fn above<'a>(mut folders: impl Iterator<Item = &'a String> + Clone) -> Self {
+        let first = Path::new(folders.next().map_or("", String::as_str));
+        let is_common = |above: &&Path| folders.clone().all(|it| Path::new(it).starts_with(above));
         let common = first.ancestors().find(is_common).unwrap_or(first);
-        Self::Services(common.to_string_lossy().into_owned())
+        Self(common.to_string_lossy().into_owned())
     }
 
-    /// The build loses the files that lie elsewhere.
-    pub fn sees(&self, service: Option<&str>, build: Build) -> Build {
-        let checkout = build.provenance.checkout.clone();
-        let (own, folder) = match self {
-            Self::Checkout(own) => (own, &*checkout),
-            Self::Services(own) => (own, service.unwrap_or(&checkout)),
-        };
-        if own == folder {
-            return build;
+    /// The build's root is `folder`. It loses the files that lie elsewhere, and its `checkout`
+    /// becomes the way from here to its root.
+    pub fn sees(&self, folder: &str, mut build: Build) -> Build {
+        let (own, folder) = (Path::new(&self.0), Path::new(folder));
+        let way = folder.strip_prefix(own).unwrap_or(Path::new(""));
+        build.provenance.checkout = way.to_string_lossy().into_owned();
+        match own == folder {
+            true => build,
+            false => moved(build, |path| ProjectPath::below(own, &path.under(folder))),
         }
-        moved(build, |path| {
-            ProjectPath::below(Path::new(own), &path.under(Path::new(folder)))
-        })
+    }
+
+    pub fn sees_checkout(&self, build: Build) -> Build {
+        self.sees(&build.provenance.checkout.clone(), build)
     }
 }

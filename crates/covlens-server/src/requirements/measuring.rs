@@ -19,7 +19,7 @@ pub struct Measured<'a> {
     pub branches: Vec<String>,
     /// An error says why there is none.
     pub build: Result<Listed, String>,
-    /// Whether the build is of another branch, into which these were merged.
+    /// Whether the build may have other branches too, whose lines then do not count.
     pub is_traced: bool,
     /// What ran in these counts too: the lanes that run any of the branches, and, if a lane measures
     /// them, what was last pushed of them.
@@ -66,9 +66,12 @@ impl Measured<'_> {
                 .extend(listing::lanes_holding(db, project, branch)?);
         }
         self.others.retain(|it| it.id != build.id);
-        self.others.sort_by_key(|it| -it.revision);
+        self.others
+            .sort_by_key(|it| (-it.commit_time, it.lane.is_some(), -it.revision));
         self.others.dedup_by_key(|it| it.id);
         self.others.truncate(MOST_LANES);
+        // A lane may run other branches too.
+        self.is_traced |= build.lane.is_some() || !self.others.is_empty();
         Ok(())
     }
 

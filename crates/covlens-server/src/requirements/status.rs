@@ -37,7 +37,7 @@ pub struct Part {
     pub build: Option<Listed>,
     /// Those whose hits count too.
     pub lanes: Vec<String>,
-    /// Whether the build is of another branch, into which these were merged.
+    /// Whether the build may have other branches too, whose lines then do not count.
     pub is_traced: bool,
     #[schemars(with = "RatioShape")]
     pub lines: Ratio,
@@ -119,9 +119,14 @@ fn part(db: &mut Connection, measured: Measured, is_lenient: bool) -> Result<Par
         name: function.name.clone(),
     });
     let files = changed_files(&build, part.lenient);
+    // A development server deploys whatever is being typed.
+    let is_draft = listed.lane.is_some() && listed.summary.has_edits;
+    let draft = is_draft.then(|| "its lane runs edits that are not committed".to_owned());
     Ok(Part {
         lines: files.iter().map(|it| it.lines).sum(),
-        obstacle: obstacle_to_gate(&build).or_else(|| emptiness(&build)),
+        obstacle: obstacle_to_gate(&build)
+            .or_else(|| emptiness(&build))
+            .or(draft),
         untested_functions: untested.collect(),
         files,
         build: Some(listed.clone().in_view(project, &view)),

@@ -98,6 +98,36 @@ fn the_babel_plugin_reports_from_node_also_as_it_exits() {
         shows(&project, "", path, function);
     }
 
+    project.write(
+        "ends.js",
+        "process.on('exit', () => {\n  console.log('a');\n});\n",
+    );
+    project.write("exits.js", "process.exit(0);\n");
+    for (path, lines) in [("ends.js", vec![1, 2]), ("exits.js", vec![1])] {
+        project.write("dist/out.js", with_babel(&project, path).exits(0).stdout);
+        project.plain("node dist/out.js").exits(0);
+        assert_eq!(covered(&project, "", path), Some(lines));
+    }
+
+    // What a loader's cache would hold is of no use to the next build, even after a kill.
+    let script =
+        "const { externalDependencies } = require('@babel/core').transformFileSync('plain.js');
+                  console.log(...externalDependencies); process.kill(process.pid, 'SIGKILL')";
+    let stamp = Output::of(project.command("node").args(["--eval", script]))
+        .prints("covlens-")
+        .stdout;
+    wait_until("the stamp is gone", || {
+        !std::path::Path::new(stamp.trim()).exists()
+    });
+
+    project.env.insert("JEST_WORKER_ID", "1".to_owned());
+    assert!(
+        !with_babel(&project, "plain.js")
+            .exits(0)
+            .stdout
+            .contains("__cov")
+    );
+    project.env.remove("JEST_WORKER_ID");
     project.env.insert("COVLENS_TOKEN", "wrong".to_owned());
     with_babel(&project, "plain.js")
         .exits(1)

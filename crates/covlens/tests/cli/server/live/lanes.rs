@@ -133,6 +133,67 @@ on_both! {
         assert_eq!(project.lines("lib.py", "missed"), [6, 8]);
     }
 
+    fn a_lane_with_a_part_of_a_branch_hides_none_of_the_rest(database) {
+        let server = database.serve();
+        let project = python_service(&server);
+        project.write("test_lib.py", TESTS);
+        project.write("api/covlens.toml", "");
+        commit(&project);
+        on_branch(&project, "pay", 'a');
+        replace(&project, "lib.py", "'c'", "'c!'");
+        commit(&project);
+        run_and_push(&project, "--project shop");
+        require(&server, "pay", &["shop pay"]);
+
+        // Commits have their times in seconds.
+        std::thread::sleep(Duration::from_millis(1100));
+        project.write("api/main.py", "print()\n");
+        commit(&project);
+        project.covlens("-C api run --project shop -- python main.py").exits(0);
+        assert_eq!(requirement_lines(&server), ratio(2, 3));
+
+        // Its own lane has only the service that runs this.
+        project.covlens("run --project shop --source api -- python api/main.py").exits(0);
+        assert_eq!(requirement_lines(&server), ratio(2, 3));
+        replace(&project, "lib.py", "'d'", "'d!'");
+        commit(&project);
+        project.covlens("run --project shop --source api -- python api/main.py").exits(0);
+        project.covlens("diff --requirement pay --fail-under 1").exits(2).says("lib.py");
+
+        replace(&project, "lib.py", "'d!'", "'d?'");
+        exercise(&project, "", &[]);
+        project.covlens("diff --requirement pay --fail-under 1").exits(2).says("not committed");
+    }
+
+    fn features_of_two_repositories_share_a_lane(database) {
+        let server = database.serve();
+        for (name, branch, calls) in [("web", "ship", "b"), ("api", "pay", "a")] {
+            let project = initialised(Project::named(name, &[("lib.py", ABCD), ("service.py", SERVICE)]));
+            commit(&project);
+            let project = server.welcomes(project);
+            on_branch(&project, branch, 'a');
+            exercise(&project, "--lane staging", &[calls]);
+        }
+        let anywhere = server.welcomes(Project::with(&[]));
+        assert_eq!(anywhere.json("diff --project shop --lane staging")["lines"], ratio(1, 2));
+        for (branch, covered) in [("pay", 1), ("ship", 0)] {
+            require(&server, branch, &[&format!("shop {branch}")]);
+            assert_eq!(anywhere.json(&format!("diff --requirement {branch}"))["lines"], ratio(covered, 1));
+        }
+    }
+
+    fn a_line_that_moves_to_another_function_and_a_deleted_file_keep_no_hits(database) {
+        let server = database.serve();
+        let project = python_service(&server);
+        project.write("old.py", "limit = 1\n");
+        exercise(&project, "", &["d"]);
+        project.write("lib.py", ABCD.replace("def d():\n", "def d():\n    return 'x'\ndef e():\n"));
+        std::fs::remove_file(project.root.join("old.py")).unwrap();
+        exercise(&project, "--source lib.py --source service.py", &[]);
+        assert_eq!(covered(&project, "", "lib.py").unwrap(), [1, 3, 5, 7, 9]);
+        assert_eq!(covered(&project, "", "old.py"), None);
+    }
+
     fn a_lane_starts_afresh_or_goes_with_its_texts_and_tokens(database) {
         let server = database.serve();
         let project = python_service(&server);
