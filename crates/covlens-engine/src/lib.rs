@@ -15,6 +15,7 @@ mod draft;
 mod duplication;
 mod exporting;
 mod freshness;
+pub mod graph;
 mod history;
 mod ignored;
 mod impact;

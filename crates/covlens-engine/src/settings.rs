@@ -27,6 +27,26 @@ pub struct Settings {
     #[serde(rename = "threshold")]
     pub thresholds: Vec<ThresholdSettings>,
     pub cpan_testers: CpanTestersSettings,
+    #[serde(rename = "service")]
+    pub services: Vec<ServiceSettings>,
+    #[serde(rename = "case")]
+    pub cases: Vec<CaseSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ServiceSettings {
+    pub name: String,
+    #[serde(default)]
+    pub dir: String,
+}
+
+/// A manual test case.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CaseSettings {
+    pub name: String,
+    pub apis: Names,
 }
 
 #[derive(Default, Deserialize)]

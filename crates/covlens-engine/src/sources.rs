@@ -105,7 +105,7 @@ fn read(root: &Path, path: ProjectPath, candidate: &Candidate) -> Result<Option<
 }
 
 /// Looks at the comments that a file opens with.
-fn says_it_is_generated(text: &[u8]) -> bool {
+pub fn says_it_is_generated(text: &[u8]) -> bool {
     let head = &text[..text.len().min(2048)];
     let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
     let lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);

@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API.
 
 mod builder;
+mod facts;
 mod go;
 pub mod highlighting;
 mod javascript;
@@ -23,6 +24,7 @@ mod tree;
 use std::borrow::Cow;
 use std::path::Path;
 
+use covlens_model::facts::Facts;
 use covlens_model::{Block, Outline, ProjectPath, Tokens};
 
 pub use mutation::{Edit, Switched};
@@ -87,6 +89,11 @@ pub trait Language: Sync {
 
     /// For finding copies. `Structure` cuts them into phrases.
     fn tokens(&self, extension: &str, source: &[u8]) -> Result<Tokens, Unreadable>;
+
+    /// For the call graph. `None` if the language has none.
+    fn facts(&self, _extension: &str, _source: &[u8]) -> Option<Result<Facts, Unreadable>> {
+        None
+    }
 
     /// Whether runners take a file of this name for one that declares tests.
     fn declares_tests(&self, path: &ProjectPath) -> bool;
@@ -221,6 +228,18 @@ pub fn tokens(
     source: &[u8],
 ) -> Result<Tokens, Unreadable> {
     check_size(source).and_then(|()| language.tokens(extension, source))
+}
+
+/// `None` if the language has no call graph.
+pub fn facts(
+    language: &dyn Language,
+    extension: &str,
+    source: &[u8],
+) -> Option<Result<Facts, Unreadable>> {
+    match check_size(source) {
+        Ok(()) => language.facts(extension, source),
+        Err(unreadable) => Some(Err(unreadable)),
+    }
 }
 
 fn check_size(source: &[u8]) -> Result<(), Unreadable> {

@@ -52,6 +52,8 @@ enum Command {
     Mutate(commands::mutate::Arguments),
     /// Find copied code, also where names and values were changed
     Duplicates(commands::duplicates::Arguments),
+    /// Show which function calls which, and the APIs of each service
+    Graph(commands::graph::Arguments),
     /// Build a static site that shows how good the tests are
     Dashboard(commands::dashboard::Arguments),
     /// Show why a Perl distribution fails at CPAN Testers, with scripts that reproduce it
@@ -100,6 +102,7 @@ fn execute(arguments: Arguments) -> Result<u8> {
         Command::Suspects(arguments) => commands::suspects::execute(&project, arguments),
         Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
         Command::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
+        Command::Graph(arguments) => commands::graph::execute(&project, &arguments),
         Command::Dashboard(arguments) => commands::dashboard::execute(&project, arguments),
         Command::CpanTesters(arguments) => commands::cpan_testers::execute(&project, arguments),
         Command::Export(arguments) => commands::export::execute(&project, &arguments),

@@ -9,6 +9,7 @@ mod branches;
 mod directives;
 mod embedding;
 mod expressions;
+mod facts;
 mod imports;
 mod keeping;
 mod layout;
@@ -24,6 +25,7 @@ mod walker;
 
 use std::path::Path;
 
+use covlens_model::facts::Facts;
 use covlens_model::{Block, ProjectPath, Tokens};
 use tree_sitter::{Parser, Tree};
 
@@ -78,6 +80,10 @@ impl Language for Go {
 
     fn tokens(&self, _extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
         tokens::tokens(source)
+    }
+
+    fn facts(&self, _extension: &str, source: &[u8]) -> Option<Result<Facts, Unreadable>> {
+        Some(facts::of(source))
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

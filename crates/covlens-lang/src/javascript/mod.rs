@@ -7,6 +7,7 @@ mod comments;
 mod decisions;
 mod exports;
 mod expressions;
+mod facts;
 mod functions;
 mod keepers;
 mod layout;
@@ -22,6 +23,7 @@ mod walker;
 
 use std::path::Path;
 
+use covlens_model::facts::Facts;
 use covlens_model::{Block, ProjectPath, Tokens};
 use oxc_allocator::Allocator;
 use oxc_parser::config::TokensParserConfig;
@@ -85,6 +87,12 @@ impl Language for JavaScript {
 
     fn tokens(&self, extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
         with_parsed(extension, source, tokens::tokens)
+    }
+
+    fn facts(&self, extension: &str, source: &[u8]) -> Option<Result<Facts, Unreadable>> {
+        Some(with_parsed(extension, source, |text, lines, parsed| {
+            facts::of(text, lines, &parsed.program)
+        }))
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

@@ -9,6 +9,7 @@ mod compiled;
 mod definitions;
 mod encoding;
 mod expressions;
+mod facts;
 mod fstrings;
 mod keeping;
 mod layout;
@@ -25,6 +26,7 @@ mod walker;
 use std::borrow::Cow;
 use std::path::Path;
 
+use covlens_model::facts::Facts;
 use covlens_model::{Block, ProjectPath, Tokens};
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::Parsed;
@@ -85,6 +87,10 @@ impl Language for Python {
 
     fn tokens(&self, _extension: &str, source: &[u8]) -> Result<Tokens, Unreadable> {
         tokens::tokens(source)
+    }
+
+    fn facts(&self, _extension: &str, source: &[u8]) -> Option<Result<Facts, Unreadable>> {
+        Some(facts::of(source))
     }
 
     fn declares_tests(&self, path: &ProjectPath) -> bool {

@@ -7,6 +7,7 @@ pub mod deploy_workflows;
 pub mod diff;
 pub mod duplicates;
 pub mod export;
+pub mod graph;
 pub mod import;
 pub mod instrument;
 pub mod mutate;

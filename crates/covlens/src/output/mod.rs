@@ -14,6 +14,7 @@ pub mod duplicates_json;
 pub mod duplicates_view;
 pub mod foreign;
 pub mod functions;
+pub mod graph;
 pub mod imported_mutants;
 pub mod labels;
 pub mod markdown;
