@@ -38,7 +38,7 @@ pub use coverage::{FileCoverage, Line, LineState, TestTally, totals};
 pub use edited_lines::{Version, edited_lines, statements_with_code_on};
 pub use file_change::{FileChange, changed_ratio, passes};
 pub use functions::{FunctionFigures, file_complexity, function_figures, function_lines};
-pub use line_diff::{Hunk, LineDiff, has_same_lines, text_lines};
+pub use line_diff::{Hunk, LineDiff, has_same_lines, is_code, text_lines};
 pub use lost_lines::lost_lines;
 pub use merge::{Conflict, merge};
 pub use reach::{Reach, function_slots, probes_by_line, reach};

@@ -82,7 +82,7 @@ pub fn has_same_lines(a: &[u8], b: &[u8]) -> bool {
 }
 
 /// In any language: whether a line has words, and does not start as a comment does.
-pub(crate) fn is_code(line: &[u8]) -> bool {
+pub fn is_code(line: &[u8]) -> bool {
     const COMMENT_STARTS: [&[u8]; 5] = [b"//", b"/*", b"* ", b"# ", b"-- "];
     let line = line.trim_ascii();
     line.iter().any(u8::is_ascii_alphanumeric)

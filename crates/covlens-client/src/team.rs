@@ -191,6 +191,34 @@ impl TeamServer {
         self.send_parcel(&route, parcel)
     }
 
+    /// Returns the address of its page.
+    pub fn upload_graph(
+        &self,
+        project: &str,
+        (branch, is_default): (Option<&str>, bool),
+        parcel: &[u8],
+    ) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Stored {
+            page: String,
+        }
+        let branch = encoded(branch.unwrap_or_default());
+        let route = project_route(
+            project,
+            &format!("/graphs?branch={branch}&default={is_default}"),
+        );
+        let stored: Stored = self.send_parcel(&route, parcel)?.context(NOT_OURS)?;
+        Ok(stored.page)
+    }
+
+    pub fn surroundings(&self, project: &str, branch: Option<&str>) -> Result<Vec<u8>> {
+        let rest = format!(
+            "/surroundings?branch={}",
+            encoded(branch.unwrap_or_default())
+        );
+        accepted(self.call(&project_route(project, &rest), None)?)
+    }
+
     fn send_parcel<T: DeserializeOwned>(&self, route: &str, parcel: &[u8]) -> Result<Option<T>> {
         let body = Upload {
             media_type: "application/octet-stream",

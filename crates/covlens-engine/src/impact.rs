@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use covlens_analysis::select::{self, Change, Declared, Selection, Subject};
+use covlens_git::ChangedFile;
 use covlens_model::{ContentHash, ProjectPath, Record, Suite, Test};
+use covlens_runner::NewTest;
 use covlens_store::Sources;
 
 use crate::differences::{self, Difference, language_of};
@@ -16,7 +18,9 @@ use crate::{Project, lcov_file};
 pub struct Impact {
     /// Between the record and the work tree.
     pub differences: Vec<Difference>,
-    /// Those, and the ones between the record and the base.
+    /// Between the record and the base.
+    pub since_base: Vec<Difference>,
+    /// Of both.
     pub changes: Vec<Change>,
     pub selection: Selection,
 }
@@ -50,6 +54,7 @@ impl Impact {
         Ok(Self {
             selection: parsing(|| select::select(&subject, &changes))?,
             differences,
+            since_base,
             changes,
         })
     }
@@ -78,17 +83,42 @@ pub fn back_to_base(
     let base = covlens_git::base(root, Some(revision))?;
     let mut files = covlens_git::changed_files(root, &base)?;
     files.retain(|it| present.files.contains_key(&it.path) || !it.path.under(root).exists());
+    let mut differences = at_base(root, files, (recorded, texts))?;
+    differences.retain(|it| it.other.map(|it| it.hash) != present.get(&it.path).map(|it| it.hash));
+    differences.retain(Difference::is_real);
+    Ok(differences)
+}
+
+/// For a project without a record. Without a `revision`, it is empty unless there is a usual base.
+pub fn since_base_alone(
+    root: &Path,
+    revision: Option<&str>,
+    texts: &mut Sources,
+) -> Result<Vec<Difference>> {
+    let base = match covlens_git::base(root, revision) {
+        Err(_) if revision.is_none() => return Ok(Vec::new()),
+        base => base?,
+    };
+    let files = covlens_git::changed_files(root, &base)?;
+    at_base(root, files, (&Snapshot::default(), texts))
+}
+
+/// Each file as it was, beside the record's version.
+fn at_base(
+    root: &Path,
+    files: Vec<ChangedFile>,
+    (recorded, texts): (&Snapshot, &mut Sources),
+) -> Result<Vec<Difference>> {
     let ids = files.iter().filter_map(|it| it.blob_at_base.as_deref());
     let mut blobs = covlens_git::blobs(root, &ids.collect::<Vec<_>>())?.into_iter();
-
-    let mut differences = Vec::new();
-    for file in files {
+    let differences = files.into_iter().map(|file| {
         let path = file.path;
         let language = language_of(&path, None);
+        let is_code = language.is_some() || path.extension() == "proto";
         let text = file.blob_at_base.and_then(|_| blobs.next());
-        let at_base = text.map(|text| {
+        let other = text.map(|text| {
             let hash = ContentHash::of(&text);
-            if language.is_some() || recorded.get(&path).is_some_and(|it| it.is_source) {
+            if is_code || recorded.get(&path).is_some_and(|it| it.is_source) {
                 texts.insert(hash, text);
             }
             Version {
@@ -97,17 +127,14 @@ pub fn back_to_base(
                 is_output: false,
             }
         });
-        if at_base.map(|it| it.hash) != present.get(&path).map(|it| it.hash) {
-            differences.push(Difference {
-                recorded: recorded.get(&path),
-                other: at_base,
-                is_backwards: true,
-                path,
-            });
+        Difference {
+            recorded: recorded.get(&path),
+            other,
+            is_backwards: true,
+            path,
         }
-    }
-    differences.retain(Difference::is_real);
-    Ok(differences)
+    });
+    Ok(differences.collect())
 }
 
 pub fn runtime_of<'r>(record: &'r Record, test: &Test) -> &'r str {
@@ -131,6 +158,27 @@ impl<'r> Neighbours<'r> {
             .filter_map(|test| Some((test, record.suite(&test.suite)?)));
         let samples = samples.collect();
         Self { record, samples }
+    }
+
+    /// The id that it will have, and the name of its suite.
+    pub fn name(&self, root: &Path, new: &Declared) -> (String, String) {
+        let unknown_suite = Suite {
+            name: new.language.to_owned(),
+            ..Suite::default()
+        };
+        let (neighbour, suite) = self.of(new).unzip();
+        let suite = suite.unwrap_or(&unknown_suite);
+        let test = NewTest {
+            root,
+            suite,
+            path: &new.path,
+            titles: &new.titles,
+            neighbour,
+        };
+        (
+            covlens_runner::new_test_id(new.language, &test),
+            suite.name.clone(),
+        )
     }
 
     pub fn of(&self, new: &Declared) -> Option<(&'r Test, &'r Suite)> {

@@ -4,7 +4,7 @@ use covlens_model::graph::{Call, CallKind, Graph};
 use covlens_model::{Hits, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Coverage;
+use crate::Measured;
 
 /// A record has no stacks. But if a test has run a function, and of all its known callers only one,
 /// then that one has called it. The record needs each test's hits.
@@ -35,27 +35,12 @@ pub fn confirm(graph: &mut Graph, record: &Record) {
             .for_each(|it| it.push(index));
     }
 
-    let coverage = Coverage { graph, record };
-    let slot_of_call = |call: &Call| {
-        let (file, start) = (
-            coverage.file(call.from)?,
-            graph.functions[call.from as usize].line,
-        );
-        let statements = file
-            .outline
-            .statements
+    let landmarks = Landmarks::of(graph, record);
+    let slots = calls_by_callee.iter().filter_map(|(callee, calls)| {
+        let sites = calls
             .iter()
-            .filter(|it| (start..=call.line).contains(&it.line));
-        let around = statements
-            .filter(|it| it.span.end.line >= call.line && it.function.is_some())
-            .max_by_key(|it| it.line);
-        around
-            .map(|it| file.first_slot + it.probe)
-            .or_else(|| coverage.slots(call.from)?.min())
-    };
-    let slots = calls_by_callee.iter().filter_map(|(&callee, calls)| {
-        let sites = calls.iter().map(|&it| (it, slot_of_call(&graph.calls[it])));
-        Some((coverage.slots(callee)?.min()?, Vec::from_iter(sites)))
+            .map(|&it| (it, landmarks.slot_of(&graph.calls[it])));
+        Some((*landmarks.entrances.get(callee)?, Vec::from_iter(sites)))
     });
     let slots = Vec::from_iter(slots);
     let wanted = slots
@@ -66,6 +51,10 @@ pub fn confirm(graph: &mut Graph, record: &Record) {
     let none = Hits::new();
     let runs_of = |slot: Option<u32>| slot.and_then(|it| runs.get(&it)).unwrap_or(&none);
     for (own, sites) in slots {
+        // A caller that is not measured, such as a test, may have made any of the calls.
+        if sites.iter().any(|it| it.1.is_none()) {
+            continue;
+        }
         let (mut once, mut twice) = (Hits::new(), Hits::new());
         for (_, slot) in &sites {
             twice |= &once & runs_of(*slot);
@@ -82,6 +71,53 @@ pub fn confirm(graph: &mut Graph, record: &Record) {
                 call.kind = CallKind::Confirmed;
             }
         }
+    }
+}
+
+/// The slots of functions and of their statements.
+#[derive(Default)]
+struct Landmarks {
+    entrances: FxHashMap<u32, u32>,
+    /// By function, each statement's first line, its last, and its slot. Sorted.
+    statements: FxHashMap<u32, Vec<[u32; 3]>>,
+}
+
+impl Landmarks {
+    fn of(graph: &Graph, record: &Record) -> Self {
+        let mut landmarks = Self::default();
+        for measured in
+            (0..graph.files.len() as u32).filter_map(|it| Measured::of(graph, record, it))
+        {
+            let entrances = measured
+                .slots()
+                .filter_map(|(it, slots)| Some((it, slots.min()?)));
+            landmarks.entrances.extend(entrances);
+            let owners =
+                FxHashMap::from_iter(measured.functions.iter().map(|it| (it.1 as u32, it.0)));
+            for statement in &measured.file.outline.statements {
+                if let Some(&owner) = statement.function.and_then(|it| owners.get(&it)) {
+                    let slot = measured.file.first_slot + statement.probe;
+                    let own = landmarks.statements.entry(owner).or_default();
+                    own.push([statement.line, statement.span.end.line, slot]);
+                }
+            }
+        }
+        landmarks
+            .statements
+            .values_mut()
+            .for_each(|it| it.sort_unstable());
+        landmarks
+    }
+
+    /// That of its statement, or else that of its function.
+    fn slot_of(&self, call: &Call) -> Option<u32> {
+        let statements = self
+            .statements
+            .get(&call.from)
+            .map_or(&[][..], Vec::as_slice);
+        let nearest = statements[..statements.partition_point(|it| it[0] <= call.line)].last();
+        let around = nearest.filter(|it| it[1] >= call.line).map(|it| it[2]);
+        around.or_else(|| self.entrances.get(&call.from).copied())
     }
 }
 

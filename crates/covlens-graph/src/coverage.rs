@@ -1,83 +1,99 @@
 //! What a record says of the graph's functions.
 
+use std::ops::Range;
+
 use covlens_analysis::{FileCoverage, function_slots};
-use covlens_model::graph::{Function, Graph};
-use covlens_model::{FileRecord, Hits, Ratio, Record};
+use covlens_model::graph::{Function, Graph, Test};
+use covlens_model::{FileRecord, Hits, Outline, Ratio, Record};
+use rustc_hash::FxHashMap;
 
-pub struct Coverage<'a> {
-    pub graph: &'a Graph,
-    pub record: &'a Record,
+/// A file that the record has as it is now.
+pub struct Measured<'r> {
+    pub file: &'r FileRecord,
+    /// Each function of the graph with its index in the outline, as far as that has it.
+    pub functions: Vec<(u32, usize)>,
 }
 
-impl<'a> Coverage<'a> {
-    /// `None` unless the record has the function's file as it is now.
-    pub fn file(&self, function: u32) -> Option<&'a FileRecord> {
-        let file = self.graph.file_of(function);
-        self.record
-            .file(&file.path)
-            .filter(|it| file.project.is_none() && it.source == Some(file.source))
+impl<'r> Measured<'r> {
+    pub fn of(graph: &Graph, record: &'r Record, index: u32) -> Option<Self> {
+        let own = &graph.files[index as usize];
+        let is_same = |it: &&FileRecord| own.project.is_none() && it.source == Some(own.source);
+        let file = record.file(&own.path).filter(is_same)?;
+        let functions = in_outline(graph, graph.functions_of(index), &file.outline);
+        Some(Self { file, functions })
     }
 
-    /// Of the statements that start within it.
-    pub fn lines(&self, function: u32) -> Option<Ratio> {
-        let (file, own) = (
-            self.file(function)?,
-            &self.graph.functions[function as usize],
-        );
-        let (outline, coverage) = (&*file.outline, FileCoverage::of(self.record, file));
-        if outline_index(file, own).is_none() && !file.outline.is_sketch() {
-            return None;
+    /// By function, the slots that show it to have run.
+    pub fn slots(&self) -> impl Iterator<Item = (u32, Hits)> {
+        let slots = function_slots(self.file);
+        (self.functions.iter()).map(move |&(function, index)| (function, slots[index].clone()))
+    }
+
+    fn lines(&self, record: &Record) -> impl Iterator<Item = (u32, Ratio)> {
+        let coverage = FileCoverage::of(record, self.file);
+        let mut lines: FxHashMap<(usize, u32), bool> = FxHashMap::default();
+        for statement in &self.file.outline.statements {
+            if let Some(function) = statement.function {
+                let key = (function as usize, statement.line);
+                *lines.entry(key).or_default() |= coverage.is_reached(statement.probe);
+            }
         }
-        let lines = own.line..=own.end_line;
-        let within = outline
-            .statements
-            .iter()
-            .filter(|it| lines.contains(&it.line));
-        // The statement that defines it runs whether or not it is called.
-        let within = within.filter(|it| {
-            it.line > own.line
-                || it
-                    .function
-                    .is_some_and(|it| outline.functions[it as usize].line == own.line)
-        });
-        let mut states = Vec::from_iter(within.map(|it| (it.line, !coverage.is_reached(it.probe))));
-        states.sort_unstable();
-        states.dedup_by_key(|it| it.0);
-        Some(Ratio::count(states.iter().map(|it| !it.1)))
-    }
-
-    /// The slots that show it to have run. `None` if it is not measured.
-    pub fn slots(&self, function: u32) -> Option<Hits> {
-        let file = self.file(function)?;
-        let index = outline_index(file, &self.graph.functions[function as usize])?;
-        Some(match file.outline.is_sketch() {
-            true => function_slots(file).swap_remove(index),
-            false => Hits::from([file.first_slot + file.outline.functions[index].probe]),
-        })
-    }
-
-    /// Indexes of the record's tests.
-    pub fn tests_reaching(&self, function: u32) -> Vec<usize> {
-        let slots = self.slots(function).unwrap_or_default();
-        (0..self.record.tests.len())
-            .filter(|&it| !self.record.tests[it].hits.is_disjoint(&slots))
-            .collect()
+        let mut ratios = vec![Ratio::default(); self.file.outline.functions.len()];
+        for ((function, _), is_covered) in lines {
+            ratios[function].covered += u64::from(is_covered);
+            ratios[function].total += 1;
+        }
+        (self.functions.iter()).map(move |&(function, index)| (function, ratios[index]))
     }
 }
 
-fn outline_index(file: &FileRecord, function: &Function) -> Option<usize> {
-    let on_its_line = file
-        .outline
-        .functions
+fn in_outline(graph: &Graph, functions: Range<u32>, outline: &Outline) -> Vec<(u32, usize)> {
+    let mut by_line: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+    for (index, function) in outline.functions.iter().enumerate() {
+        by_line.entry(function.line).or_default().push(index);
+    }
+    let mut take = |own: &Function| {
+        let candidates = by_line.get_mut(&own.line)?;
+        let distance = |it: &usize| outline.functions[*it].span.end.line.abs_diff(own.end_line);
+        let best = (0..candidates.len()).min_by_key(|&it| distance(&candidates[it]))?;
+        Some(candidates.remove(best))
+    };
+    let real = functions.filter(|&it| !graph.is_top_level(it));
+    real.filter_map(|it| Some((it, take(&graph.functions[it as usize])?)))
+        .collect()
+}
+
+/// Notes the coverage of the functions in these files.
+pub fn add_coverage(graph: &mut Graph, record: &Record, files: impl IntoIterator<Item = u32>) {
+    for file in files {
+        let measured = Measured::of(graph, record, file);
+        for (function, lines) in measured.iter().flat_map(|it| it.lines(record)) {
+            graph.functions[function as usize].lines = Some(lines);
+        }
+    }
+}
+
+/// Notes the tests that have run a handler.
+pub fn add_recorded_tests(graph: &mut Graph, record: &Record) {
+    let handlers = Hits::from_iter(graph.entry_points.iter().map(|it| it.function));
+    let files = Hits::from_iter(handlers.iter().map(|it| graph.functions[it as usize].file));
+    let mut handlers_by_slot = FxHashMap::default();
+    for measured in files
         .iter()
-        .enumerate()
-        .filter(|(_, it)| it.line == function.line);
-    let last_name = |name: &str| name.rsplit('.').next().map(str::to_owned);
-    let best = on_its_line.min_by_key(|(_, it)| {
-        (
-            it.span.end.line.abs_diff(function.end_line),
-            last_name(&it.name) != last_name(&function.name),
-        )
-    });
-    best.filter(|_| function.first_line > 0).map(|it| it.0)
+        .filter_map(|it| Measured::of(graph, record, it))
+    {
+        for (function, slots) in measured.slots().filter(|it| handlers.contains(it.0)) {
+            handlers_by_slot.extend(slots.iter().map(|slot| (slot, function)));
+        }
+    }
+    let wanted = Hits::from_iter(handlers_by_slot.keys().copied());
+    for test in &record.tests {
+        let reached = &test.hits & &wanted;
+        let reached = Hits::from_iter(reached.iter().map(|it| handlers_by_slot[&it]));
+        graph.tests.extend(reached.iter().map(|function| Test {
+            id: test.id.clone(),
+            function,
+            is_recorded: true,
+        }));
+    }
 }

@@ -72,10 +72,7 @@ impl<'g> Neighbours<'g> {
     }
 
     pub fn callees(&self, function: u32) -> impl Iterator<Item = u32> {
-        let calls = &self.graph.calls;
-        let own = calls[calls.partition_point(|it| it.from < function)..]
-            .iter()
-            .take_while(move |it| it.from == function);
+        let own = self.graph.calls_from(function).iter();
         own.filter(|it| it.kind != CallKind::Relayed)
             .map(|it| it.to)
     }

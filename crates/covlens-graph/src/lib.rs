@@ -8,19 +8,23 @@ mod confirming;
 mod coverage;
 mod flow;
 mod impact;
+mod joining;
 mod links;
 mod program;
 mod proto;
+mod related;
 mod services;
 
 use covlens_model::graph::Graph;
 
 pub use confirming::confirm;
-pub use coverage::Coverage;
+pub use coverage::{Measured, add_coverage, add_recorded_tests};
 pub use impact::{Ascent, Descendant, Neighbours};
-pub use links::{Link, Links, joined};
+pub use joining::{append, mark_as_of};
+pub use links::{Link, Links};
 pub use program::{Dialect, Layout, Unit};
 pub use proto::ProtoFile;
+pub use related::{Related, RelatedTest, Relations};
 
 /// `units` have to be sorted by path. The graph's files are those, and then `protos`.
 pub fn build(units: &[Unit], protos: &[ProtoFile], layout: &Layout) -> Graph {

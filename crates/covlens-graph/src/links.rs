@@ -1,6 +1,6 @@
 //! Joins each request to the entry points that may answer it, in one graph or in several.
 
-use covlens_model::graph::{Address, Call, EntryPoint, Graph, Host, Request, Unresolved};
+use covlens_model::graph::{Address, EntryPoint, Graph, Host, Request, Unresolved};
 use rustc_hash::FxHashMap;
 
 use crate::apis::{is_same_method, segments};
@@ -68,6 +68,9 @@ impl Links {
         keep_best(&mut fitting, |it| it.1.1 > 0);
         keep_best(&mut fitting, |it| is_own(entry(it.0)) == file.is_test);
         keep_best(&mut fitting, |it| it.1);
+        keep_best(&mut fitting, |it| {
+            graph.file_of(entry(it.0).function).project == file.project
+        });
 
         if fitting.is_empty() {
             let reason = match &request.host {
@@ -209,38 +212,4 @@ fn plain_segments(asked: &[&str], route: &[&str], is_open_ended: bool) -> Option
         .count();
     // A route for everything, such as that of static files, says nothing.
     (fits && (count > 0 || !is_open_ended || asked.is_empty())).then_some(count)
-}
-
-/// `graph` with the others after it, each of the project that is named with it.
-pub fn joined(mut graph: Graph, others: Vec<(String, Graph)>) -> Graph {
-    for (project, mut other) in others {
-        let (files, functions) = (graph.files.len() as u32, graph.functions.len() as u32);
-        other
-            .files
-            .iter_mut()
-            .for_each(|it| it.project = Some(project.clone()));
-        other.functions.iter_mut().for_each(|it| it.file += files);
-        for entry in &mut other.entry_points {
-            entry
-                .guards
-                .iter_mut()
-                .chain([&mut entry.function])
-                .for_each(|it| *it += functions);
-            entry.places.iter_mut().for_each(|it| it.0 += files);
-        }
-        other
-            .requests
-            .iter_mut()
-            .for_each(|it| it.from += functions);
-        graph.calls.extend(other.calls.into_iter().map(|it| Call {
-            from: it.from + functions,
-            to: it.to + functions,
-            ..it
-        }));
-        graph.files.extend(other.files);
-        graph.functions.extend(other.functions);
-        graph.entry_points.extend(other.entry_points);
-        graph.requests.extend(other.requests);
-    }
-    graph
 }

@@ -5,6 +5,8 @@ use covlens_model::{ContentHash, ProjectPath};
 pub struct ProtoFile {
     pub path: ProjectPath,
     pub source: ContentHash,
+    /// Its outermost messages and enums, each with its first line and its last.
+    pub messages: Vec<(String, [u32; 2])>,
     pub(crate) services: Vec<Service>,
 }
 
@@ -28,7 +30,7 @@ impl ProtoFile {
         let text = String::from_utf8_lossy(bytes);
         let tokens = tokens(&text);
         let (mut package, mut services, mut depth) = ("", Vec::<Service>::new(), 0_usize);
-        let mut is_in_service = false;
+        let (mut is_in_service, mut messages, mut open_message) = (false, Vec::new(), None);
         for (index, &(token, line)) in tokens.iter().enumerate() {
             let name = tokens.get(index + 1).map_or("", |it| it.0);
             let starts_statement = index == 0 || matches!(tokens[index - 1].0, ";" | "{" | "}");
@@ -37,8 +39,13 @@ impl ProtoFile {
                 ("}", _) => {
                     depth = depth.saturating_sub(1);
                     is_in_service &= depth > 0;
+                    let closed = open_message.take_if(|_| depth == 0);
+                    messages.extend(closed.map(|(name, first)| (name, [first, line])));
                 }
                 ("package", 0) if starts_statement => package = name,
+                ("message" | "enum", 0) if starts_statement => {
+                    open_message = Some((name.to_owned(), line))
+                }
                 ("service", 0) if starts_statement => {
                     is_in_service = true;
                     services.push(Service {
@@ -65,6 +72,7 @@ impl ProtoFile {
         Self {
             path,
             source,
+            messages,
             services,
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use covlens_model::facts::Action;
 use covlens_model::graph::{EntryPoint, Graph};
 use rustc_hash::FxHashMap;
 
@@ -138,12 +137,8 @@ fn go_importers<'a>(program: &Program<'a>) -> FxHashMap<&'a str, Vec<Place<'a>>>
         let imports = place
             .unit
             .facts
-            .steps
-            .iter()
-            .filter_map(|it| match it.action {
-                Action::Import(path) => Some(program.imports.find(place.unit, place.name(path))),
-                _ => None,
-            });
+            .imports()
+            .map(|it| program.imports.find(place.unit, it));
         for imported in imports {
             if let Imported::File(index) = imported {
                 importers

@@ -175,6 +175,14 @@ pub struct Declaration {
 }
 
 impl Facts {
+    /// As they are written.
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| match step.action {
+            Action::Import(specifier) => Some(self.name(specifier)),
+            _ => None,
+        })
+    }
+
     pub fn name(&self, name: Name) -> &str {
         let start = name
             .checked_sub(1)

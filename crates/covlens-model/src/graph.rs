@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ContentHash, ProjectPath};
+use crate::{ContentHash, ProjectPath, Ratio};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Graph {
@@ -14,6 +14,27 @@ pub struct Graph {
     pub entry_points: Vec<EntryPoint>,
     pub requests: Vec<Request>,
     pub unresolved: Vec<Unresolved>,
+    /// Only those that lead to an entry point, and only where a question needs them.
+    pub tests: Vec<Test>,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Test {
+    pub id: String,
+    /// One that is written in the test, or else a handler that a record has seen it run.
+    pub function: u32,
+    pub is_recorded: bool,
+}
+
+/// A manual test case.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Case {
+    pub name: String,
+    /// As they were typed.
+    pub apis: Vec<String>,
+    /// As that of a file.
+    pub project: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,6 +60,8 @@ pub struct Function {
     /// The line that names it.
     pub line: u32,
     pub end_line: u32,
+    /// Without those of the functions within it. `None` unless a record has measured it.
+    pub lines: Option<Ratio>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -140,6 +163,16 @@ impl Graph {
         self.functions[function as usize].first_line == 0
     }
 
+    pub fn calls_from(&self, function: u32) -> &[Call] {
+        let first_from = |function| self.calls.partition_point(|it| it.from < function);
+        &self.calls[first_from(function)..first_from(function + 1)]
+    }
+
+    pub fn functions_of(&self, file: u32) -> std::ops::Range<u32> {
+        let first_from = |file| self.functions.partition_point(|it| it.file < file) as u32;
+        first_from(file)..first_from(file + 1)
+    }
+
     /// Whether every index in it points at something.
     pub fn is_consistent(&self) -> bool {
         let is_file = |index: u32| (index as usize) < self.files.len();
@@ -158,6 +191,8 @@ impl Graph {
                 .iter()
                 .all(|it| is_function(&it.from) && is_function(&it.to))
             && self.entry_points.iter().all(is_sound)
+            && self.calls.is_sorted()
+            && self.tests.iter().all(|it| is_function(&it.function))
             && self.requests.iter().all(|it| is_function(&it.from))
             && self.unresolved.iter().all(|it| is_function(&it.from))
     }

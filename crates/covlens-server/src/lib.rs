@@ -6,6 +6,7 @@ mod accounts;
 mod api;
 mod builds;
 mod database;
+mod graphs;
 mod http;
 mod live;
 mod names;

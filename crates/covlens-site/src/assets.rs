@@ -4,24 +4,27 @@ use anyhow::Result;
 
 use crate::Sink;
 
-const STYLES: [&str; 6] = [
+const STYLES: [&str; 7] = [
     include_str!("../assets/base.css"),
     include_str!("../assets/tables.css"),
     include_str!("../assets/front.css"),
     include_str!("../assets/cpan.css"),
     include_str!("../assets/source.css"),
     include_str!("../assets/blueprint.css"),
+    include_str!("../assets/calls.css"),
 ];
 
 /// Modules cannot be loaded from `file://`, so the parts share one scope.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("../assets/common.js"),
     include_str!("../assets/theme.js"),
     include_str!("../assets/columns.js"),
     include_str!("../assets/tables.js"),
     include_str!("../assets/tests.js"),
     include_str!("../assets/source.js"),
+    include_str!("../assets/drawing.js"),
     include_str!("../assets/blueprint.js"),
+    include_str!("../assets/calls.js"),
     include_str!("../assets/start.js"),
 ];
 
@@ -45,10 +48,12 @@ pub fn write(sink: &Sink) -> Result<()> {
 }
 
 /// Data travels as a script, since a page from `file://` may fetch nothing else.
+pub fn data_script(name: &str, data: &impl serde::Serialize) -> Result<String> {
+    let json = serde_json::to_string(data)?;
+    Ok(format!("receiveData(\"{name}\", {json});\n"))
+}
+
 pub fn write_data(sink: &Sink, name: &str, data: &impl serde::Serialize) -> Result<()> {
-    let script = format!(
-        "receiveData(\"{name}\", {});\n",
-        serde_json::to_string(data)?
-    );
+    let script = data_script(name, data)?;
     sink(&format!("data/{name}.js"), script.as_bytes())
 }

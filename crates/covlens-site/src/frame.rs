@@ -7,10 +7,15 @@ use askama::Template;
 use covlens_model::Origin;
 use jiff::Timestamp;
 
-use crate::links::{BLUEPRINT_PAGE, FRONT_PAGE, Link, TESTS_PAGE};
+use crate::links::{APIS_PAGE, BLUEPRINT_PAGE, CALLS_PAGE, FRONT_PAGE, Link, TESTS_PAGE};
 use crate::{Host, Material};
 
 const SHORT_COMMIT: usize = 7;
+const STATIC_PAGES: [(&str, &str); 3] = [
+    ("Blueprint", BLUEPRINT_PAGE),
+    ("APIs", APIS_PAGE),
+    ("Calls", CALLS_PAGE),
+];
 
 pub struct Frame<'a> {
     pub project: &'a str,
@@ -54,7 +59,7 @@ impl<'a> Frame<'a> {
             origin.commit.as_deref().map(short_commit),
             i64::try_from(origin.unix_time).ok().and_then(minute),
         ];
-        let more_pages = host.map_or(&[("Blueprint", BLUEPRINT_PAGE)][..], |it| it.more_pages);
+        let more_pages = host.map_or(&STATIC_PAGES[..], |it| it.more_pages);
         Self {
             project,
             page,

@@ -3,6 +3,7 @@
 //! Internal to covlens, with no stable API.
 
 mod assets;
+pub mod atlas;
 mod blueprint;
 mod files;
 pub mod frame;
@@ -18,6 +19,7 @@ pub mod table;
 mod tests_page;
 
 use anyhow::Result;
+use covlens_model::graph::Graph;
 use rayon::prelude::*;
 
 pub use assets::asset;
@@ -29,7 +31,9 @@ pub use material::{
 };
 pub use single::{front_page, source_page, tests_file};
 
+use atlas::Atlas;
 use files::SiteFile;
+use frame::Frame;
 
 /// Takes each file of the site, with its path there. It is called from several threads.
 pub type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
@@ -67,7 +71,34 @@ pub fn build(material: &Material, sink: &Sink) -> Result<()> {
             sink(&links::download(&script.name), script.text.as_bytes())?;
         }
     }
+    if let Some(graph) = material.graph {
+        write_atlas(&site, graph, sink)?;
+    }
     assets::write(sink)
+}
+
+fn write_atlas(site: &Site, graph: &Graph, sink: &Sink) -> Result<()> {
+    let record = site.material.record;
+    let page_of = |file: &covlens_model::graph::File| {
+        record
+            .file(&file.path)
+            .filter(|it| it.source == Some(file.source))?;
+        site.file(&file.path)?.page.clone()
+    };
+    let atlas = Atlas::of(graph, graph.files.iter().map(page_of).collect());
+    let show = |address: &str, page: atlas::Page| {
+        sink(
+            address,
+            Frame::of(site.material, &page.title)
+                .around(&page)?
+                .as_bytes(),
+        )
+    };
+    show(links::APIS_PAGE, atlas.list()?)?;
+    show(links::CALLS_PAGE, atlas.picture()?)?;
+    sink(atlas::DATA, atlas.data()?.as_bytes())?;
+    let entries = (0..graph.entry_points.len() as u32).into_par_iter();
+    entries.try_for_each(|it| show(&atlas.address_of(it), atlas.detail(it)?))
 }
 
 impl<'a> Site<'a> {

@@ -5,6 +5,8 @@ use covlens_model::{ContentHash, ProjectPath};
 pub const FRONT_PAGE: &str = "index.html";
 pub const TESTS_PAGE: &str = "tests.html";
 pub const BLUEPRINT_PAGE: &str = "blueprint.html";
+pub const APIS_PAGE: &str = "apis.html";
+pub const CALLS_PAGE: &str = "calls.html";
 
 /// Those that a sink must make before it writes.
 pub const FOLDERS: [&str; 3] = ["assets", "data", "files"];

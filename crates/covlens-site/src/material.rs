@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use covlens_analysis::FileChange;
 use covlens_analysis::cpan::Findings;
 use covlens_formats::Snapshot;
+use covlens_model::graph::Graph;
 use covlens_model::{ContentHash, Mutation, Ratio, Record};
 
 use crate::links::Link;
@@ -26,6 +27,8 @@ pub struct Material<'a> {
     pub current: &'a Snapshot,
     /// Only for a Perl distribution. An error says why there are no reports.
     pub cpan_testers: Option<&'a Result<Findings, String>>,
+    /// The server has pages of its own for this.
+    pub graph: Option<&'a Graph>,
     pub host: Option<&'a Host>,
 }
 

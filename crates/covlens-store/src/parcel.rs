@@ -1,6 +1,8 @@
-//! A build with some of its texts, as it travels to and from the team server, and is kept there.
+//! A build with some of its texts, or a call graph, as it travels to and from the team server, and
+//! is kept there.
 
 use anyhow::{Context, Result, ensure};
+use covlens_model::graph::Graph;
 use covlens_model::{Build, BuildChange, ContentHash, Record};
 
 use crate::envelope::{self, Envelope};
@@ -9,6 +11,11 @@ use crate::{Sources, archive};
 const ENVELOPE: Envelope = Envelope {
     magic: b"covlens build\n",
     content: "a build as `covlens push` sends it",
+};
+
+const OF_GRAPH: Envelope = Envelope {
+    magic: b"covlens graph\n",
+    content: "a call graph as `covlens push` sends it",
 };
 
 pub const MAX_UNPACKED_MEBIBYTES: u64 = 8192;
@@ -34,6 +41,18 @@ pub fn unpack(bytes: &[u8], max_mebibytes: u64) -> Result<(Build, Sources)> {
 /// For one that `unpack` has checked before.
 pub fn unpack_stored(bytes: &[u8]) -> Result<Build> {
     Ok(ENVELOPE.read(bytes, MAX_UNPACKED_MEBIBYTES)?.0)
+}
+
+pub fn pack_graph(graph: &Graph) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    OF_GRAPH.write(&mut bytes, graph, [])?;
+    Ok(bytes)
+}
+
+pub fn unpack_graph(bytes: &[u8], max_mebibytes: u64) -> Result<Graph> {
+    let graph: Graph = OF_GRAPH.read(bytes, max_mebibytes)?.0;
+    ensure!(graph.is_consistent(), envelope::CONTRADICTORY);
+    Ok(graph)
 }
 
 /// It is the same for an upload and its repetition, whichever texts come with them.

@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, bail, ensure};
 use covlens_analysis::select::{Declared, Rank};
 use covlens_model::{Group, ProjectPath, Record, Suite, Test};
-use covlens_runner::NewTest;
 use covlens_store::{Sources, TestHits};
 
+use super::edits::Edits;
 use super::{AffectedOptions, suites_without_tests};
-use crate::impact::{Impact, Neighbours, runtime_of};
+use crate::impact::{Impact, Neighbours, runtime_of, since_base_alone};
 use crate::snapshot::Snapshot;
 use crate::{Project, portable};
 
@@ -25,6 +25,7 @@ pub struct Affected {
     /// The names of the suites that must run whole, since their runners name no tests.
     pub whole_suites: Vec<String>,
     pub changed_sources: BTreeSet<ProjectPath>,
+    pub(crate) edits: Edits,
 }
 
 pub struct AffectedTest {
@@ -40,7 +41,11 @@ pub struct AffectedTest {
 
 pub fn affected(project: &Project, options: &AffectedOptions) -> Result<Affected> {
     let Some(mut record) = project.current_record_if_any(TestHits::Load)? else {
+        let mut edits = Edits::default();
+        edits.since_base =
+            since_base_alone(&project.root, options.base.as_deref(), &mut edits.texts)?;
         return Ok(Affected {
+            edits,
             record: Record {
                 gaps: [NO_RECORD.to_owned()].into(),
                 ..Record::default()
@@ -82,6 +87,11 @@ pub fn affected(project: &Project, options: &AffectedOptions) -> Result<Affected
         tests,
         whole_suites: whole_suites.map(|it| it.name.clone()).collect(),
         changed_sources: sources.map(|it| it.path.clone()).collect(),
+        edits: Edits {
+            since_record: impact.differences,
+            since_base: impact.since_base,
+            texts,
+        },
         record,
     })
 }
@@ -104,22 +114,10 @@ fn recorded_tests(record: &Record, impact: &Impact) -> Vec<AffectedTest> {
 }
 
 fn new_test(project: &Project, neighbours: &Neighbours, declared: &Declared) -> AffectedTest {
-    let unknown_suite = Suite {
-        name: declared.language.to_owned(),
-        ..Suite::default()
-    };
-    let (neighbour, suite) = neighbours.of(declared).unzip();
-    let suite = suite.unwrap_or(&unknown_suite);
-    let test = NewTest {
-        root: &project.root,
-        suite,
-        path: &declared.path,
-        titles: &declared.titles,
-        neighbour,
-    };
+    let (id, suite) = neighbours.name(&project.root, declared);
     AffectedTest {
-        id: covlens_runner::new_test_id(declared.language, &test),
-        suite: suite.name.clone(),
+        id,
+        suite,
         reason: "is new".to_owned(),
         duration_micros: None,
         home: Some(declared.path.clone()),

@@ -1,5 +1,6 @@
 //! The pipelines behind `covlens affected`.
 
+mod edits;
 mod listing;
 mod rerun;
 mod watching;

@@ -19,7 +19,7 @@ pub use figures::has_uncommitted_code;
 
 use crate::differences::load_texts;
 use crate::mutating::lasting_mutation;
-use crate::{GitChange, Progress, Project, history, portable};
+use crate::{GitChange, Progress, Project, graph, history, portable};
 
 pub struct DashboardOptions {
     /// Sentences on how far the record can be trusted.
@@ -67,6 +67,8 @@ pub fn dashboard(
         anyhow::Ok((change, suspicion, duplication))
     })?;
 
+    let graph = graph::for_showing(project, &record, progress)?;
+
     let archive = || figures::archive(project, &record, &current);
     let snapshot = options.archives_snapshot.then(archive).transpose()?;
     let history = history(project)?;
@@ -94,6 +96,7 @@ pub fn dashboard(
         history: &history,
         current: &current,
         cpan_testers: options.cpan_testers.as_ref(),
+        graph: Some(&graph),
         host: None,
     };
     Ok(Dashboard {

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use covlens_graph::{Dialect, ProtoFile, Unit};
 use covlens_lang::Language;
 use covlens_model::facts::Facts;
@@ -13,8 +13,8 @@ use covlens_model::{ContentHash, ProjectPath, Skipped};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{self, parsing, says_it_is_generated};
-use crate::{Ignored, Progress, Project};
+use crate::sources::{parsing, says_it_is_generated};
+use crate::{Progress, Project};
 
 const CACHE: &str = "graph.cache";
 
@@ -52,14 +52,6 @@ struct Entry {
     unit: Result<Unit, Skipped>,
     /// Its key in the cache, with its row if that lacks it.
     cached: Option<(ContentHash, Option<Vec<u8>>)>,
-}
-
-pub fn paths(project: &Project) -> Result<Vec<ProjectPath>> {
-    let ignored =
-        Ignored::by(&project.settings.ignore).context("cannot use `ignore` in covlens.toml")?;
-    let mut paths = sources::own_files(&project.root);
-    paths.retain(|it| !ignored.contains(it));
-    Ok(paths)
 }
 
 pub fn read(project: &Project, paths: &[ProjectPath], progress: &dyn Progress) -> Result<Read> {

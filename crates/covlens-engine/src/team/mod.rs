@@ -1,6 +1,7 @@
 //! The pipelines that talk to the team server.
 
 mod fetching;
+mod graphs;
 mod pulling;
 pub(crate) mod pushing;
 mod tracing;
@@ -10,5 +11,6 @@ pub use covlens_client::team::{
     UploadOutcome,
 };
 pub use fetching::{Fetched, Wanted, fetch, fetch_part};
+pub use graphs::{push_graph, surroundings};
 pub use pulling::pull;
 pub use pushing::{PushOptions, push};

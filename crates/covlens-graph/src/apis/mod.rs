@@ -11,7 +11,7 @@ use covlens_model::graph::{Address, Request, Unresolved};
 use rustc_hash::FxHashSet;
 
 pub use grpc::is_same_method;
-pub use paths::segments;
+pub use paths::{of_route, segments};
 
 use crate::flow::{Flow, Site, SiteId};
 use crate::program::FunctionId;
@@ -61,6 +61,6 @@ const VERBS: [&str; 9] = [
     "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT",
 ];
 
-fn verb(name: &str) -> Option<&'static str> {
+pub fn verb(name: &str) -> Option<&'static str> {
     VERBS.into_iter().find(|it| it.eq_ignore_ascii_case(name))
 }

@@ -39,10 +39,18 @@ pub fn find<'f>(flow: &'f Flow<'f>, texts: &Texts<'f>, apis: &mut Apis) {
     };
     let mut uses = finder.uses();
     uses.extend(finder.uses_of_unknown_routers());
+    // A plugin, and the function that fills a group, are called at once.
+    let calls_back = |it: &&Use| {
+        matches!(
+            (&*it.method, it.framework),
+            ("register", _) | ("route" | "group", Framework::Chi)
+        )
+    };
+    let registrations = uses.iter().filter(|it| !calls_back(it));
     finder
         .apis
         .registrations
-        .extend(uses.iter().map(|it| it.id));
+        .extend(registrations.map(|it| it.id));
     // A test may mount a router in ways that no server does.
     uses.retain(|it| !it.site.place.unit.is_test && !finder.routers.note(flow, texts, it));
     finder.note_wrappers();

@@ -93,6 +93,9 @@ impl<'a> Flow<'a> {
             site.place.node(site.call.callee),
             site.receiver,
         );
+        if self.name(site.name) == "ServeHTTP" && !site.place.unit.is_test {
+            self.copy(site.argument(0), self.response_writers);
+        }
         self.sites.push(site);
         self.add_if_new_client(id, false);
         match callee {

@@ -126,7 +126,9 @@ impl Flow<'_> {
             return;
         };
         let implementers = known.entry((interface, name)).or_insert_with(|| {
-            let implements = |class: &ObjectId| wanted.is_subset(&self.method_names(*class));
+            let implements = |class: &ObjectId| {
+                self.takes_arguments_of(id, *class) && wanted.is_subset(&self.method_names(*class))
+            };
             owners
                 .iter()
                 .copied()
@@ -141,6 +143,20 @@ impl Flow<'_> {
             let instance = self.id_of(Value::Instance(class));
             self.deliveries.push((Edge::Send(id), instance));
         }
+    }
+
+    fn takes_arguments_of(&self, id: SiteId, class: ObjectId) -> bool {
+        let site = self.site(id);
+        let values = self.values_of(self.members[&(class, site.name)].node);
+        values.filter_map(|it| self.as_function(it)).any(|it| {
+            let (place, method) = self.program.function(it);
+            let count = method.parameters.len();
+            // One call may give all the arguments of another.
+            let may_be_spread = site.call.arguments.len() == 1 && count > 1;
+            count == site.call.arguments.len()
+                || may_be_spread
+                || place.name(method.signature).contains("...")
+        })
     }
 
     fn method_names(&self, class: ObjectId) -> FxHashSet<&str> {

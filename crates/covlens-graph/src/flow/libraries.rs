@@ -1,6 +1,6 @@
 //! The routers and clients of known libraries, as values that flow like any other.
 
-use covlens_model::facts::{Action, CallForm};
+use covlens_model::facts::CallForm;
 
 use super::values::FOREIGN;
 use super::{Edge, Flow, SiteId, Value, ValueId};
@@ -21,6 +21,8 @@ pub enum Role {
     Client,
     /// A gRPC client, with its service's name.
     Stub(Name),
+    /// The type `http.ResponseWriter`.
+    Writer,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -101,6 +103,7 @@ impl<'a> Flow<'a> {
                 "Handle" | "HandleFunc" => Value::Method(default_mux, name),
                 "Client" | "DefaultClient" => Value::Handle(client),
                 "Request" => Value::Foreign,
+                "ResponseWriter" => Value::Handle(of_library(Role::Writer)),
                 _ if is_among(text, VERBS) || is_among(text, REQUESTS) => {
                     Value::Method(client, name)
                 }
@@ -130,8 +133,12 @@ impl<'a> Flow<'a> {
         })
     }
 
-    pub(super) fn instance_of_library(&mut self, class: ValueId) -> ValueId {
+    pub(super) fn instance_of_library(&mut self, class: ValueId, to: Node) -> ValueId {
         match self.value(class) {
+            Value::Handle(handle) if handle.role == Role::Writer => {
+                self.copy(self.response_writers, to);
+                FOREIGN
+            }
             Value::Handle(Handle {
                 role: Role::Factory(framework),
                 ..
@@ -261,14 +268,6 @@ impl<'a> Flow<'a> {
 }
 
 fn imports_grpc(place: Place) -> bool {
-    let mut imports = place
-        .unit
-        .facts
-        .steps
-        .iter()
-        .filter_map(|step| match step.action {
-            Action::Import(specifier) => Some(place.name(specifier)),
-            _ => None,
-        });
+    let mut imports = place.unit.facts.imports();
     imports.any(|it| it.contains("grpc") || it.ends_with("pb") || it.contains("_pb"))
 }

@@ -41,6 +41,8 @@ pub struct Flow<'a> {
     members: FxHashMap<(ObjectId, Name), Member>,
     collections: FxHashMap<ValueId, ValueId>,
     names: Names<'a>,
+    /// What Go's middleware hands to the next handler, which the library may make any.
+    response_writers: Node,
     unsettled: Vec<Node>,
     deliveries: Vec<(Edge, ValueId)>,
     /// These wait until nothing else is left, by when it is known what each object defines itself.
@@ -123,10 +125,12 @@ impl<'a> Flow<'a> {
             members: FxHashMap::default(),
             collections: FxHashMap::default(),
             names: Names::default(),
+            response_writers: NOTHING,
             unsettled: Vec::new(),
             deliveries: Vec::new(),
             delegations: Vec::new(),
         };
+        flow.response_writers = flow.new_node();
         flow.load_program();
         flow.settle();
         flow.guess();

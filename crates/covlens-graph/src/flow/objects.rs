@@ -181,8 +181,10 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn delegate(&mut self, (object, name): (ObjectId, Name)) {
+        // Go's fields by position are a struct's own.
+        let is_position = self.name(name).starts_with('#');
         let member = self.member(object, name);
-        if !member.is_defined {
+        if !member.is_defined && !is_position {
             member.is_delegated = true;
             let node = member.node;
             for index in 0..self.parents_of(object).len() {
@@ -266,7 +268,7 @@ impl<'a> Flow<'a> {
         let instance = match self.value(class) {
             Value::Object(id) if matches!(self.kind_of(id), Kind::Module | Kind::Plain) => return,
             Value::Object(id) => self.id_of(Value::Instance(id)),
-            _ => self.instance_of_library(class),
+            _ => self.instance_of_library(class, to),
         };
         self.add(to, instance);
     }

@@ -186,6 +186,7 @@ impl<'a> Program<'a> {
                         first_line: it.lines[0],
                         line: it.lines[1],
                         end_line: it.lines[2],
+                        lines: None,
                     }
                 }));
         }

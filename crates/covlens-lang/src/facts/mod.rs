@@ -214,7 +214,7 @@ impl FactsBuilder {
             signature: self.name(&words[..words.floor_char_boundary(LONGEST_SIGNATURE)]),
             lines: head.lines,
             parent: self.function_index(),
-            is_anonymous: head.name.is_none(),
+            is_anonymous: own_name.starts_with('<'),
             ..Function::default()
         };
         let index = self.facts.functions.len() as u32;

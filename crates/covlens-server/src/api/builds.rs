@@ -99,13 +99,15 @@ fn missing(call: &mut Call) -> Result<Response> {
 
 pub fn unpacked(call: &Call) -> Result<(Build, Sources)> {
     let unpacked = parcel::unpack(&call.body, call.app.limits.max_unpacked_mebibytes);
-    unpacked.map_err(|error| {
-        let status = match error.is::<TooLarge>() {
-            true => StatusCode::PAYLOAD_TOO_LARGE,
-            false => StatusCode::BAD_REQUEST,
-        };
-        refuse(status, format!("cannot use the upload: {error:#}"))
-    })
+    unpacked.map_err(refuse_upload)
+}
+
+pub fn refuse_upload(error: anyhow::Error) -> anyhow::Error {
+    let status = match error.is::<TooLarge>() {
+        true => StatusCode::PAYLOAD_TOO_LARGE,
+        false => StatusCode::BAD_REQUEST,
+    };
+    refuse(status, format!("cannot use the upload: {error:#}"))
 }
 
 fn upload(call: &mut Call) -> Result<Response> {

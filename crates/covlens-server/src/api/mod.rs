@@ -2,6 +2,7 @@
 
 mod accounts;
 mod builds;
+mod graphs;
 mod live;
 pub mod openapi;
 mod operations;
@@ -20,6 +21,7 @@ pub fn routes() -> Vec<Route> {
         operations::routes(),
         projects::routes(),
         builds::routes(),
+        graphs::routes(),
         live::routes(),
         requirements::routes(),
         accounts::routes(),

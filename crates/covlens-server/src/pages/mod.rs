@@ -5,6 +5,7 @@ mod admin;
 mod assets;
 mod badge;
 mod build;
+mod graph;
 mod lane;
 mod projects;
 mod pulse;
@@ -40,6 +41,7 @@ pub fn routes() -> Vec<Route> {
         settings::routes(),
         tokens::routes(),
         build::routes(),
+        graph::routes(),
         lane::routes(),
         requirement::routes(),
         requirement_form::routes(),

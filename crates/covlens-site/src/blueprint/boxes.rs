@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use covlens_analysis::words::figures::counted;
+use covlens_graph::Measured;
 use covlens_model::{FileRecord, Record};
 
 use crate::links::{Link, View};
@@ -34,6 +35,10 @@ pub struct FunctionBox {
     pub failing: u64,
     /// By each locator. `None` if it is not suspected.
     pub places: Vec<Option<RankedPlace>>,
+    /// Its index in the call graph.
+    pub node: Option<u32>,
+    /// As JSON: the node of each callee, with how sure the call is.
+    pub calls: String,
 }
 
 /// A file of the record, and a function in it or else its top level.
@@ -92,7 +97,9 @@ impl Drawer<'_> {
         let by_probe = reach::tests_by_probe(record, file, &self.visitors[index]);
         let names = HashSet::from_iter(file.outline.functions.iter().map(|it| &*it.name));
         let mut by_class: BTreeMap<Option<&str>, Vec<FunctionBox>> = BTreeMap::new();
+        let nodes = self.nodes_of(file);
         for (number, function) in (0..).zip(&file.outline.functions) {
+            let node = nodes.get(&(number as usize)).copied();
             let (class, name) = split_class(&function.name, &names);
             let tests = &by_probe[function.probe as usize];
             by_class.entry(class).or_default().push(FunctionBox {
@@ -102,6 +109,8 @@ impl Drawer<'_> {
                 tests: tests.len(),
                 failing: tests.intersection_len(&self.failing),
                 places: self.places((index, Some(number))),
+                node,
+                calls: self.calls_of(node),
             });
         }
         if let Some(top_level) = self.top_level(index, file, &by_probe) {
@@ -113,6 +122,22 @@ impl Drawer<'_> {
             boxes,
         });
         groups.collect()
+    }
+
+    /// By the index of each function in the outline.
+    fn nodes_of(&self, file: &FileRecord) -> HashMap<usize, u32> {
+        let measured = self.site.material.graph.and_then(|graph| {
+            let index = graph.files.iter().position(|it| it.path == file.path)?;
+            Measured::of(graph, self.site.material.record, index as u32)
+        });
+        let functions = measured.into_iter().flat_map(|it| it.functions);
+        functions.map(|(node, index)| (index, node)).collect()
+    }
+
+    fn calls_of(&self, node: Option<u32>) -> String {
+        let calls = self.site.material.graph.zip(node).into_iter();
+        let calls = calls.flat_map(|(graph, node)| graph.calls_from(node));
+        serde_json::json!(Vec::from_iter(calls.map(|it| (it.to, it.kind.certainty())))).to_string()
     }
 
     fn places(&self, key: Key) -> Vec<Option<RankedPlace>> {
@@ -151,6 +176,8 @@ impl Drawer<'_> {
             tests: tests.len(),
             failing: tests.intersection_len(&self.failing),
             places,
+            node: None,
+            calls: String::new(),
         })
     }
 }

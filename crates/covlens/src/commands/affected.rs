@@ -4,11 +4,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use covlens_engine::graph::{self, Trace};
 use covlens_engine::live::{AffectedCase, affected_cases};
-use covlens_engine::{AffectedOptions, Fingerprint, Project};
+use covlens_engine::{Affected, AffectedOptions, Fingerprint, Project, team};
+use covlens_model::graph::Graph;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::answer::Standing;
+use crate::output::impact::Impact;
 use crate::output::progress::ProgressBar;
 use crate::output::{affected_list, summary, terminal};
 use crate::remote::Destination;
@@ -38,6 +41,10 @@ pub struct Arguments {
     /// Let tests overlap in one process, and credit all that do [default: one at a time]
     #[arg(long, requires = "run")]
     keep_parallel: bool,
+
+    /// Leave out the APIs and functions that the call graph would name
+    #[arg(long)]
+    no_graph: bool,
 
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -78,19 +85,32 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
         return Ok(recorded.map_or(0, |it| summary::announce_run(project, &it)));
     }
 
-    let affected = covlens_engine::affected(project, &options)?;
+    let mut affected = covlens_engine::affected(project, &options)?;
+    let trace = match arguments.no_graph || matches!(arguments.format, Format::Args) {
+        true => Trace::default(),
+        false => trace(project, &mut affected, &arguments.destination)?,
+    };
+    let impact = Impact::of(&trace);
+    impact.warn_of_gaps();
     terminal::print(&match arguments.format {
-        Format::Text => affected_list::render(&affected, cases.as_deref()),
+        Format::Text => affected_list::render(&affected, cases.as_deref()) + &impact.text(),
         Format::Args => affected_list::arguments(&affected)?,
         Format::Json => {
             let standing = Standing::known(&affected.record, affected.changed_sources.clone());
-            standing.json(affected_list::json(
-                &affected,
-                cases.as_deref().unwrap_or_default(),
-            ))
+            let mut fields = affected_list::json(&affected, cases.as_deref().unwrap_or_default());
+            impact.add_to(&mut fields);
+            standing.json(fields)
         }
     })?;
     Ok(0)
+}
+
+fn trace(project: &Project, affected: &mut Affected, destination: &Destination) -> Result<Trace> {
+    let surroundings = || match destination.is_named() {
+        true => team::surroundings(project, (&destination.server()?, destination.project()?)),
+        false => Ok(Graph::default()),
+    };
+    graph::trace(project, affected, surroundings, &ProgressBar::default())
 }
 
 /// `None` unless the server is asked.

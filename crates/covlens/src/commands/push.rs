@@ -2,6 +2,7 @@ use anyhow::Result;
 use covlens_engine::Project;
 use covlens_engine::team::{self, PushOptions, UploadOutcome};
 
+use crate::output::progress::ProgressBar;
 use crate::output::terminal;
 use crate::remote::Destination;
 
@@ -19,6 +20,14 @@ pub struct Arguments {
     #[arg(long, value_name = "REV")]
     base: Option<String>,
 
+    /// Push only the call graph, which needs no record
+    #[arg(long, conflicts_with_all = ["label", "base"])]
+    graph: bool,
+
+    /// Push only the record
+    #[arg(long, conflicts_with = "graph")]
+    no_graph: bool,
+
     #[command(flatten)]
     destination: Destination,
 }
@@ -32,7 +41,29 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         base: arguments.base,
     };
     let server = (&destination.server()?, destination.project()?);
+    let push_graph = || {
+        team::push_graph(
+            project,
+            server,
+            options.branch.as_deref(),
+            &ProgressBar::default(),
+        )
+    };
+    if arguments.graph {
+        let page = push_graph()?;
+        terminal::inform(&format!(
+            "pushed the call graph: {}{page}",
+            destination.address()?
+        ));
+        return Ok(0);
+    }
     let receipt = team::push(project, server, &options)?;
+    // The build is stored by now, and a gate may be waiting for it.
+    if !arguments.no_graph
+        && let Err(error) = push_graph()
+    {
+        terminal::warn(&format!("the call graph is not pushed: {error:#}"));
+    }
     let outcome = match receipt.outcome {
         UploadOutcome::Created => "pushed a new build",
         UploadOutcome::Joined => "added to the build of this commit",

@@ -100,7 +100,6 @@ pub fn json(affected: &Affected, cases: &[AffectedCase]) -> Value {
         "reason": affected.all,
         "tests": Vec::from_iter(tests.chain(cases.iter().map(case_json))),
         "whole_suites": affected.whole_suites,
-        "entry_points": [],
     })
 }
 

@@ -15,6 +15,7 @@ pub mod duplicates_view;
 pub mod foreign;
 pub mod functions;
 pub mod graph;
+pub mod impact;
 pub mod imported_mutants;
 pub mod labels;
 pub mod markdown;

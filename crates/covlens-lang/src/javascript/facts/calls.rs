@@ -7,9 +7,11 @@ use oxc_ast::ast::{
 };
 use oxc_span::GetSpan;
 
-use super::Reader;
 use super::expressions::literal_text;
+use super::{BOUND_THIS, Reader};
 use crate::facts::is_routing_word;
+
+const LONGEST_TITLE: usize = 60;
 
 impl Reader<'_> {
     pub(super) fn required(&mut self, specifier: &Expression) -> Node {
@@ -64,7 +66,11 @@ impl Reader<'_> {
             return value;
         }
         let usual = match name {
-            "bind" => call.receiver,
+            "bind" => {
+                let this = call.arguments.first().copied().unwrap_or(NOTHING);
+                self.facts.store(call.receiver, BOUND_THIS, this);
+                call.receiver
+            }
             "call" | "apply" => self.call_with_receiver(name, &call),
             _ => {
                 let usual = self.facts.collection_method(
@@ -164,6 +170,10 @@ impl Reader<'_> {
 
     fn add_arguments(&mut self, call: &mut Call, name: &str, arguments: &[Argument]) {
         call.name = self.facts.name(name);
+        let title = arguments
+            .first()
+            .and_then(Argument::as_expression)
+            .and_then(literal_text);
         for argument in arguments {
             if let Argument::SpreadElement(it) = argument {
                 let all = self.value(&it.argument);
@@ -171,6 +181,14 @@ impl Reader<'_> {
                 continue;
             }
             let expression = argument.as_expression();
+            if let Some((title, function)) =
+                title.zip(expression.filter(|it| it.is_anonymous_function_definition()))
+            {
+                // A route or a test's title says more than a number would.
+                let words = format!("<{name} {title:.LONGEST_TITLE$}>");
+                self.given_name =
+                    Some((function.span().start, words.replace(char::is_control, " ")));
+            }
             call.arguments.push(
                 match expression
                     .and_then(literal_text)

@@ -9,7 +9,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::{Reader, This};
+use super::{BOUND_THIS, Reader, This};
 use crate::facts::{ANONYMOUS, FunctionHead, ScopeKind};
 
 impl Reader<'_> {
@@ -63,6 +63,8 @@ impl Reader<'_> {
         // A class knows its instances. Any other function gets them from its calls.
         if this.value == this.home {
             self.this.value = self.facts.node();
+            let bound = self.facts.load(value, BOUND_THIS);
+            self.facts.copy(bound, self.this.value);
             self.facts.copy(this.value, self.this.value);
             self.facts.function().receiver = self.this.value;
         }

@@ -20,6 +20,9 @@ use crate::facts::{FactsBuilder, ScopeKind, Scopes};
 use crate::lines::LineIndex;
 use crate::{MAX_NESTING, Unreadable};
 
+/// The member of a function that holds what `bind` gives it.
+const BOUND_THIS: &str = "bound this";
+
 struct Reader<'t> {
     text: &'t str,
     lines: &'t LineIndex,

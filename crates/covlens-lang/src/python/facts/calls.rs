@@ -92,7 +92,12 @@ impl<'a> Reader<'a> {
         match name {
             "super" => self.classes.last().map_or(NOTHING, |it| it.parents),
             "cast" => second,
-            "copy" | "deepcopy" | "dict" => first,
+            "copy" | "deepcopy" => first,
+            "dict" => {
+                let values = Vec::from_iter(call.keywords.iter().map(|it| it.1));
+                let of_keywords = self.facts.collection(&values);
+                self.facts.union(&[first, of_keywords])
+            }
             "str" | "repr" | "len" | "hash" | "bool" => {
                 self.facts
                     .send_implicitly(first, &format!("__{name}__"), &[], line)

@@ -207,3 +207,26 @@ CREATE TABLE pull_addresses (
     -- Why the last pull failed. Empty if it worked.
     problem TEXT NOT NULL
 );
+
+-- The newest of each branch.
+CREATE TABLE graphs (
+    project BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    -- Empty if it is not known.
+    branch TEXT NOT NULL,
+    is_default BOOLEAN NOT NULL,
+    -- Whether it offers or calls any API, and so may matter to other projects.
+    has_apis BOOLEAN NOT NULL,
+    revision BIGINT NOT NULL,
+    uploaded_at BIGINT NOT NULL,
+    parcel BYTEA NOT NULL,
+    PRIMARY KEY (project, branch)
+);
+
+CREATE TABLE manual_cases (
+    project BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    -- One on each line.
+    apis TEXT NOT NULL,
+    PRIMARY KEY (project, name_key)
+);

@@ -99,6 +99,7 @@ fn with_material<T>(
         history,
         current: &opened.listed.snapshot(),
         cpan_testers: None,
+        graph: None,
         host: Some(&opened.host),
     })
 }

@@ -11,7 +11,7 @@ use axum::response::Response;
 use covlens_model::Build;
 use covlens_site::Host;
 use covlens_site::frame::Frame;
-use covlens_site::links::FRONT_PAGE;
+use covlens_site::links::{APIS_PAGE, FRONT_PAGE};
 use serde::Deserialize;
 
 use super::pulse::{Pulse, no_news};
@@ -23,10 +23,11 @@ use crate::http::replies::{self, HTML};
 use crate::http::routes::{Access, Route};
 use crate::projects::Project;
 
-const MORE_PAGES: [(&str, &str); 3] = [
+const MORE_PAGES: [(&str, &str); 4] = [
     ("Change", "change.html"),
     ("Functions", "functions.html"),
     ("Platforms", "platforms.html"),
+    ("APIs", APIS_PAGE),
 ];
 
 struct Opened<'a> {
@@ -57,6 +58,10 @@ fn page(call: &mut Call) -> Result<Response> {
     }
     let (project, view) = (call.project()?, call.parameter("build")?.parse::<View>()?);
     let listed = view.listed(&mut call.db, project)?;
+    if page == APIS_PAGE {
+        let branch = listed.branch.as_deref().unwrap_or_default();
+        return replies::see_other(&crate::graphs::page(project, branch, APIS_PAGE));
+    }
     let is_live = listed.lane.is_some() || !view.others.is_empty();
     let pulse = Pulse::of(call, is_live.then_some(project.id))?;
     if pulse.is_shown_by(call) {

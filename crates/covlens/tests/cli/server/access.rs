@@ -17,6 +17,7 @@ fn line_for(route: &Route) -> String {
         ("{token}", "1"),
         ("{person}", "owner"),
         ("{lane}", "main"),
+        ("{branch}", "main"),
         ("{case}", "checkout"),
         ("{address}", "1"),
         ("{name}", "site.css"),
