@@ -14,6 +14,7 @@ mod diff;
 mod duplicates;
 mod example;
 mod go;
+mod graph;
 mod import;
 mod interruption;
 mod javascript;

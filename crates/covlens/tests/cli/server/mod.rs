@@ -23,6 +23,7 @@ macro_rules! on_both {
 
 mod access;
 mod exchanging;
+mod graphs;
 mod harness;
 mod in_chromium;
 mod lasting;

@@ -111,6 +111,10 @@ visit('the blueprint follows the locator, and leads to the source', async (page)
   await page.getByLabel('Locator').selectOption('failure-coverage');
   assert.deepEqual(await heats(), ['5', '5', '0']);
 
+  assert.equal(await page.locator('.arrows g').count(), 0);
+  await box('boxes', 'discount').hover();
+  await page.locator('.arrows .lit').waitFor({ state: 'attached' });
+
   await page.getByLabel('Treemap').check();
   assert.ok(await box('boxes', 'added').isHidden());
   await follow(box('treemap', 'added'));
@@ -138,7 +142,7 @@ visit(
     assert.equal(await width(), 360);
     await follow(page.locator('#survivors a'));
     assert.equal(await width(), 360);
-    for (const name of ['Tests', 'Blueprint']) {
+    for (const name of ['Tests', 'Blueprint', 'APIs', 'Calls']) {
       await openPage(page, name);
       assert.equal(await width(), 360);
     }
