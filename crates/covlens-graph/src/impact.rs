@@ -30,6 +30,7 @@ pub struct Ascent {
     pub functions: Vec<u32>,
     /// Each with the function of its own by which it was reached.
     pub entries: Vec<(u32, u32)>,
+    seen_entries: FxHashSet<u32>,
 }
 
 impl<'g> Neighbours<'g> {
@@ -77,6 +78,11 @@ impl<'g> Neighbours<'g> {
             .map(|it| it.to)
     }
 
+    /// The entry points that it serves or guards.
+    pub fn entries_of(&self, function: u32) -> &[u32] {
+        self.entries.get(&function).map_or(&[], Vec::as_slice)
+    }
+
     /// The functions that call the entry point from outside.
     pub fn clients(&self, entry: u32) -> &[u32] {
         self.clients.get(&entry).map_or(&[], Vec::as_slice)
@@ -90,42 +96,50 @@ impl<'g> Neighbours<'g> {
     /// `entries` are affected by themselves, as when their routes have changed.
     pub fn ascend(&self, functions: &[u32], entries: &[u32]) -> Ascent {
         let mut ascent = Ascent::default();
-        let mut seen_entries = FxHashSet::default();
         functions.iter().for_each(|&it| ascent.reach(it, None));
-        let mut reach_entry = |ascent: &mut Ascent, entry: u32, by: u32| {
-            if seen_entries.insert(entry) {
-                ascent.entries.push((entry, by));
-                self.clients(entry)
-                    .iter()
-                    .for_each(|&it| ascent.reach(it, Some(by)));
-            }
-        };
-        let walk = |ascent: &mut Ascent,
-                    from: usize,
-                    reach_entry: &mut dyn FnMut(&mut Ascent, u32, u32)| {
-            let mut index = from;
-            while let Some(&function) = ascent.functions.get(index) {
-                self.callers(function)
-                    .for_each(|it| ascent.reach(it, Some(function)));
-                self.entries
-                    .get(&function)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|&it| reach_entry(ascent, it, function));
-                index += 1;
-            }
-        };
-        walk(&mut ascent, 0, &mut reach_entry);
+        self.climb(&mut ascent, 0);
+        // Only now, since a chain that ends in a changed function says more.
         let count = ascent.functions.len();
         for &entry in entries {
-            reach_entry(
+            self.reach_entry(
                 &mut ascent,
                 entry,
                 self.graph.entry_points[entry as usize].function,
             );
         }
-        walk(&mut ascent, count, &mut reach_entry);
+        self.climb(&mut ascent, count);
         ascent
+    }
+
+    /// From the function at this position in the ascent on.
+    fn climb(&self, ascent: &mut Ascent, mut position: usize) {
+        while let Some(&function) = ascent.functions.get(position) {
+            self.callers(function)
+                .for_each(|it| ascent.reach(it, Some(function)));
+            for &entry in self.entries_of(function) {
+                self.reach_entry(ascent, entry, function);
+            }
+            position += 1;
+        }
+    }
+
+    fn reach_entry(&self, ascent: &mut Ascent, entry: u32, by: u32) {
+        if ascent.seen_entries.insert(entry) {
+            ascent.entries.push((entry, by));
+            self.clients(entry)
+                .iter()
+                .for_each(|&it| ascent.reach(it, Some(by)));
+        }
+    }
+
+    /// All functions that any entry point may run.
+    pub fn behind_entries(&self) -> FxHashSet<u32> {
+        let mut waiting = Vec::from_iter(self.entries.keys().copied());
+        let mut found = FxHashSet::from_iter(waiting.iter().copied());
+        while let Some(function) = waiting.pop() {
+            waiting.extend(self.callees(function).filter(|&it| found.insert(it)));
+        }
+        found
     }
 
     /// At most `limit` functions that the entry point may run, the nearest first. Each comes with the

@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::apis::{is_same_method, segments};
 
+/// Anyone's domain may start with these.
+const PLAIN_HOSTS: [&str; 4] = ["api", "app", "www", "web"];
 const INNER_DOMAINS: [&str; 4] = [".local", ".internal", ".svc", ".localhost"];
 
 #[derive(Clone, Copy)]
@@ -52,7 +54,9 @@ impl Links {
         let file = graph.file_of(request.from);
         let is_named = |it: &EntryPoint| names(&request.host, &it.service);
         let is_outside = matches!(&request.host, Host::Named(host) if host.contains('.') && !INNER_DOMAINS.iter().any(|it| host.ends_with(it)));
-        fitting.retain(|it| !is_outside || is_named(entry(it.0)));
+        fitting.retain(|it| {
+            !is_outside || (is_named(entry(it.0)) && !PLAIN_HOSTS.contains(&&*entry(it.0).service))
+        });
         // A host with a name of its own has no more of the path in it.
         fitting.retain(|it| {
             it.1.0
@@ -89,7 +93,7 @@ impl Links {
                 from: request.from,
                 line: request.line,
                 entry,
-                is_certain: is_whole && fitting.len() == 1,
+                is_certain: is_whole && !is_outside && fitting.len() == 1,
             }));
     }
 }
@@ -117,20 +121,23 @@ fn words_of(address: &Address) -> impl Iterator<Item = String> {
 }
 
 fn names(host: &Host, service: &str) -> bool {
-    let letters = |text: &str| {
-        text.replace(|it: char| !it.is_alphanumeric(), "")
-            .to_lowercase()
-    };
+    /// A shorter name has to be a word of its own.
+    const SHORTEST_PART: usize = 4;
     let text = match host {
         Host::Named(name) => name.split('.').next().unwrap_or_default(),
         Host::Hinted(code) => code,
     };
-    let service = letters(service);
-    let stem = service
+    let (text, service) = (text.to_lowercase(), service.to_lowercase());
+    let is_border = |it: char| !it.is_alphanumeric();
+    let letters = service.replace(is_border, "");
+    let stem = letters
         .trim_end_matches("service")
         .trim_end_matches("svc")
         .trim_end_matches('s');
-    !stem.is_empty() && letters(text).contains(stem)
+    match stem.len() < SHORTEST_PART {
+        true => text.split(is_border).any(|it| it == letters),
+        false => text.replace(is_border, "").contains(stem),
+    }
 }
 
 fn fit(request: &Address, entry: &Address) -> Option<Fit> {

@@ -1,7 +1,9 @@
 //! The services that a `.proto` file declares.
 
+use covlens_analysis::text_lines;
 use covlens_model::{ContentHash, ProjectPath};
 
+#[derive(Clone)]
 pub struct ProtoFile {
     pub path: ProjectPath,
     pub source: ContentHash,
@@ -10,6 +12,7 @@ pub struct ProtoFile {
     pub(crate) services: Vec<Service>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Service {
     pub package: String,
     pub name: String,
@@ -27,7 +30,8 @@ impl Service {
 
 impl ProtoFile {
     pub fn read(path: ProjectPath, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(bytes);
+        let text =
+            String::from_utf8_lossy(&Vec::from_iter(text_lines(bytes)).join(&b'\n')).into_owned();
         let tokens = tokens(&text);
         let (mut package, mut services, mut depth) = ("", Vec::<Service>::new(), 0_usize);
         let (mut is_in_service, mut messages, mut open_message) = (false, Vec::new(), None);

@@ -199,6 +199,11 @@ impl Graph {
 }
 
 impl CallKind {
+    /// Otherwise the function is only handed on, or is a parameter.
+    pub fn is_made_there(self) -> bool {
+        !matches!(self, Self::Passed | Self::Relayed)
+    }
+
     pub fn certainty(self) -> &'static str {
         if self <= Self::Confirmed {
             "certain"

@@ -4,6 +4,7 @@ use covlens_model::ProjectPath;
 use covlens_store::Sources;
 
 use crate::differences::Difference;
+use crate::snapshot::Version;
 
 #[derive(Default)]
 pub struct Edits {
@@ -13,13 +14,20 @@ pub struct Edits {
 }
 
 impl Edits {
-    /// A file may come twice. Its text is empty if it is new, or if no record has kept it.
-    pub fn earlier(&self) -> impl Iterator<Item = (&ProjectPath, &[u8])> {
-        let recorded = self.since_record.iter().map(|it| (&it.path, it.recorded));
-        let at_base = self.since_base.iter().map(|it| (&it.path, it.other));
-        recorded.chain(at_base).map(|(path, version)| {
+    /// By the record, and by the base. A text is empty if its file is new, or if no record has kept it.
+    pub fn earlier(&self) -> [Vec<(&ProjectPath, &[u8])>; 2] {
+        let text_of = |version: Option<Version>| {
             let text = version.and_then(|it| self.texts.get(&it.hash));
-            (path, text.map_or(&[][..], Vec::as_slice))
-        })
+            text.map_or(&[][..], Vec::as_slice)
+        };
+        let recorded = self
+            .since_record
+            .iter()
+            .map(|it| (&it.path, text_of(it.recorded)));
+        let at_base = self
+            .since_base
+            .iter()
+            .map(|it| (&it.path, text_of(it.other)));
+        [recorded.collect(), at_base.collect()]
     }
 }

@@ -1,14 +1,12 @@
 //! The pipelines behind `covlens graph`, and behind what `affected` says of APIs.
 
-mod edits;
 mod layout;
-mod mentions;
 mod reading;
 mod tests;
 mod tracing;
 
 use anyhow::Result;
-use covlens_graph::{Links, Neighbours, ProtoFile, Unit};
+use covlens_graph::{Layout, Links, Neighbours, ProtoFile, Unit};
 use covlens_model::graph::{Case, Graph};
 use covlens_model::{Record, Skipped};
 
@@ -23,6 +21,7 @@ pub struct Analysis {
     /// The graph's files are these, and then the next.
     units: Vec<Unit>,
     protos: Vec<ProtoFile>,
+    layout: Layout,
 }
 
 /// Of the work tree.
@@ -44,6 +43,7 @@ pub fn analyse(project: &Project, progress: &dyn Progress) -> Result<Analysis> {
         skipped: read.skipped,
         units: read.units,
         protos: read.protos,
+        layout,
     })
 }
 

@@ -105,16 +105,32 @@ fn rows_in(mut bytes: &[u8]) -> (HashMap<ContentHash, Row<'_>>, bool) {
     (rows, bytes.is_empty())
 }
 
-/// `None` for a file that is no part of the graph.
-fn entry(root: &Path, path: &ProjectPath, rows: &HashMap<ContentHash, Row>) -> Option<Entry> {
+/// `None` for a file that is no part of the graph. Also says whether it is a test or generated.
+fn kind_of(root: &Path, path: &ProjectPath) -> Option<(&'static dyn Language, Dialect, bool)> {
     let language = covlens_lang::by_extension(path.extension())?;
     let dialect = Dialect::named(language.name())?;
     let is_no_source = language.is_test_or_generated(root, path);
-    if STUB_ENDINGS.iter().any(|it| path.as_str().ends_with(it))
-        || (is_no_source && language.is_built(root, path))
-    {
-        return None;
-    }
+    let is_stub = STUB_ENDINGS.iter().any(|it| path.as_str().ends_with(it));
+    let is_left_out = is_stub || (is_no_source && language.is_built(root, path));
+    (!is_left_out).then_some((language, dialect, is_no_source))
+}
+
+/// For a text that is not the work tree's.
+pub fn unit_of(root: &Path, path: &ProjectPath, text: &[u8]) -> Option<Unit> {
+    let (language, dialect, is_no_source) = kind_of(root, path)?;
+    Some(Unit {
+        path: path.clone(),
+        source: ContentHash::of(text),
+        dialect,
+        is_test: is_no_source && !says_it_is_generated(text),
+        facts: covlens_lang::facts(language, path.extension(), text)?
+            .ok()?
+            .into(),
+    })
+}
+
+fn entry(root: &Path, path: &ProjectPath, rows: &HashMap<ContentHash, Row>) -> Option<Entry> {
+    let (language, dialect, is_no_source) = kind_of(root, path)?;
     let text = match fs::read(path.under(root)) {
         Ok(text) => text,
         Err(error) => {
@@ -141,7 +157,7 @@ fn entry(root: &Path, path: &ProjectPath, rows: &HashMap<ContentHash, Row>) -> O
         source,
         dialect,
         is_test,
-        facts,
+        facts: facts.into(),
     });
     Some(Entry {
         unit: unit.map_err(|it| skipped(path, it)),

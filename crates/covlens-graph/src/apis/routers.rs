@@ -14,9 +14,16 @@ const DEEPEST: usize = 16;
 #[derive(Default)]
 pub struct Routers {
     mounts: FxHashMap<Handle, Vec<Mount>>,
-    /// Each with the prefix below which it runs.
-    middleware: FxHashMap<Handle, Vec<(String, FunctionId)>>,
+    middleware: FxHashMap<Handle, Vec<Middleware>>,
     own_prefixes: FxHashMap<Handle, String>,
+}
+
+struct Middleware {
+    /// It runs only below this.
+    prefix: String,
+    /// None for that of a library.
+    functions: Vec<FunctionId>,
+    site: SiteId,
 }
 
 struct Mount {
@@ -101,7 +108,10 @@ impl Routers {
                 &[],
             );
         } else {
-            self.add_middleware(router, "", guards_at(flow, site));
+            let guards = guards_at(flow, site);
+            if !guards.is_empty() {
+                self.add_middleware((router, id), "", guards);
+            }
         }
     }
 
@@ -126,8 +136,8 @@ impl Routers {
         };
         match (&*it.method, it.framework) {
             ("group", Framework::Chi) => self.mount_all(&[own], parent, None, &[]),
-            ("route", Framework::Chi | Framework::Express) => {
-                self.mount_all(&[own], parent, written_first(), &[])
+            ("route", Framework::Chi | Framework::Express) | ("pathprefix", _) => {
+                self.mount_all(&[own], parent, written_first().filter(|it| it != "/"), &[])
             }
             ("group", _) => self.mount_all(&[own], parent, written_first(), &guards_at(flow, site)),
             ("with", _) => self.mount_all(&[own], parent, None, &guards_at(flow, site)),
@@ -165,21 +175,28 @@ impl Routers {
                 let prefix = prefix.filter(|_| !mounted.iter().any(is_stripped));
                 self.mount_all(&mounted, parent, prefix, &guards_at(flow, site));
             }
-            ("use" | "pre" | "addhook" | "before_request", _) => {
-                self.add_middleware(
-                    it.router,
-                    &first().unwrap_or_default(),
-                    guards_at(flow, site),
-                );
+            (
+                "use" | "pre" | "addhook" | "before_request" | "after_request" | "add_middleware",
+                _,
+            ) => {
+                self.add_middleware(parent, &first().unwrap_or_default(), guards_at(flow, site));
             }
             _ => return false,
         }
         true
     }
 
-    pub fn add_middleware(&mut self, router: Handle, prefix: &str, functions: Vec<FunctionId>) {
-        let entries = functions.into_iter().map(|it| (prefix.to_owned(), it));
-        self.middleware.entry(router).or_default().extend(entries);
+    pub fn add_middleware(
+        &mut self,
+        (router, site): (Handle, SiteId),
+        prefix: &str,
+        functions: Vec<FunctionId>,
+    ) {
+        self.middleware.entry(router).or_default().push(Middleware {
+            prefix: prefix.to_owned(),
+            functions,
+            site,
+        });
     }
 
     fn mount_all(
@@ -226,11 +243,10 @@ impl Routers {
                 break;
             };
             let middleware = self.middleware.get(&way.root).into_iter().flatten();
-            way.guards.extend(
-                middleware
-                    .filter(|it| way.path.starts_with(&it.0))
-                    .map(|it| it.1),
-            );
+            for middleware in middleware.filter(|it| way.path.starts_with(&it.prefix)) {
+                way.guards.extend(&middleware.functions);
+                way.sites.push(middleware.site);
+            }
             let own_prefix = self.own_prefixes.get(&way.root).map_or("", String::as_str);
             let mounts = self.mounts.get(&way.root).into_iter().flatten();
             let mounts = Vec::from_iter(mounts.filter(|it| !way.sites.contains(&it.site)));

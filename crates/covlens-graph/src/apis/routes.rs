@@ -139,7 +139,7 @@ impl<'f> Finder<'f, '_> {
     /// As in `ListenAndServe(address, logged(mux))`.
     fn note_wrappers(&mut self) {
         let flow = self.flow;
-        for site in flow.sites.iter().filter(|it| !it.place.unit.is_test) {
+        for (id, site) in (0..).zip(&flow.sites).filter(|it| !it.1.place.unit.is_test) {
             let wrappers = site
                 .targets
                 .iter()
@@ -153,7 +153,7 @@ impl<'f> Finder<'f, '_> {
                     .flat_map(|&it| handlers_in(flow, place.node(it)));
                 let own = Vec::from_iter(results.filter(|&it| is_wrapping(flow, it)));
                 for router in site.arguments().flat_map(|it| routers_in(flow, it)) {
-                    self.routers.add_middleware(router, "", own.clone());
+                    self.routers.add_middleware((router, id), "", own.clone());
                 }
             }
         }
@@ -178,10 +178,11 @@ impl<'f> Finder<'f, '_> {
         };
         for router in self.routers_called_by(site) {
             match name {
-                "middleware" => {
-                    self.routers
-                        .add_middleware(router, "", handlers_in(self.flow, function))
-                }
+                "middleware" | "errorhandler" | "exception_handler" => self.routers.add_middleware(
+                    (router, maker),
+                    "",
+                    handlers_in(self.flow, function),
+                ),
                 _ => self.add_routes(it, router, maker, &parts),
             }
         }
@@ -299,6 +300,9 @@ impl<'f> Finder<'f, '_> {
 
     /// The lines of a call before the first function that is written in it.
     fn head_of(&self, site: &Site) -> [u32; 2] {
+        if site.call.lines[0] == site.call.lines[1] {
+            return site.call.lines;
+        }
         let functions = site.place.unit.facts.functions.iter().map(|it| it.lines[0]);
         let [first, last] = site.call.lines;
         [
@@ -405,6 +409,14 @@ fn parts_of(flow: &Flow, it: &Use) -> Option<Parts> {
             if !arguments.is_empty() =>
         {
             parts.verbs = with_elements(vec![arguments.remove(0)]);
+        }
+        ("handle" | "handlefunc", Framework::Gorilla) => {
+            let next = flow.sites.get(it.id as usize + 1);
+            let methods =
+                next.filter(|it| it.receiver == site.result() && flow.name(it.name) == "Methods");
+            parts
+                .verbs
+                .extend(methods.into_iter().flat_map(Site::arguments));
         }
         ("handle" | "handlefunc" | "any" | "all" | "mount", _) => {}
         _ if parts.verb.is_some() => {}

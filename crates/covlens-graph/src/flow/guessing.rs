@@ -57,7 +57,20 @@ impl Flow<'_> {
         let mut receivers = self.values_of(site.receiver);
         let is_special =
             site.call.form == CallForm::Implicit && self.name(site.name).starts_with("__");
-        let is_dark = || receivers.clone().next().is_none() || site.is_open;
+        // A library may hand back the project's objects, as a database's does. A name of several words
+        // is unlikely to be its own too.
+        let is_telling = |name: &str| {
+            name.trim_matches('_')
+                .chars()
+                .skip(1)
+                .any(|it| it == '_' || it.is_uppercase())
+        };
+        let may_be_handed_back = || {
+            site.is_foreign
+                && site.place.unit.dialect != Dialect::Go
+                && is_telling(self.name(site.name))
+        };
+        let is_dark = || receivers.clone().next().is_none() || site.is_open || may_be_handed_back();
         site.call.callee == NOTHING
             && !is_special
             && ((site.targets.is_empty() && !site.is_making && is_dark())
@@ -88,6 +101,7 @@ impl Flow<'_> {
         let (name, own) = (self.site(id).name, self.site(id).place.unit);
         let methods = owners
             .iter()
+            .filter(|&&it| !self.site(id).is_foreign || self.kind_of(it) == Kind::Class)
             .flat_map(|&it| self.values_of(self.members[&(it, name)].node));
         let is_in_reach = |function: &FunctionId| {
             let unit = self.program.function(*function).0.unit;

@@ -31,6 +31,7 @@ pub enum Framework {
     Gin,
     Echo,
     Chi,
+    Gorilla,
     Express,
     Fastify,
     Flask,
@@ -48,6 +49,7 @@ fn role_of_package(specifier: &str) -> Option<Role> {
         _ if is("github.com/gin-gonic/gin") => Framework::Gin,
         _ if is("github.com/labstack/echo") => Framework::Echo,
         _ if is("github.com/go-chi/chi") => Framework::Chi,
+        "github.com/gorilla/mux" => Framework::Gorilla,
         "express" => Framework::Express,
         "fastify" => Framework::Fastify,
         "flask" => Framework::Flask,
@@ -70,9 +72,10 @@ const MAKERS_OF_CLIENTS: &str =
     "create extend Session Client AsyncClient ClientSession AxiosInstance";
 const REQUESTS: &str = "request stream urlopen PostForm NewRequest NewRequestWithContext";
 /// These give a router with a prefix, or a decorator that registers a route.
-const MAKERS_OF_GROUPS: &str = "Group Route With register api_route before_request middleware";
+const MAKERS_OF_GROUPS: &str = "Group Route With PathPrefix register api_route before_request after_request \
+    middleware errorhandler exception_handler";
 const OTHER_ROUTING: &str = "all any trace connect Handle HandleFunc Method MethodFunc Add Match Use Pre Mount addHook \
-    add_url_rule add_api_route register_blueprint include_router";
+    add_url_rule add_api_route register_blueprint include_router add_middleware Subrouter";
 
 impl<'a> Flow<'a> {
     fn handle(&mut self, role: Role, site: Option<SiteId>) -> ValueId {

@@ -24,7 +24,7 @@ use objects::{Member, Object};
 use values::MANY;
 
 /// Past this, a node only says that it holds many. That keeps the work in step with the code.
-const MOST_VALUES: usize = 64;
+const MOST_VALUES: usize = 200;
 const END_OF_LIST: u32 = u32::MAX;
 
 pub struct Flow<'a> {

@@ -2,6 +2,8 @@
 
 mod imports;
 
+use std::sync::Arc;
+
 use covlens_model::facts::{self, Facts, NOTHING};
 use covlens_model::graph::{File, Function, Graph};
 use covlens_model::{ContentHash, ProjectPath};
@@ -22,16 +24,17 @@ pub enum Dialect {
     JavaScript,
 }
 
+#[derive(Clone)]
 pub struct Unit {
     pub path: ProjectPath,
     pub source: ContentHash,
     pub dialect: Dialect,
     pub is_test: bool,
-    pub facts: Facts,
+    pub facts: Arc<Facts>,
 }
 
 /// What manifests and settings say. Folders are paths from the root, which is the empty one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     /// For what has no other name.
     pub project: String,

@@ -1,5 +1,6 @@
 //! Fetches hits from the services at the addresses that an admin has allowed.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -101,7 +102,7 @@ impl Pullers {
         let allowed = list(&mut *app.database.connection()?)?;
         self.0.retain(|id, _| allowed.iter().any(|it| it.id == *id));
         for Address { id, address, .. } in allowed {
-            if !self.0.contains_key(&id) {
+            if let Entry::Vacant(place) = self.0.entry(id) {
                 let (running, has_ended) = mpsc::channel();
                 let mut puller = Puller {
                     app: Arc::clone(app),
@@ -109,7 +110,7 @@ impl Pullers {
                     receipts: VecDeque::new(),
                 };
                 thread::Builder::new().spawn(move || puller.work_until(id, &has_ended))?;
-                self.0.insert(id, running);
+                place.insert(running);
             }
         }
         Ok(())

@@ -30,6 +30,7 @@ struct Api<'t> {
     /// From a function of its own to a changed one.
     chain: Vec<u32>,
     related: Related<'t>,
+    is_removed: bool,
 }
 
 impl<'t> Impact<'t> {
@@ -39,6 +40,7 @@ impl<'t> Impact<'t> {
         let apis = trace.ascent.entries.iter().map(|&(entry, function)| Api {
             entry: &graph.entry_points[entry as usize],
             chain: trace.ascent.chain(function),
+            is_removed: trace.removed_entries.contains(&entry),
             related: relations.of_entry(&neighbours, entry),
         });
         let mut apis = Vec::from_iter(apis);
@@ -83,14 +85,31 @@ impl<'t> Impact<'t> {
         })
     }
 
+    fn untested(&self) -> impl Iterator<Item = &EntryPoint> {
+        let apis = self
+            .apis
+            .iter()
+            .filter(|it| it.related.is_empty() && !it.is_removed);
+        apis.map(|it| it.entry)
+    }
+
+    /// The changed functions from which no chain of calls leads to an API, in a project that has some.
+    fn loose_functions(&self) -> Vec<u32> {
+        let behind = self.neighbours.behind_entries();
+        let functions = self.trace.functions.iter().copied();
+        functions
+            .filter(|it| !behind.is_empty() && !behind.contains(it))
+            .collect()
+    }
+
     fn lines(&self, function: u32) -> Option<Ratio> {
         self.graph.functions[function as usize].lines
     }
 
     pub fn add_to(&self, fields: &mut Value) {
-        let untested = self.apis.iter().filter(|it| it.related.is_empty());
-        let untested = untested
-            .map(|it| json!({ "service": it.entry.service, "name": it.entry.address.to_string() }));
+        let untested = self
+            .untested()
+            .map(|it| json!({ "service": it.service, "name": it.address.to_string() }));
         let changed = self.trace.functions.iter().map(|&function| {
             let sides = self.neighbours_of(function);
             let mut whole = self.function_json(function);
@@ -100,6 +119,11 @@ impl<'t> Impact<'t> {
         });
         fields["entry_points"] = self.apis.iter().map(|it| self.api_json(it)).collect();
         fields["untested_entry_points"] = untested.collect();
+        fields["functions_without_entry_point"] = self
+            .loose_functions()
+            .into_iter()
+            .map(|it| self.graph.id_of(it))
+            .collect();
         fields["functions"] = changed.collect();
     }
 
@@ -125,6 +149,7 @@ impl<'t> Impact<'t> {
             "service": api.entry.service,
             "name": api.entry.address.to_string(),
             "project": self.graph.file_of(api.entry.function).project,
+            "removed": api.is_removed,
             "chain": Vec::from_iter(api.chain.iter().map(|&it| self.graph.id_of(it))),
             "tests": Vec::from_iter(tests),
             "cases": Vec::from_iter(cases),
@@ -146,19 +171,25 @@ impl<'t> Impact<'t> {
                 format!("The change touches {}:", counted(self.apis.len(), "API")),
             ]);
             for (index, api) in self.apis.iter().enumerate() {
-                lines.push(styled(STRONG, name_of(api.entry)));
+                let remark = if api.is_removed { " (removed)" } else { "" };
+                lines.push(styled(STRONG, name_of(api.entry)) + remark);
                 if index < APIS_WITH_DETAIL {
                     lines.extend(self.chain(api));
                     lines.extend(self.tests(api));
                 }
             }
         }
-        let untested = BTreeSet::from_iter(
-            self.apis
-                .iter()
-                .filter(|it| it.related.is_empty())
-                .map(|it| name_of(it.entry)),
-        );
+        let loose = self.loose_functions();
+        if !loose.is_empty() {
+            let title =
+                "No API is seen to call these; they may still run at start-up, or for a library:";
+            lines.extend([String::new(), title.to_owned()]);
+            lines.extend(some_of(
+                "  ",
+                loose.into_iter().map(|it| inert(&self.graph.id_of(it))),
+            ));
+        }
+        let untested = BTreeSet::from_iter(self.untested().map(name_of));
         if !untested.is_empty() {
             lines.extend([String::new(), "No test covers:".to_owned()]);
             lines.extend(untested.into_iter().map(|it| format!("  {it}")));

@@ -24,6 +24,8 @@ struct Reader<'a> {
     /// By the code of a type without local names, an instance of it.
     instances: FxHashMap<&'a str, model::Node>,
     depth: usize,
+    /// The first line of the last `const` block.
+    start_of_constants: u32,
 }
 
 pub fn of(source: &[u8]) -> Result<Facts, Unreadable> {
@@ -47,6 +49,7 @@ pub fn of(source: &[u8]) -> Result<Facts, Unreadable> {
         globals: FxHashMap::default(),
         instances: FxHashMap::default(),
         depth: 0,
+        start_of_constants: 0,
     };
     reader.facts.copy(MODULE, EXPORTED);
     syntax::parts(root)

@@ -14,6 +14,10 @@ impl Reader<'_> {
             }
             "range_clause" => self.range(statement),
             "var_spec" | "const_spec" => self.variables(statement),
+            "const_declaration" => {
+                self.start_of_constants = lines_of(statement)[0];
+                self.statements_in(statement);
+            }
             "type_spec" | "type_alias" => self.type_declaration(statement),
             "type_switch_statement" => self.scoped(|this| this.type_switch(statement)),
             "return_statement" => {
@@ -43,7 +47,6 @@ impl Reader<'_> {
             | "defer_statement"
             | "var_declaration"
             | "var_spec_list"
-            | "const_declaration"
             | "type_declaration" => self.statements_in(statement),
             _ => _ = self.value(statement),
         }
@@ -122,6 +125,11 @@ impl Reader<'_> {
     fn variables(&mut self, spec: Node) {
         let (names, its_type) = (fields(spec, "name"), field(spec, "type"));
         let values = self.values(field(spec, "value"), names.len());
+        let mut lines = lines_of(spec);
+        // Without a value of its own, a constant follows from those before it.
+        if spec.kind() == "const_spec" && field(spec, "value").is_none() {
+            lines[0] = self.start_of_constants;
+        }
         for (index, name) in names.into_iter().enumerate() {
             let variable = match its_type {
                 Some(_) => self.typed(its_type),
@@ -129,7 +137,7 @@ impl Reader<'_> {
             };
             self.facts
                 .copy(values.get(index).copied().unwrap_or(NOTHING), variable);
-            self.declare(name, variable, lines_of(spec));
+            self.declare(name, variable, lines);
         }
     }
 

@@ -8,9 +8,9 @@ mod patterns;
 
 use covlens_model::facts::{Action, EXPORTED, Facts, MODULE, NOTHING, Node};
 use oxc_ast::ast::{
-    BlockStatement, Class, Expression, ForOfStatement, ForStatementLeft, Function, JSXElement,
-    ModuleDeclaration, Program, ReturnStatement, TSEnumDeclaration, TSImportEqualsDeclaration,
-    TSInterfaceDeclaration, TSType, VariableDeclaration,
+    BlockStatement, CatchClause, Class, Expression, ForOfStatement, ForStatementLeft, Function,
+    JSXElement, ModuleDeclaration, Program, ReturnStatement, TSEnumDeclaration,
+    TSImportEqualsDeclaration, TSInterfaceDeclaration, TSType, VariableDeclaration,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -90,6 +90,16 @@ impl<'a> Visit<'a> for Reader<'_> {
 
     fn visit_block_statement(&mut self, it: &BlockStatement<'a>) {
         self.in_block(|this| this.visit_statements(&it.body));
+    }
+
+    fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
+        self.in_block(|this| {
+            let thrown = this.facts.make(Action::Unknown);
+            it.param
+                .iter()
+                .for_each(|it| this.destructure(this.scopes.level(), &it.pattern, thrown));
+            this.visit_statements(&it.body.body);
+        });
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {

@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
-use super::{Class, Reader};
+use super::{Class, METADATA, Reader};
 use crate::facts::{FunctionHead, ScopeKind};
 
 /// The last name in `a`, `a.b` or `a.b(…)`.
@@ -216,6 +216,11 @@ impl<'a> Reader<'a> {
             }
             _ => self.value(annotation),
         };
+        if last_name(annotation).starts_with(char::is_uppercase) {
+            let dependency = self.facts.load(class, METADATA);
+            self.facts
+                .call_implicitly(dependency, &[], self.line_of(annotation));
+        }
         self.facts.derive(Action::InstantiateAny, class)
     }
 

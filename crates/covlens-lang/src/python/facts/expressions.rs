@@ -5,7 +5,8 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, CmpOp, Expr, Operator};
 use ruff_text_size::Ranged;
 
-use super::Reader;
+use super::definitions::last_name;
+use super::{METADATA, Reader};
 use crate::facts::ScopeKind;
 
 impl<'a> Reader<'a> {
@@ -97,6 +98,18 @@ impl<'a> Reader<'a> {
     }
 
     fn subscript(&mut self, it: &'a ast::ExprSubscript) -> Node {
+        if let Some(parts) = it
+            .slice
+            .as_tuple_expr()
+            .filter(|_| last_name(&it.value) == "Annotated")
+            && let [class, metadata @ ..] = &self.values(&parts.elts)[..]
+        {
+            let alias = self.facts.collection(&[]);
+            metadata
+                .iter()
+                .for_each(|&it| self.facts.store(alias, METADATA, it));
+            return self.facts.union(&[alias, *class]);
+        }
         let (base, key) = (self.value(&it.value), self.value(&it.slice));
         let own = self
             .facts

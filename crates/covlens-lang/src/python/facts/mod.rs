@@ -6,13 +6,16 @@ mod expressions;
 
 use covlens_model::facts::{Action, ELEMENT, EXPORTED, Facts, MODULE, NOTHING, Node};
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_python_ast::{self as ast, Expr, Pattern, Stmt};
 use ruff_text_size::Ranged;
 
 use super::encoding;
 use crate::Unreadable;
 use crate::facts::{FactsBuilder, ScopeKind, Scopes};
 use crate::lines::LineIndex;
+
+/// The member of an `Annotated` type that holds what is said besides, such as `Depends(f)`.
+const METADATA: &str = "annotated with";
 
 struct Reader<'a> {
     text: &'a str,
@@ -131,6 +134,20 @@ impl<'a> Visitor<'a> for Reader<'a> {
                 .union(&[manager, entered[0], entered[1], yielded]);
             self.assign(target, value);
         }
+    }
+
+    fn visit_pattern(&mut self, pattern: &'a Pattern) {
+        let captured = match pattern {
+            Pattern::MatchAs(it) => &it.name,
+            Pattern::MatchStar(it) => &it.name,
+            Pattern::MatchMapping(it) => &it.rest,
+            _ => &None,
+        };
+        if let Some(name) = captured {
+            let anything = self.facts.make(Action::Unknown);
+            self.bind(name, anything);
+        }
+        visitor::walk_pattern(self, pattern);
     }
 
     fn visit_except_handler(&mut self, handler: &'a ast::ExceptHandler) {

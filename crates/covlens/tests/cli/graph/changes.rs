@@ -68,7 +68,7 @@ fn each_kind_of_edit_names_its_apis_and_no_other() {
         ),
         ("prices.py", "# In cents.", "# Cents.", &[]),
         ("prices.py", "\n", "\r\n", &[]),
-        ("app.py", "/ping", "/health", &["GET /health"]),
+        ("app.py", "/ping", "/health", &["GET /health", "GET /ping"]),
         ("app.py", "from flask", "import os\nfrom flask", &[]),
         (
             "app.py",
@@ -77,11 +77,159 @@ fn each_kind_of_edit_names_its_apis_and_no_other() {
             &["GET /limit", "POST /buy"],
         ),
     ];
-    for (path, old, new, apis) in edits {
-        replace(&project, path, old, new);
-        assert_eq!(affected_apis(&project, ""), apis, "{old:?} to {new:?}");
-        git(&project, "checkout -q .");
+    assert_edits(&project, &edits);
+    git(&project, "rm -q prices.py");
+    assert_eq!(affected_apis(&project, ""), ["GET /limit", "POST /buy"]);
+}
+
+/// Each is a file, a text in it, what takes its place, and the APIs that this touches.
+#[track_caller]
+fn assert_edits(project: &Project, edits: &[(&str, &str, &str, &[&str])]) {
+    for &(path, old, new, apis) in edits {
+        replace(project, path, old, new);
+        assert_eq!(affected_apis(project, ""), apis, "{old:?} to {new:?}");
+        git(project, "checkout -q .");
     }
+}
+
+#[test]
+fn go_state_hooks_and_middleware_lead_to_their_routes() {
+    let main = r#"package main
+import ("github.com/gin-gonic/gin"; "example.com/jwt")
+const (
+	Small = iota
+	Large
+)
+const secret = "s"
+var rates = map[string]int{}
+func init() {
+	rates["a"] = 1
+}
+type money struct{}
+func (money) MarshalJSON() ([]byte, error) { return nil, nil }
+func (money) unused() int { return 5 }
+func size(c *gin.Context) { c.JSON(200, Large) }
+func rate(c *gin.Context) { c.JSON(200, rates) }
+func price(c *gin.Context) { c.JSON(200, money{}) }
+func main() {
+	r := gin.New()
+	r.GET("/size", size)
+	r.GET("/rate", rate)
+	auth := jwt.New(secret)
+	paid := r.Group("/paid")
+	paid.Use(auth)
+	paid.GET("/price", price)
+}
+"#;
+    let project = committed(&[GO_MODULE, ("main.go", main)]);
+    let paid: &[&str] = &["GET /paid/price"];
+    assert_edits(
+        &project,
+        &[
+            (
+                "main.go",
+                "\tLarge\n",
+                "\tMedium\n\tLarge\n",
+                &["GET /size"],
+            ),
+            ("main.go", "] = 1", "] = 2", &["GET /rate"]),
+            ("main.go", "return nil, nil", "return []byte{}, nil", paid),
+            ("main.go", "\tpaid.Use(auth)\n", "", paid),
+            ("main.go", "\"s\"", "\"t\"", paid),
+            ("main.go", "\tr.GET(\"/size\", size)\n", "", &["GET /size"]),
+            ("main.go", "return 5", "return 6", &[]),
+        ],
+    );
+    replace(&project, "main.go", "return 5", "return 6");
+    let loose = &project.json("affected")["functions_without_entry_point"];
+    assert_eq!(loose, &json!(["main.go::money.unused"]));
+}
+
+#[test]
+fn constants_of_scripts_are_followed_through_exports_and_aliases() {
+    let app = "\
+import express from 'express';
+import { FEE as fee, Box } from './fees.js';
+import other from './inner.js';
+const config = require('./config.cjs');
+const app = express();
+app.get('/fee', () => fee);
+app.get('/other', () => other);
+app.get('/limit', () => config.limit);
+app.get('/box', () => new Box().size);
+";
+    let project = committed(&[
+        ("app.js", app),
+        (
+            "fees.js",
+            "export const FEE = 9;\nexport class Box {\n  get size() { return 3; }\n}\n",
+        ),
+        ("inner.js", "const hidden = 44;\nexport default hidden;\n"),
+        ("config.cjs", "module.exports = { limit: 5 };\n"),
+    ]);
+    assert_edits(
+        &project,
+        &[
+            ("fees.js", "9", "8", &["GET /fee"]),
+            ("fees.js", "3", "4", &["GET /box"]),
+            ("inner.js", "44", "45", &["GET /other"]),
+            ("config.cjs", "5", "6", &["GET /limit"]),
+        ],
+    );
+}
+
+#[test]
+fn dependencies_settings_and_objects_from_a_database_lead_to_their_routes() {
+    let app = "\
+from typing import Annotated
+from fastapi import Depends, FastAPI
+import orm
+class Settings:
+    PAGE: int = 20
+    TITLE: str = 'a'
+settings = Settings()
+class User(orm.Model):
+    def check_password(self): return 1
+def current(): return 2
+Current = Annotated[User, Depends(current)]
+app = FastAPI()
+@app.get('/me')
+def me(user: Current): return settings.TITLE
+@app.post('/login')
+def login(): return orm.first().check_password()
+@app.get('/list')
+def listing(): return settings.PAGE
+";
+    assert_edits(
+        &committed(&[("app.py", app)]),
+        &[
+            ("app.py", "return 1", "return 3", &["POST /login"]),
+            ("app.py", "return 2", "return 3", &["GET /me"]),
+            ("app.py", "= 20", "= 30", &["GET /list"]),
+        ],
+    );
+}
+
+#[test]
+fn a_removed_route_is_named_with_those_that_still_call_it() {
+    let gateway = "require('express')().get('/go', () => fetch(`${process.env.APP}/ping`));\n";
+    let project = committed(&[
+        ("app.py", APP),
+        ("prices.py", PRICES),
+        ("web/main.js", gateway),
+    ]);
+    replace(
+        &project,
+        "app.py",
+        "@app.get('/ping')\ndef ping():\n    return 'pong'\n",
+        "",
+    );
+    let answer = project.json("affected");
+    let apis = items(&answer["entry_points"]).map(|it| (text(&it["name"]), it["removed"] == true));
+    assert_eq!(
+        Vec::from_iter(apis),
+        [("GET /go", false), ("GET /ping", true)]
+    );
 }
 
 #[test]

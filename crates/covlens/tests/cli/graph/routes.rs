@@ -88,6 +88,22 @@ func main() {
 }
 
 #[test]
+fn gorilla() {
+    let main = r#"package main
+import ("net/http"; "github.com/gorilla/mux")
+func cart(w http.ResponseWriter, r *http.Request) {}
+func main() {
+	api := mux.NewRouter().PathPrefix("/api").Subrouter()
+	api.HandleFunc("/cart/{id}", cart).Methods(http.MethodGet, "HEAD")
+}
+"#;
+    assert_routes(
+        &[GO_MODULE, ("main.go", main)],
+        &["GET /api/cart/{id} cart", "HEAD /api/cart/{id} cart"],
+    );
+}
+
+#[test]
 fn express_but_no_map_with_a_get() {
     let app = "\
 const app = require('express')();

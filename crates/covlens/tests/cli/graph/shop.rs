@@ -18,9 +18,8 @@ fn shop() -> Project {
         "the shop is not set up: run scripts/test"
     );
     let mut project = initialised(with_go(Project::with(&[])));
-    project
-        .tool("cp", &["-a", &format!("{}/.", example.display()), "."])
-        .exits(0);
+    let mut copy = project.command("cp");
+    Output::of(copy.arg("-a").arg(example.join(".")).arg(&project.root)).exits(0);
     let mut question = Command::new("go");
     question
         .args(["env", "GOMODCACHE"])
@@ -71,6 +70,7 @@ fn the_calls_that_the_services_really_make_are_in_the_graph() {
         seen.insert(link.to_string());
     }
     let links = items(&graph["calls"]).filter(|it| it["api"].is_string());
+    let links = links.filter(|it| !text(&it["from"]).starts_with("trace/"));
     assert_eq!(seen, links.map(Value::to_string).collect());
     assert_eq!(seen.len(), 6);
 }
@@ -100,6 +100,7 @@ fn a_change_in_pricing_names_the_purchase_with_its_chain_and_cases_and_nothing_e
             "service": "gateway",
             "name": "POST /api/purchase",
             "project": null,
+            "removed": false,
             "chain": [
                 "gateway/routes.js::purchase",
                 "gateway/orders.js::createOrder",

@@ -1,30 +1,46 @@
 //! From a change to the functions and APIs that it touches.
+//!
+//! Added lines are looked up in the work tree's graph, and removed ones in that of the code before.
+
+mod earlier;
+mod edit;
+mod sheet;
+mod spreading;
+mod statements;
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
 
 use anyhow::Result;
 use covlens_graph::{Ascent, Dialect, Link, Links, Neighbours};
 use covlens_model::graph::Graph;
 use covlens_model::{ProjectPath, Record, Skipped};
 
-use super::edits::{Changed, Parts};
-use super::{analyse, mentions, tests};
+use super::{analyse, tests};
 use crate::carrying::{carried, carried_to_work_tree};
 use crate::differences::language_of;
 use crate::sources::parsing;
 use crate::{Affected, Progress, Project};
+use edit::Edit;
+use spreading::Spread;
 
 #[derive(Default)]
 pub struct Trace {
-    /// It has the coverage of the functions below and of their neighbours.
+    /// It has the coverage of the functions below and of their neighbours, and the removed APIs.
     pub graph: Graph,
     pub links: Vec<Link>,
     /// Those that have changed, less the ones of tests.
     pub functions: Vec<u32>,
+    pub removed_entries: BTreeSet<u32>,
     pub ascent: Ascent,
     /// The files that cannot be read, and whose calls are missing for that.
     pub skipped: Vec<Skipped>,
+}
+
+/// Indexes of a graph.
+#[derive(Default)]
+struct Changed {
+    functions: BTreeSet<u32>,
+    entries: BTreeSet<u32>,
 }
 
 /// `surroundings` gives what the server knows besides.
@@ -34,66 +50,75 @@ pub fn trace(
     surroundings: impl FnOnce() -> Result<Graph>,
     progress: &dyn Progress,
 ) -> Result<Trace> {
-    let edits = Vec::from_iter(affected.edits.earlier().filter(|it| is_in_graph(it.0)));
-    if edits.is_empty() {
+    let (root, versions) = (&project.root, affected.edits.earlier());
+    let edit_sets = parsing(|| versions.map(|it| Edit::all_of(root, it)))?;
+    if edit_sets.iter().all(Vec::is_empty) {
         return Ok(Trace::default());
     }
     let analysis = analyse(project, progress)?;
-    let (parts, mut changed) = (Parts::of(&analysis), Changed::default());
-    let files = (0..).zip(&analysis.graph.files).filter(|it| !it.1.is_test);
-    let indexes: HashMap<_, u32> = files.map(|(index, it)| (&it.path, index)).collect();
-    parsing(|| {
-        for (path, old) in edits {
-            if let (Some(&file), Ok(new)) = (indexes.get(path), fs::read(path.under(&project.root)))
-            {
-                parts.add_edits(&mut changed, file, old, &new);
-            }
-        }
-    })?;
-    mentions::follow(&project.root, &analysis, &parts, &mut changed);
+    let mut spread = Spread::over(root, &analysis, HashMap::new());
+    for edit in edit_sets.iter().flatten() {
+        spread.start_at(edit.path, &edit.added, edit.rebound_names());
+    }
+    let (mut changed, mut removed) = (spread.finish(), Graph::default());
+    for edits in &edit_sets {
+        parsing(|| earlier::add_removals(root, &analysis, edits, (&mut changed, &mut removed)))?;
+    }
 
     let mut graph = analysis.graph;
+    let present_count = graph.entry_points.len() as u32;
+    covlens_graph::append(&mut graph, removed);
+    let removed_entries = BTreeSet::from_iter(present_count..graph.entry_points.len() as u32);
     covlens_graph::append(&mut graph, surroundings()?);
     changed.functions.retain(|&it| !graph.file_of(it).is_test);
-    let (functions, entries) = (
-        Vec::from_iter(changed.functions),
-        Vec::from_iter(changed.entries),
-    );
+    changed.entries.extend(&removed_entries);
     let links = Links::of(&graph).links;
-    let neighbours = Neighbours::of(&graph, &links);
-    let ascent = neighbours.ascend(&functions, &entries);
+    let functions = Vec::from_iter(changed.functions);
+    let mut trace = Trace {
+        ascent: Neighbours::of(&graph, &links).ascend(&functions, &Vec::from_iter(changed.entries)),
+        graph,
+        links,
+        functions,
+        removed_entries,
+        skipped: analysis.skipped,
+    };
+    add_tests_and_coverage(project, affected, &mut trace)?;
+    Ok(trace)
+}
+
+fn add_tests_and_coverage(
+    project: &Project,
+    affected: &mut Affected,
+    trace: &mut Trace,
+) -> Result<()> {
+    let (graph, ascent) = (&mut trace.graph, &trace.ascent);
+    let neighbours = Neighbours::of(graph, &trace.links);
     let handlers = Vec::from_iter(
         ascent
             .entries
             .iter()
             .map(|it| graph.entry_points[it.0 as usize].function),
     );
-    let near = functions.iter().flat_map(|&it| {
+    let near = trace.functions.iter().flat_map(|&it| {
         neighbours
             .callers(it)
             .chain(neighbours.callees(it))
             .chain([it])
     });
     let on_chains = ascent.entries.iter().flat_map(|it| ascent.chain(it.1));
-    let measured = BTreeSet::from_iter(
+    let shown_files = BTreeSet::from_iter(
         near.chain(on_chains)
             .map(|it| graph.functions[it as usize].file),
     );
     let above_handlers = neighbours.ascend(&handlers, &[]).functions;
 
-    tests::add_written(project, &affected.record, &mut graph, &above_handlers)?;
-    if !measured.is_empty() && !affected.record.files.is_empty() {
+    tests::add_written(project, &affected.record, graph, &above_handlers)?;
+    if !shown_files.is_empty() && !affected.record.files.is_empty() {
         let record = of_work_tree(project, affected, !handlers.is_empty())?;
-        covlens_graph::add_coverage(&mut graph, &record, measured);
-        covlens_graph::add_recorded_tests(&mut graph, &record);
+        covlens_graph::add_coverage(graph, &record, shown_files);
+        covlens_graph::add_recorded_tests(graph, &record);
     }
-    Ok(Trace {
-        graph,
-        links,
-        functions,
-        ascent,
-        skipped: analysis.skipped,
-    })
+    Ok(())
 }
 
 fn is_in_graph(path: &ProjectPath) -> bool {
