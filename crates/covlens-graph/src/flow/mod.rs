@@ -25,6 +25,12 @@ use values::MANY;
 
 /// Past this, a node only says that it holds many. That keeps the work in step with the code.
 const MOST_VALUES: usize = 200;
+/// A large or tangled program gets less room than that, down to this.
+const LEAST_ROOM: usize = 6;
+/// Shared among the nodes, it gives the room to start with.
+const ROOM_OF_ALL: usize = 12_000_000;
+/// The room is halved each time that so many values have been delivered.
+const DELIVERIES_PER_ROOM: usize = 2_000_000;
 const END_OF_LIST: u32 = u32::MAX;
 
 pub struct Flow<'a> {
@@ -33,6 +39,9 @@ pub struct Flow<'a> {
     /// The calls of what a known library offers.
     pub library_calls: Vec<(SiteId, ValueId)>,
     sets: Vec<Set>,
+    /// How many values a node may still get.
+    room: usize,
+    delivery_count: usize,
     /// Each with the index of the next one of its node.
     edges: Vec<(Edge, u32)>,
     values: Vec<Value>,
@@ -118,6 +127,9 @@ impl<'a> Flow<'a> {
             sites: Vec::new(),
             library_calls: Vec::new(),
             sets: vec![Set::empty(); program.node_count().max(1) as usize],
+            room: (ROOM_OF_ALL / program.node_count().max(1) as usize)
+                .clamp(LEAST_ROOM, MOST_VALUES),
+            delivery_count: 0,
             edges: Vec::new(),
             values: vec![Value::Unknown, Value::Foreign, Value::Many],
             known_values: FxHashMap::default(),
@@ -175,11 +187,25 @@ impl<'a> Flow<'a> {
 
     fn add(&mut self, node: Node, value: ValueId) {
         let set = &mut self.sets[node as usize];
-        let is_full = set.values.len() >= MOST_VALUES;
-        let value = if is_full { MANY } else { value };
-        if node == NOTHING || set.values.len() > MOST_VALUES || set.values.contains(&value) {
+        if node == NOTHING || set.values.contains(&value) {
             return;
         }
+        // Routers and clients are few, and the APIs depend on them.
+        let is_spared = || {
+            set.values.len() < MOST_VALUES
+                && matches!(
+                    self.values[value as usize],
+                    Value::Handle(Handle {
+                        role: Role::Router(_) | Role::Stub(_),
+                        ..
+                    })
+                )
+        };
+        let value = match set.values.len() < self.room || is_spared() {
+            true => value,
+            false if set.values.contains(&MANY) => return,
+            false => MANY,
+        };
         if set.delivered as usize == set.values.len() {
             self.unsettled.push(node);
         }
@@ -235,6 +261,10 @@ impl<'a> Flow<'a> {
     }
 
     fn deliver(&mut self, edge: Edge, value: ValueId) {
+        self.delivery_count += 1;
+        if self.delivery_count.is_multiple_of(DELIVERIES_PER_ROOM) {
+            self.room = LEAST_ROOM.max(self.room / 2);
+        }
         match edge {
             Edge::Copy(to) => self.add(to, value),
             Edge::Pass(to) if self.can_be_served(value) => self.add(to, value),

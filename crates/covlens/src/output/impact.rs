@@ -102,6 +102,13 @@ impl<'t> Impact<'t> {
             .collect()
     }
 
+    fn unresolved_count(&self) -> usize {
+        let calls = self.graph.unresolved.iter();
+        calls
+            .filter(|it| !self.graph.file_of(it.from).is_test)
+            .count()
+    }
+
     fn lines(&self, function: u32) -> Option<Ratio> {
         self.graph.functions[function as usize].lines
     }
@@ -188,6 +195,11 @@ impl<'t> Impact<'t> {
                 "  ",
                 loose.into_iter().map(|it| inert(&self.graph.id_of(it))),
             ));
+        }
+        let unresolved = self.unresolved_count();
+        if unresolved > 0 && !self.graph.entry_points.is_empty() {
+            let calls = counted(unresolved, "unresolved call");
+            lines.push(styled(FAINT, format!("\nThe project has {calls}, which may hide more. `covlens graph --format json` lists them")));
         }
         let untested = BTreeSet::from_iter(self.untested().map(name_of));
         if !untested.is_empty() {

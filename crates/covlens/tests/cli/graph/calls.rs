@@ -167,3 +167,22 @@ fn dot_keeps_odd_names_within_their_quotes() {
     let edge = r#""a\"b.js::f" -> "a\"b.js::g" [style=solid];"#;
     project.covlens("graph --format dot").exits(0).prints(edge);
 }
+
+#[test]
+fn a_table_past_the_limit_is_listed_as_unresolved() {
+    for (count, unresolved) in [(150, 0), (300, 1)] {
+        let steps = (0..count).map(|it| format!("def step{it}(): pass\nSTEPS.append(step{it})\n"));
+        let code = format!(
+            "STEPS = []\n{}def run(): STEPS[0]()\n",
+            String::from_iter(steps)
+        );
+        let graph = Project::with(&[("a.py", &code)]).json("graph");
+        assert_eq!(items(&graph["unresolved"]).count(), unresolved);
+        assert!(
+            items(&graph["calls"])
+                .filter(|it| it["from"] == "a.py::run")
+                .count()
+                >= 150
+        );
+    }
+}
