@@ -52,7 +52,10 @@ impl<'a> FunctionFigures<'a> {
 fn knows_its_functions(file: &FileRecord) -> bool {
     !file.outline.is_sketch()
         && file.outline.probe_count > 0
-        && file.outline.granularity == Granularity::Probes
+        && matches!(
+            file.outline.granularity,
+            Granularity::Probes | Granularity::Functions
+        )
 }
 
 /// One for each function of the outline. `None` where that is not known.

@@ -14,12 +14,11 @@ pub struct Reach<'a> {
 
 /// `None` if no statement stands on the line. Needs a record with each test's hits.
 pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Reach<'a>> {
-    let statements = statements_on(&file.outline, line);
-    if statements.is_empty() {
+    let probes = probes_on(file, line);
+    if probes.is_empty() {
         return None;
     }
-    let probes = probes_of_statements(file).filter(|(it, _)| statements.contains(it));
-    let slots: Hits = probes.map(|(_, probe)| file.first_slot + probe).collect();
+    let slots: Hits = probes.iter().map(|probe| file.first_slot + probe).collect();
 
     let tests = record.tests.iter();
     Some(Reach {
@@ -28,6 +27,18 @@ pub fn reach<'a>(record: &'a Record, file: &FileRecord, line: u32) -> Option<Rea
             .collect(),
         outside: !record.outside.is_disjoint(&slots),
     })
+}
+
+/// Where only functions are known, the innermost one stands for its lines.
+fn probes_on(file: &FileRecord, line: u32) -> Vec<Probe> {
+    if file.outline.has_only_functions() {
+        let functions = file.outline.functions.iter();
+        let around = functions.filter(|it| it.span.touches_line(line));
+        return Vec::from_iter(around.max_by_key(|it| it.span.start).map(|it| it.probe));
+    }
+    let statements = statements_on(&file.outline, line);
+    let probes = probes_of_statements(file).filter(|(it, _)| statements.contains(it));
+    probes.map(|(_, probe)| probe).collect()
 }
 
 /// For each function of the outline, the slots that show a test to have reached it.

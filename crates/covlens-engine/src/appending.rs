@@ -115,7 +115,7 @@ fn keep_unseen(old: &Record, new: &mut Record, new_tests: &[Declared], addition:
 /// Within the same scope, a file that the new record lacks is no longer a source.
 fn drop_former_sources(old: &Record, new: &Record, impact: &mut Impact) {
     let mut former = Snapshot::of(old);
-    let is_imported = |path: &ProjectPath| old.file(path).is_some_and(|it| it.outline.is_sketch());
+    let is_imported = |path: &ProjectPath| old.file(path).is_some_and(|it| it.outline.is_coarse());
     (former.files)
         .retain(|path, it| it.is_source && new.file(path).is_none() && !is_imported(path));
     (impact.differences).retain(|it| !former.files.contains_key(&it.path));

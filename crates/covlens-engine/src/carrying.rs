@@ -82,7 +82,7 @@ pub fn carried(
             .other
             .filter(|it| it.is_source || old_text.is_some());
         let later_text = later.and_then(|it| Some((it.hash, texts.get(&it.hash)?)));
-        let is_sketched = record.file(path).is_some_and(|it| it.outline.is_sketch());
+        let is_sketched = record.file(path).is_some_and(|it| it.outline.is_coarse());
         if let Some((old_text, (source, text))) = old_text.zip(later_text).filter(|_| is_sketched) {
             successions.push(Succession::Revised(Revision {
                 path: path.clone(),

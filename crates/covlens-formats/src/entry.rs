@@ -19,6 +19,7 @@ pub struct Entry {
     pub branches: Option<Vec<(Branch, u64)>>,
     pub functions: Option<Vec<(SketchedFunction, u64)>>,
     pub lacks_missed_lines: bool,
+    pub has_only_functions: bool,
 }
 
 impl Entry {
@@ -102,6 +103,7 @@ impl Entry {
             }
             (_, Some(statements), _) => Code::Statements(distinct(statements, &mut counts)),
             (.., Some(stretches)) => Code::Stretches(distinct(stretches, &mut counts)),
+            _ if self.has_only_functions => Code::Unknown,
             _ => Code::Lines(distinct(self.lines, &mut counts)),
         };
         sketch.branches = self.branches.map(|it| distinct(it, &mut counts));

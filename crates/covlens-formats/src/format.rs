@@ -14,6 +14,7 @@ const FORMATS: &[&Format] = &[
     &coverage::cobertura::FORMAT,
     &coverage::jacoco::FORMAT,
     &coverage::clover::FORMAT,
+    &coverage::spectrum::FORMAT,
     &coverage::istanbul::FORMAT,
     &coverage::jest::WITH_COVERAGE,
     &coverage::jest::WITHOUT_COVERAGE,

@@ -17,6 +17,10 @@ pub struct Report {
     pub files: BTreeMap<ReportedPath, Vec<Part>>,
     /// Whether its counts say how often code ran, and not only whether it did.
     pub has_counts: bool,
+    /// The CRC-32 of each file, where it tells which version ran.
+    pub checksums: BTreeMap<ReportedPath, u32>,
+    /// Tests that it has coverage for, even if they reached nothing.
+    pub measured_tests: Vec<Arc<str>>,
     pub results: Vec<TestResult>,
     /// Whether another report's test of the same name may be another test.
     pub has_local_test_names: bool,
@@ -129,6 +133,8 @@ impl Report {
             roots: Vec::new(),
             files: BTreeMap::new(),
             has_counts: false,
+            checksums: BTreeMap::new(),
+            measured_tests: Vec::new(),
             results: Vec::new(),
             has_local_test_names: false,
             mutated: Vec::new(),

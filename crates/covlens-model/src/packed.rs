@@ -90,6 +90,20 @@ impl PackedOutline {
         self.bytes.get(self.outline_offset) == Some(&SKETCH_TAG)
     }
 
+    /// Whether it has functions and no lines, as a spectrum gives it.
+    pub fn has_only_functions(&self) -> bool {
+        let only_functions = Totals {
+            functions: self.unreached.functions,
+            ..Totals::default()
+        };
+        self.unreached.functions.is_some() && self.unreached == only_functions
+    }
+
+    /// Whether it says less than our own probes would.
+    pub fn is_coarse(&self) -> bool {
+        self.is_sketch() || self.has_only_functions()
+    }
+
     /// Whether its report lists only the lines that ran.
     pub fn lacks_missed_lines(&self) -> bool {
         self.is_sketch() && !self.skipped.is_empty()

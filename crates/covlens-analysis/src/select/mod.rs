@@ -11,6 +11,7 @@ mod marks;
 mod mentions;
 mod refills;
 mod reported;
+mod reported_functions;
 mod sources;
 mod test_files;
 mod text;

@@ -5,8 +5,15 @@ use std::ops::Range;
 use covlens_model::{FileRecord, Group, Hits, Probe, Sketch};
 
 use super::marks::Marks;
-use super::{Change, Rank, Reason, data};
+use super::{Change, Rank, Reason, data, reported_functions};
 use crate::line_diff::{Hunk, LineDiff, is_code, text_lines};
+
+/// An edit, in the recorded version of a file.
+pub struct Edited {
+    pub line: u32,
+    /// Those of which a test reaches one if it gets there. `None` if that cannot be told.
+    pub probes: Option<Vec<Probe>>,
+}
 
 pub fn mark(marks: &mut Marks, change: &Change) {
     let record = marks.subject.record;
@@ -23,12 +30,14 @@ pub fn mark(marks: &mut Marks, change: &Change) {
             format!("{path} has changed, and no report says which tests need it"),
         );
     };
-    let lines = Lines::of(file, old);
-    let new_lines = Vec::from_iter(text_lines(new));
-    for hunk in LineDiff::between(old, new).hunks {
-        let place = format!("{path}:{}", hunk.old.start);
-        let slots = lines.probes_for(&hunk, &new_lines);
-        let slots = slots.map(|it| Hits::from_iter(it.iter().map(|probe| file.first_slot + probe)));
+    let edits = match file.outline.has_only_functions() {
+        true => reported_functions::edits(file, change, old, new),
+        false => edits_by_line(file, old, new),
+    };
+    for Edited { line, probes } in edits {
+        let place = format!("{path}:{line}");
+        let slots =
+            probes.map(|it| Hits::from_iter(it.iter().map(|probe| file.first_slot + probe)));
         match slots {
             None => mark_all(
                 marks,
@@ -37,6 +46,17 @@ pub fn mark(marks: &mut Marks, change: &Change) {
             Some(slots) => mark_reaching(marks, &slots, &place),
         }
     }
+}
+
+fn edits_by_line(file: &FileRecord, old: &[u8], new: &[u8]) -> Vec<Edited> {
+    let lines = Lines::of(file, old);
+    let new_lines = Vec::from_iter(text_lines(new));
+    let hunks = LineDiff::between(old, new).hunks.into_iter();
+    let edits = hunks.map(|hunk| Edited {
+        line: hunk.old.start,
+        probes: lines.probes_for(&hunk, &new_lines),
+    });
+    edits.collect()
 }
 
 fn mark_reaching(marks: &mut Marks, slots: &Hits, place: &str) {
@@ -96,7 +116,6 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Those of which a test reaches one if it gets to the edit. `None` if that cannot be told.
     fn probes_for(&self, hunk: &Hunk, new_lines: &[&[u8]]) -> Option<Vec<Probe>> {
         let mut probes = Vec::new();
         let removed = Vec::from_iter(hunk.old.clone().filter(|&it| self.matters(it)));
@@ -167,7 +186,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn indentation(line: &[u8]) -> usize {
+pub fn indentation(line: &[u8]) -> usize {
     line.len() - line.trim_ascii_start().len()
 }
 

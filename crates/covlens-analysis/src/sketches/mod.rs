@@ -10,7 +10,7 @@ use covlens_model::{Code, Probe, Sketch, Totals};
 pub(crate) use of_outline::sketch_of;
 
 /// The dialect of what several have in common.
-const MIXED: &str = "mixed";
+pub(crate) const MIXED: &str = "mixed";
 
 /// One account of a file.
 pub struct Account {

@@ -61,8 +61,13 @@ impl<'a> Places<'a> {
         for &index in files {
             let file = &record.files[index];
             let first = lines.len();
-            lines.extend(lines_of(index, file).filter(|it| it.is_in(hits)));
-            functions.extend(functions_of(index, file).filter(|it| it.is_in(hits)));
+            let is_hit = |place: &Place| place.is_in(hits);
+            // Where only functions are known, each is one long line.
+            match file.outline.has_only_functions() {
+                true => lines.extend(functions_of(index, file).filter(is_hit)),
+                false => lines.extend(lines_of(index, file).filter(is_hit)),
+            }
+            functions.extend(functions_of(index, file).filter(is_hit));
             for (number, slot, label) in turns_of(file).filter(|it| hits.contains(it.1)) {
                 let line = holder(&lines[first..], number).map(|it| first + it);
                 turns.extend(line.map(|line| Turn { line, slot, label }));

@@ -37,12 +37,14 @@ pub fn misses(coverage: &FileCoverage) -> Vec<Miss> {
     functions.chain(arms).chain(statements).collect()
 }
 
-/// What was missed on lines that ran. Of a missed line there is no more to say.
+/// What was missed on lines that ran, or in a file without lines. Of a missed line there is no more
+/// to say.
 pub fn notes(coverage: &FileCoverage, measured: &[Line]) -> BTreeMap<u32, Vec<String>> {
     let mut notes: BTreeMap<u32, Vec<String>> = BTreeMap::new();
     let mut note = |line: u32, text: String| {
         let statement_line = measured[..measured.partition_point(|it| it.number <= line)].last();
-        if statement_line.is_some_and(|it| it.state != LineState::Missed) {
+        let has_run = statement_line.is_some_and(|it| it.state != LineState::Missed);
+        if has_run || coverage.file.outline.has_only_functions() {
             notes.entry(line).or_default().push(text);
         }
     };

@@ -7,15 +7,16 @@ use std::sync::Arc;
 
 use covlens_analysis::sketches::{Account, Links, unite};
 use covlens_formats::{Context, Part};
-use covlens_model::{Code, ContentHash, Hits, PackedOutline, Probe, ProjectPath};
+use covlens_model::{Code, ContentHash, Hits, PackedOutline, Probe, ProjectPath, Skip};
 
-use super::sources;
+use super::{functions, sources};
 
 pub struct Assembled {
     pub path: ProjectPath,
     pub text: Option<(ContentHash, Vec<u8>)>,
     pub outline: Arc<PackedOutline>,
-    pub line_past_end: Option<u32>,
+    /// Where the reports do not fit the text.
+    pub doubt: Option<Skip>,
     /// For each probe.
     pub counts: Vec<u64>,
     pub outside: Vec<Probe>,
@@ -30,11 +31,24 @@ type LinksByOutline = HashMap<ContentHash, Links>;
 impl Assembled {
     pub fn of(root: &Path, path: ProjectPath, is_in_project: bool, parts: &[Part]) -> Self {
         let text = is_in_project.then(|| sources::read(root, &path)).flatten();
-        let (outline, links) = common_outline(&path, text.as_deref(), parts);
+        let (mut outline, links) = common_outline(&path, text.as_deref(), parts);
+        let mut doubt = None;
+        if let Some(text) = &text
+            && let Some(sketch) = outline.sketch()
+        {
+            doubt = sources::line_past_end(&sketch, text).map(|line| Skip {
+                line,
+                reason: "the report has lines past the file's end, so it may be of another version"
+                    .to_owned(),
+            });
+            match functions::outline_of(&path, text, &sketch) {
+                Some(Ok(own)) => outline = Arc::new(PackedOutline::new(&own)),
+                Some(Err(misfit)) => doubt = Some(misfit),
+                None => {}
+            }
+        }
         let mut file = Self {
-            line_past_end: text
-                .as_ref()
-                .and_then(|it| sources::line_past_end(&outline.sketch()?, it)),
+            doubt,
             text: text.map(|it| (ContentHash::of(&it), it)),
             counts: vec![0; outline.probe_count as usize],
             outside: Vec::new(),

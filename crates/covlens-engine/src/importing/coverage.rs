@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use covlens_formats::Part;
-use covlens_model::{Counts, Group, Hits, Outcome, ProjectPath, Record, Skipped, Suite, Test};
+use covlens_model::{
+    Counts, Group, Hits, Outcome, ProjectPath, Record, Skip, Skipped, Suite, Test,
+};
 use covlens_store::{Sources, archive};
 use rayon::prelude::*;
 
@@ -32,6 +34,8 @@ pub fn record_of(
     texts: &mut Sources,
 ) -> Result<Record> {
     let has_counts = reports.iter().all(|it| it.report.has_counts);
+    let measured = reports.iter().flat_map(|it| &it.report.measured_tests);
+    let mut tests = BTreeMap::from_iter(measured.map(|id| (Arc::clone(id), Hits::new())));
     let mut files = by_path(reports);
     files.retain(|path, _| !ignored.contains(path));
     let least_slot_count = least_slot_count(&files)?;
@@ -41,7 +45,6 @@ pub fn record_of(
         counts: has_counts.then(|| Counts::with_room_for(least_slot_count)),
         ..Record::default()
     };
-    let mut tests: BTreeMap<Arc<str>, Hits> = BTreeMap::new();
     let mut files = files.into_iter().peekable();
     parsing(|| {
         while files.peek().is_some() {
@@ -101,16 +104,12 @@ fn add(
     for (id, probes) in file.by_test {
         (tests.entry(id).or_default()).extend(probes.iter().map(|probe| first_slot + probe));
     }
-    record
-        .unobserved
-        .extend(file.line_past_end.map(|line| {
-            Skipped {
-                path: file.path.clone(),
-                line,
-                reason: "the report has lines past the file's end, so it may be of another version"
-                    .to_owned(),
-            }
-        }));
+    let doubt = file.doubt.map(|Skip { line, reason }| Skipped {
+        path: file.path.clone(),
+        line,
+        reason,
+    });
+    record.unobserved.extend(doubt);
     record.push_file(file.path, file.text.as_ref().map(|it| it.0), file.outline);
     texts.extend(file.text);
     Ok(())

@@ -1,7 +1,9 @@
 //! The pipeline behind `covlens import`: read, match paths, merge, store.
 
 mod assembled;
+mod choice;
 mod coverage;
+mod functions;
 mod mutation;
 mod paths;
 mod results;
@@ -37,6 +39,8 @@ pub struct ImportOptions {
     pub format: Option<String>,
     /// The folder that holds all files that the reports tell of.
     pub within: Option<PathBuf>,
+    /// Files, folders or globs as they were typed. The reports' coverage of others is left out.
+    pub sources: Vec<String>,
 }
 
 pub struct Imported {
@@ -79,6 +83,7 @@ pub fn import(
         }
     }
     let mut reports = with_paths(project, options, reports, &mut warnings)?;
+    choice::narrow(project, &options.sources, &mut reports)?;
 
     let suite = options.label.as_deref().unwrap_or(UNLABELLED_SUITE);
     let ignored = Ignored::by_settings(project)?;
@@ -195,9 +200,12 @@ fn with_paths(
             .chain(paths.warnings())
             .chain(emptiness);
         warnings.extend(notes.map(|note| format!("{}: {note}", path.display())));
-        Matched { report, paths }
+        let matched = Matched { report, paths };
+        sources::check_versions(&project.root, &matched)
+            .with_context(|| format!("cannot import {}", path.display()))?;
+        Ok(matched)
     });
-    Ok(matched.collect())
+    matched.collect()
 }
 
 fn within(project: &Project, options: &ImportOptions) -> Result<Option<String>> {

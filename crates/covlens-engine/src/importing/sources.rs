@@ -3,10 +3,12 @@
 use std::fs;
 use std::path::Path;
 
+use anyhow::{Result, ensure};
 use covlens_analysis::text_lines;
 use covlens_lang::Mode;
 use covlens_model::{Position, ProjectPath, Sketch, Stretch};
 
+use super::Matched;
 use crate::differences::language_of;
 use crate::inputs::MAX_HASHED_BYTES;
 
@@ -15,6 +17,20 @@ pub fn read(root: &Path, path: &ProjectPath) -> Option<Vec<u8>> {
     let file = path.under(root);
     let is_small = fs::metadata(&file).ok()?.len() <= MAX_HASHED_BYTES;
     fs::read(file).ok().filter(|_| is_small)
+}
+
+/// Hits on another version of a file would be taken for hits on this one.
+pub fn check_versions(root: &Path, Matched { report, paths }: &Matched) -> Result<()> {
+    for (reported, &checksum) in &report.checksums {
+        let found = Some(paths.of(reported)).filter(|it| it.is_in_project());
+        let text = found.and_then(|it| read(root, &it.path));
+        ensure!(
+            text.is_none_or(|it| crc32fast::hash(&it) == checksum),
+            "it was recorded on another version of {}; record it again",
+            reported.path
+        );
+    }
+    Ok(())
 }
 
 /// The first line with code that the text is too short for. Tools count the empty line after the

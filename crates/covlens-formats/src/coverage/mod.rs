@@ -11,6 +11,7 @@ pub mod jacoco;
 pub mod jest;
 pub mod lcov;
 pub mod llvm_cov;
+pub mod spectrum;
 mod symbols;
 pub mod teamscale;
 pub mod xccov;

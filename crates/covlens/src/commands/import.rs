@@ -29,6 +29,10 @@ pub struct Arguments {
     /// Match the reports' paths only to files in this folder
     #[arg(long, value_name = "DIR")]
     within: Option<PathBuf>,
+
+    /// Keep the reports' coverage only of this file, folder or glob (may be repeated)
+    #[arg(long = "source", value_name = "PATH")]
+    sources: Vec<String>,
 }
 
 pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
@@ -38,6 +42,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         label: arguments.label,
         format: arguments.from.map(|it| it.to_lowercase()),
         within: arguments.within,
+        sources: arguments.sources,
     };
     let imported = covlens_engine::import(project, &options, &ProgressBar::default())?;
     for warning in &imported.warnings {

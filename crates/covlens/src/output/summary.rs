@@ -74,11 +74,16 @@ fn announce_figures(record: &Record) {
     let paths = totals
         .paths
         .map(|it| format!(", paths {}", figures::percent(Some(it))));
+    let measured = match (totals.lines, totals.branches, totals.functions) {
+        (None, None, Some(_)) => format!("functions {}", figures::percent(totals.functions)),
+        (lines, branches, _) => {
+            let [lines, branches] = [lines, branches].map(figures::percent);
+            format!("lines {lines}, branches {branches}")
+        }
+    };
     terminal::inform(&format!(
-        "recorded {}; lines {}, branches {}{}. `covlens report` has the details",
+        "recorded {}; {measured}{}. `covlens report` has the details",
         figures::tests(TestTally::of(&record.tests)),
-        figures::percent(totals.lines),
-        figures::percent(totals.branches),
         paths.unwrap_or_default(),
     ));
 }

@@ -9,6 +9,7 @@ mod paths;
 mod records;
 mod results;
 mod selecting;
+mod spectra;
 mod tools;
 
 use serde_json::{Value, json};
