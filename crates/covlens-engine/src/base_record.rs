@@ -168,7 +168,7 @@ impl<'a> BaseTree<'a> {
         let is_required = |kind| kind == Kind::Source || (kind == Kind::Test && has_inputs);
         let mut present = self.seen_now.iter();
         let is_own_code = |path: &ProjectPath| {
-            covlens_lang::by_extension(path.extension()).is_some()
+            covlens_lang::by_file_name(path.file_name()).is_some()
                 && !sources::is_out_of_sight(self.root, path)
         };
         present.any(|(path, (kind, _))| {

@@ -81,7 +81,7 @@ pub fn read_edited_sources(root: &Path, differences: &[Difference], texts: &mut 
 }
 
 pub fn language_of(path: &ProjectPath, text: Option<&[u8]>) -> Option<&'static dyn Language> {
-    covlens_lang::by_extension(path.extension()).or_else(|| covlens_lang::by_shebang(text?))
+    covlens_lang::by_file_name(path.file_name()).or_else(|| covlens_lang::by_shebang(text?))
 }
 
 /// Both versions of a file as trees, if both parse.

@@ -28,7 +28,7 @@ pub struct FoundInput {
 impl FoundInput {
     pub fn into_code(self) -> Option<Source> {
         Some(Source {
-            language: covlens_lang::by_extension(self.path.extension())?,
+            language: covlens_lang::by_file_name(self.path.file_name())?,
             text: self.text?,
             path: self.path,
             hash: self.hash,
@@ -77,7 +77,7 @@ fn is_made_by_tools(folder: &Path) -> bool {
 pub fn find(root: &Path, is_source: impl Fn(&ProjectPath) -> bool + Sync) -> Vec<FoundInput> {
     let others = paths(root).into_par_iter().filter(|path| !is_source(path));
     let found = others.filter_map(|path| {
-        let language = covlens_lang::by_extension(path.extension());
+        let language = covlens_lang::by_file_name(path.file_name());
         let with_text =
             !sources::is_vendored(&path) && language.is_some_and(|it| !it.is_built(root, &path));
         read(root, path, with_text)
@@ -99,7 +99,7 @@ pub fn read(root: &Path, path: ProjectPath, with_text: bool) -> Option<FoundInpu
         });
     }
     let content = fs::read(absolute).ok()?;
-    let is_code = covlens_lang::by_extension(path.extension()).is_some();
+    let is_code = covlens_lang::by_file_name(path.file_name()).is_some();
     Some(FoundInput {
         path,
         hash: ContentHash::of(&content),
@@ -168,6 +168,6 @@ pub fn note_outputs(root: &Path, record: &mut Record, start: SystemTime) {
 }
 
 pub fn is_data(path: &ProjectPath) -> bool {
-    covlens_lang::by_extension(path.extension()).is_none()
+    covlens_lang::by_file_name(path.file_name()).is_none()
         && covlens_runner::is_setting_of(path).is_empty()
 }

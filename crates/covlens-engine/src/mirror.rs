@@ -29,6 +29,8 @@ pub struct Mirrored {
     pub sources: usize,
     pub skipped: Vec<covlens_model::Skipped>,
     pub warnings: BTreeSet<String>,
+    /// Whether `import` will find hits in its own logs.
+    pub has_logs: bool,
     /// The lane that it reports to, if it is live.
     pub page: Option<String>,
 }
@@ -89,11 +91,14 @@ pub fn instrument(
                 format!("{language} in a mirror reports only under `covlens run --server`")
             }));
     }
+    let advice = covlens_runner::mirror_advice(&draft.files);
+    draft.warnings.extend(advice.map(str::to_owned));
     Ok(Mirrored {
         page: target
             .zip(deployed.as_ref())
             .map(|(to, it)| format!("{}{}", to.server, it.page)),
         sources: draft.files.len(),
+        has_logs: !covlens_runner::are_only_for_mirrors(&draft.files),
         skipped: draft.record.skipped(),
         warnings: draft.warnings,
     })

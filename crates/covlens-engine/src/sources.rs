@@ -127,7 +127,7 @@ pub fn ignore_rules(patterns: &[String]) -> Result<Gitignore> {
 }
 
 fn language_of(path: &Path) -> Option<&'static dyn Language> {
-    covlens_lang::by_extension(path.extension()?.to_str()?)
+    covlens_lang::by_file_name(&path.file_name()?.to_string_lossy())
 }
 
 pub fn is_installed_or_built(folder: &Path) -> bool {

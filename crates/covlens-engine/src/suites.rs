@@ -150,10 +150,11 @@ fn detect(folder: &Path, files: &[ProbedFile], remembered: &[Suite]) -> Result<V
         files,
     )?;
     if suites.is_empty() {
-        bail!(
-            "found no tests in {}; give the command: covlens run -- COMMAND",
-            folder.display()
-        );
+        let advice = match covlens_runner::are_only_for_mirrors(files) {
+            true => "these sources are recorded in a mirror: covlens instrument --out DIR",
+            false => "give the command: covlens run -- COMMAND",
+        };
+        bail!("found no tests in {}; {advice}", folder.display());
     }
     Ok(suites)
 }

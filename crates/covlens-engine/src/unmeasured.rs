@@ -39,7 +39,7 @@ pub fn out_of_scope(
 ) -> Result<Vec<Skipped>> {
     let root = &project.root;
     let may_be_source = |path: &ProjectPath| {
-        let language = covlens_lang::by_extension(path.extension());
+        let language = covlens_lang::by_file_name(path.file_name());
         language.is_some_and(|it| !it.is_test_or_generated(root, path))
             && record.file(path).is_none()
             && path.under(root).is_file()
@@ -88,7 +88,7 @@ pub fn unreported(
     record: &Record,
     changed: &[&ChangedFile],
 ) -> Result<Unreported> {
-    let imported = || record.files.iter().filter(|it| it.outline.is_sketch());
+    let imported = || record.files.iter().filter(|it| it.outline.is_coarse());
     let extensions: HashSet<&str> = imported().map(|it| it.path.extension()).collect();
     let absent = imported().filter(|it| it.source.is_none());
     let absent_names: HashSet<&str> = absent.map(|it| it.path.file_name()).collect();

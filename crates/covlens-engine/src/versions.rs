@@ -99,7 +99,7 @@ fn follow_renames(root: &Path, changed: &[&ChangedFile], versions: &mut [Version
         let extension = path.extension();
         extension.is_empty()
             || extensions.contains(extension)
-            || covlens_lang::by_extension(extension).is_some()
+            || covlens_lang::by_file_name(path.file_name()).is_some()
     };
     let removed = changed.iter().copied();
     let removed = removed.filter(|it| may_be_code(&it.path) && !it.path.under(root).is_file());

@@ -17,6 +17,7 @@ mod paths;
 mod perl;
 mod python;
 mod rust;
+mod smalltalk;
 pub mod splice;
 mod tokens;
 mod tree;
@@ -41,12 +42,13 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 5] = [
+static LANGUAGES: [&dyn Language; 6] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
     &perl::Perl,
+    &smalltalk::Smalltalk,
 ];
 
 pub trait Language: Sync {
@@ -54,6 +56,11 @@ pub trait Language: Sync {
     fn name(&self) -> &'static str;
 
     fn extensions(&self) -> &'static [&'static str];
+
+    /// For an extension that other kinds of files have too: whether this one is in the language.
+    fn claims(&self, _file_name: &str) -> bool {
+        true
+    }
 
     fn lexicon(&self) -> &'static highlighting::Lexicon;
 
@@ -190,6 +197,11 @@ pub fn languages() -> &'static [&'static dyn Language] {
 pub fn by_extension(extension: &str) -> Option<&'static dyn Language> {
     let mut languages = LANGUAGES.into_iter();
     languages.find(|language| language.extensions().contains(&extension))
+}
+
+pub fn by_file_name(name: &str) -> Option<&'static dyn Language> {
+    let extension = Path::new(name).extension()?.to_str()?;
+    by_extension(extension).filter(|language| language.claims(name))
 }
 
 pub fn by_shebang(source: &[u8]) -> Option<&'static dyn Language> {

@@ -14,6 +14,7 @@ mod python;
 mod runtime_files;
 mod rust;
 mod selection;
+mod smalltalk;
 pub mod trials;
 mod unix;
 pub mod workflow;
@@ -27,7 +28,9 @@ pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
 pub use javascript::live_script;
 pub use launch::{Audience, Finished, Job, Purpose, run};
-pub use mirror::{LiveTarget, MIRROR_MARKER, Mirror, without_agent};
+pub use mirror::{
+    LiveTarget, MIRROR_MARKER, Mirror, are_only_for_mirrors, mirror_advice, without_agent,
+};
 pub use protocol::Observed;
 pub use selection::{
     NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, new_test_id, parent_ids,
@@ -38,12 +41,13 @@ use launch::Launch;
 use trials::{Venue, WarmStage};
 use workflow::{Checkout, Step};
 
-static TOOLCHAINS: [&dyn Toolchain; 5] = [
+static TOOLCHAINS: [&dyn Toolchain; 6] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
     &perl::Perl,
+    &smalltalk::Smalltalk,
 ];
 
 /// A source file and its probes. One that has none runs as it is.
@@ -94,6 +98,11 @@ trait Toolchain: Sync {
 
     /// Turns a copy of the project into one that records itself, however it is built.
     fn instrument_mirror(&self, mirror: &Mirror) -> Result<()>;
+
+    /// How its hits get from a mirror to `import`, unless that is by the mirror's own logs.
+    fn mirror_advice(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Whether a mirror can report to the server by itself.
     fn has_agent(&self) -> bool {

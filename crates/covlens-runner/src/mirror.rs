@@ -34,6 +34,16 @@ pub fn without_agent(files: &[ProbedFile]) -> impl Iterator<Item = &'static str>
     toolchains.map(|it| it.name())
 }
 
+/// For the languages among `files` whose hits are not in the mirror's own logs.
+pub fn mirror_advice(files: &[ProbedFile]) -> impl Iterator<Item = &'static str> {
+    toolchains_for(files).filter_map(|it| it.mirror_advice())
+}
+
+/// Whether no run of a command could record any of them.
+pub fn are_only_for_mirrors(files: &[ProbedFile]) -> bool {
+    toolchains_for(files).all(|it| it.mirror_advice().is_some())
+}
+
 static NO_VARIABLES: BTreeMap<String, String> = BTreeMap::new();
 
 impl Mirror<'_> {
@@ -46,7 +56,12 @@ impl Mirror<'_> {
 
     /// What the programs that logged to `run_folder` have seen.
     pub fn gather(&self) -> Result<Observed> {
-        protocol::gather(&self.job())
+        let mut observed = protocol::gather(&self.job())?;
+        for toolchain in toolchains_for(self.files).filter(|it| it.mirror_advice().is_some()) {
+            let reason = "its hits are not in the mirror's logs";
+            observed.note_unobserved(self.files, toolchain.name(), reason);
+        }
+        Ok(observed)
     }
 
     fn job(&self) -> Job<'_> {

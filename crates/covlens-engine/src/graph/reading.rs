@@ -107,7 +107,7 @@ fn rows_in(mut bytes: &[u8]) -> (HashMap<ContentHash, Row<'_>>, bool) {
 
 /// `None` for a file that is no part of the graph. Also says whether it is a test or generated.
 fn kind_of(root: &Path, path: &ProjectPath) -> Option<(&'static dyn Language, Dialect, bool)> {
-    let language = covlens_lang::by_extension(path.extension())?;
+    let language = covlens_lang::by_file_name(path.file_name())?;
     let dialect = Dialect::named(language.name())?;
     let is_no_source = language.is_test_or_generated(root, path);
     let is_stub = STUB_ENDINGS.iter().any(|it| path.as_str().ends_with(it));

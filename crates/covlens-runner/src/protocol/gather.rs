@@ -10,7 +10,7 @@ use covlens_model::{Frame, Group, Hits, Outcome, ProjectPath, Skipped, Test};
 
 use super::attribution::Attribution;
 use super::message::Message;
-use crate::Job;
+use crate::{Job, ProbedFile};
 
 /// The bytes before this in a `.hits` file are no slots. Byte 0 says that the log lacks something.
 pub const FIRST_SLOT: usize = 8;
@@ -31,6 +31,18 @@ pub struct Observed {
     /// What else the user should know.
     pub notes: BTreeSet<String>,
     pub runtimes: BTreeSet<String>,
+}
+
+impl Observed {
+    /// For a language whose code would otherwise seem to have been missed.
+    pub(crate) fn note_unobserved(&mut self, files: &[ProbedFile], language: &str, reason: &str) {
+        let files = files.iter().filter(|it| it.language == language);
+        self.unobserved.extend(files.map(|file| Skipped {
+            path: file.path.clone(),
+            line: 1,
+            reason: reason.to_owned(),
+        }));
+    }
 }
 
 pub fn gather(job: &Job) -> Result<Observed> {

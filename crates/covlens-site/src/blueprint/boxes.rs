@@ -182,8 +182,12 @@ impl Drawer<'_> {
     }
 }
 
-/// A class is what qualifies a name, up to the first part that is a function itself.
+/// A class is what qualifies a name, up to the first part that is a function itself. Smalltalk
+/// writes `>>` after it.
 fn split_class<'n>(name: &'n str, functions: &HashSet<&str>) -> (Option<&'n str>, &'n str) {
+    if let Some((class, selector)) = name.split_once(">>").filter(|it| !it.0.contains('<')) {
+        return (Some(class), selector);
+    }
     let dots = name.match_indices('.').map(|(offset, _)| offset);
     match dots
         .take_while(|&it| !functions.contains(&name[..it]))

@@ -49,7 +49,8 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     let (count, out) = (mirrored.sources, out.display());
     let then = match mirrored.page {
         Some(page) => format!("and it reports to {page}"),
-        None => format!("then `covlens import {out}`"),
+        None if mirrored.has_logs => format!("then `covlens import {out}`"),
+        None => "then import what it writes".to_owned(),
     };
     terminal::inform(&format!(
         "sources instrumented in {out}: {count}. Build and run it, {then}"

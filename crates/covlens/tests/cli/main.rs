@@ -30,6 +30,7 @@ mod pytest;
 mod report;
 mod rust;
 mod server;
+mod smalltalk;
 mod sources;
 mod suspects;
 mod transfer;
