@@ -253,11 +253,16 @@ impl<'a> Flow<'a> {
         self.sites[id as usize].targets.push(target);
 
         let result = self.site(id).result();
+        // Go's types say enough. What its tests put together would only add calls that no program makes.
+        let takes_arguments =
+            place.unit.dialect != Dialect::Go || place.unit.is_test || !site_place.unit.is_test;
         for (argument, parameter) in self.bindings(id, target) {
-            self.copy(
-                argument,
-                place.node(parameter.map_or(callee.rest, |it| it.node)),
-            );
+            if takes_arguments {
+                self.copy(
+                    argument,
+                    place.node(parameter.map_or(callee.rest, |it| it.node)),
+                );
+            }
             match parameter {
                 Some(it) if it.is_returned => self.copy(argument, result),
                 Some(it) if it.is_relayed && callee.is_wrapper && result != NOTHING => {
@@ -266,7 +271,9 @@ impl<'a> Flow<'a> {
                 _ => {}
             }
         }
-        self.copy(site_place.node(call.spread), place.node(callee.rest));
+        if takes_arguments {
+            self.copy(site_place.node(call.spread), place.node(callee.rest));
+        }
         match place.unit.dialect {
             _ if callee.receiver == NOTHING || is_instead => {}
             Dialect::Go => self.connect(receiver, Edge::Pass(place.node(callee.receiver))),

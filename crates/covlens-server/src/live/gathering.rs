@@ -81,6 +81,15 @@ pub fn layered(db: &mut Connection, project: i64, layers: Vec<Layer>) -> Result<
     if build.record.files == parts[0].record.files {
         build.record = parts.remove(0).record;
     }
+    with_hits_of(db, project, build, parts)
+}
+
+fn with_hits_of(
+    db: &mut Connection,
+    project: i64,
+    mut build: Build,
+    parts: Vec<Build>,
+) -> Result<Build> {
     for part in parts {
         lay_over(
             db,
@@ -198,16 +207,7 @@ fn united(
     }
     let mut build = united_sources(&Vec::from_iter(&parts), leader, preference);
     build.provenance.has_edits = parts.iter().any(|it| it.provenance.has_edits);
-    for part in parts {
-        lay_over(
-            db,
-            project,
-            &mut build.record,
-            part.record,
-            Renames::Ignored,
-        )?;
-    }
-    Ok(build)
+    with_hits_of(db, project, build, parts)
 }
 
 fn name_cases(db: &mut Connection, (lane, name): (i64, &str), record: &mut Record) -> Result<()> {
