@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use postgres::config::SslMode;
@@ -65,10 +65,25 @@ fn sqlite(path: &Path) -> Result<rusqlite::Connection> {
     }
     let connection = rusqlite::Connection::open(path)?;
     connection.busy_timeout(WAIT_FOR_OTHER_WRITER)?;
-    connection.pragma_update(None, "journal_mode", "WAL")?;
+    turn_on_log(&connection)?;
     connection.pragma_update(None, "synchronous", "FULL")?;
     connection.pragma_update(None, "foreign_keys", true)?;
     Ok(connection)
+}
+
+/// If two connections try this at once, SQLite refuses one without waiting.
+fn turn_on_log(connection: &rusqlite::Connection) -> rusqlite::Result<()> {
+    let start = Instant::now();
+    loop {
+        let outcome = connection.pragma_update(None, "journal_mode", "WAL");
+        let code = outcome.as_ref().err().and_then(|it| it.sqlite_error_code());
+        if code != Some(rusqlite::ErrorCode::DatabaseBusy)
+            || start.elapsed() > WAIT_FOR_OTHER_WRITER
+        {
+            return outcome;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 fn postgres(config: &postgres::Config) -> Result<postgres::Client> {
