@@ -1,6 +1,6 @@
 //! Finds the possible calls that a record shows to have been made.
 
-use covlens_model::graph::{Call, CallKind, Graph};
+use covlens_model::graph::{Call, CallKind, EntryPoint, Graph};
 use covlens_model::{Hits, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,14 +9,9 @@ use crate::Measured;
 /// A record has no stacks. But if a test has run a function, and of all its known callers only one,
 /// then that one has called it. The record needs each test's hits.
 pub fn confirm(graph: &mut Graph, record: &Record) {
-    let is_doubtful =
-        |call: &Call| call.kind > CallKind::Confirmed && call.kind != CallKind::Passed;
-    let entries = FxHashSet::from_iter(
-        graph
-            .entry_points
-            .iter()
-            .flat_map(|it| it.guards.iter().chain([&it.function])),
-    );
+    // A relayed call must stay apart, or all callers of its helper would seem to share it.
+    let is_doubtful = |call: &Call| matches!(call.kind, CallKind::Possible | CallKind::Guessed);
+    let entries = FxHashSet::from_iter(graph.entry_points.iter().flat_map(EntryPoint::functions));
     let doubtful = graph
         .calls
         .iter()
@@ -63,11 +58,7 @@ pub fn confirm(graph: &mut Graph, record: &Record) {
         let explained = (once - twice) & runs_of(Some(own));
         for (index, slot) in sites {
             let call = &mut graph.calls[index];
-            // A relayed call must stay apart, or all callers of its helper would seem to share it.
-            if is_doubtful(call)
-                && call.kind != CallKind::Relayed
-                && !explained.is_disjoint(runs_of(slot))
-            {
+            if is_doubtful(call) && !explained.is_disjoint(runs_of(slot)) {
                 call.kind = CallKind::Confirmed;
             }
         }

@@ -45,7 +45,7 @@ impl<'g> Neighbours<'g> {
         };
         neighbours.backwards.sort_unstable();
         for (index, entry) in (0..).zip(&graph.entry_points) {
-            for &function in entry.guards.iter().chain([&entry.function]) {
+            for &function in entry.functions() {
                 neighbours.entries.entry(function).or_default().push(index);
             }
         }

@@ -178,12 +178,7 @@ impl Graph {
         let is_file = |index: u32| (index as usize) < self.files.len();
         let is_function = |index: &u32| (*index as usize) < self.functions.len();
         let is_sound = |entry: &EntryPoint| {
-            entry
-                .guards
-                .iter()
-                .chain([&entry.function])
-                .all(is_function)
-                && entry.places.iter().all(|it| is_file(it.0))
+            entry.functions().all(is_function) && entry.places.iter().all(|it| is_file(it.0))
         };
         self.functions.iter().all(|it| is_file(it.file))
             && self
@@ -195,6 +190,13 @@ impl Graph {
             && self.tests.iter().all(|it| is_function(&it.function))
             && self.requests.iter().all(|it| is_function(&it.from))
             && self.unresolved.iter().all(|it| is_function(&it.from))
+    }
+}
+
+impl EntryPoint {
+    /// Its guards, and then its handler.
+    pub fn functions(&self) -> impl Iterator<Item = &u32> {
+        self.guards.iter().chain([&self.function])
     }
 }
 

@@ -6,17 +6,17 @@ use covlens_model::facts::{ELEMENT, NOTHING, Node};
 use super::FactsBuilder;
 
 impl FactsBuilder {
-    /// Returns what the method gives. `None` if no collection has such a method.
+    /// Returns what the method gives: `NOTHING` if no collection has such a method.
     pub fn collection_method(
         &mut self,
         receiver: Node,
         method: &str,
         arguments: &[Node],
         line: u32,
-    ) -> Option<Node> {
+    ) -> Node {
         let first = arguments.first().copied().unwrap_or(NOTHING);
         let last = arguments.last().copied().unwrap_or(NOTHING);
-        Some(match method {
+        match method {
             "append" | "appendleft" | "add" | "push" | "unshift" | "insert" | "set" | "put" => {
                 self.store(receiver, ELEMENT, last);
                 NOTHING
@@ -64,8 +64,8 @@ impl FactsBuilder {
             }
             // A promise is taken for its value.
             "then" => self.call_implicitly(first, &[receiver], line),
-            _ => return None,
-        })
+            _ => NOTHING,
+        }
     }
 
     /// A collection of pairs, whose second parts are the elements of this one.

@@ -74,51 +74,47 @@ pub fn trace(
     changed.entries.extend(&removed_entries);
     let links = Links::of(&graph).links;
     let functions = Vec::from_iter(changed.functions);
-    let mut trace = Trace {
-        ascent: Neighbours::of(&graph, &links).ascend(&functions, &Vec::from_iter(changed.entries)),
+    let neighbours = Neighbours::of(&graph, &links);
+    let ascent = neighbours.ascend(&functions, &Vec::from_iter(changed.entries));
+    let entries = ascent.entries.iter();
+    let handlers = Vec::from_iter(entries.map(|it| graph.entry_points[it.0 as usize].function));
+    let above_handlers = neighbours.ascend(&handlers, &[]).functions;
+    let shown_files = files_around(&graph, &neighbours, &functions, &ascent);
+
+    tests::add_written(project, &affected.record, &mut graph, &above_handlers)?;
+    if !shown_files.is_empty() && !affected.record.files.is_empty() {
+        let record = of_work_tree(project, affected, !handlers.is_empty())?;
+        covlens_graph::add_coverage(&mut graph, &record, shown_files);
+        covlens_graph::add_recorded_tests(&mut graph, &record);
+    }
+    Ok(Trace {
         graph,
         links,
         functions,
         removed_entries,
+        ascent,
         skipped: analysis.skipped,
-    };
-    add_tests_and_coverage(project, affected, &mut trace)?;
-    Ok(trace)
+    })
 }
 
-fn add_tests_and_coverage(
-    project: &Project,
-    affected: &mut Affected,
-    trace: &mut Trace,
-) -> Result<()> {
-    let (graph, ascent) = (&mut trace.graph, &trace.ascent);
-    let neighbours = Neighbours::of(graph, &trace.links);
-    let handlers = Vec::from_iter(
-        ascent
-            .entries
-            .iter()
-            .map(|it| graph.entry_points[it.0 as usize].function),
-    );
-    let near = trace.functions.iter().flat_map(|&it| {
+/// Those of the changed functions, of their callers and callees, and of the chains.
+fn files_around(
+    graph: &Graph,
+    neighbours: &Neighbours,
+    changed: &[u32],
+    ascent: &Ascent,
+) -> BTreeSet<u32> {
+    let near = changed.iter().flat_map(|&it| {
         neighbours
             .callers(it)
             .chain(neighbours.callees(it))
             .chain([it])
     });
     let on_chains = ascent.entries.iter().flat_map(|it| ascent.chain(it.1));
-    let shown_files = BTreeSet::from_iter(
-        near.chain(on_chains)
-            .map(|it| graph.functions[it as usize].file),
-    );
-    let above_handlers = neighbours.ascend(&handlers, &[]).functions;
-
-    tests::add_written(project, &affected.record, graph, &above_handlers)?;
-    if !shown_files.is_empty() && !affected.record.files.is_empty() {
-        let record = of_work_tree(project, affected, !handlers.is_empty())?;
-        covlens_graph::add_coverage(graph, &record, shown_files);
-        covlens_graph::add_recorded_tests(graph, &record);
-    }
-    Ok(())
+    let functions = near.chain(on_chains);
+    functions
+        .map(|it| graph.functions[it as usize].file)
+        .collect()
 }
 
 fn is_in_graph(path: &ProjectPath) -> bool {

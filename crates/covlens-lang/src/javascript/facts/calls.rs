@@ -72,15 +72,9 @@ impl Reader<'_> {
                 call.receiver
             }
             "call" | "apply" => self.call_with_receiver(name, &call),
-            _ => {
-                let usual = self.facts.collection_method(
-                    call.receiver,
-                    name,
-                    &call.arguments,
-                    call.lines[0],
-                );
-                usual.unwrap_or(NOTHING)
-            }
+            _ => self
+                .facts
+                .collection_method(call.receiver, name, &call.arguments, call.lines[0]),
         };
         let own = self.facts.call(call);
         self.facts.union(&[own, usual])

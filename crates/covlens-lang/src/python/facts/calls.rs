@@ -73,15 +73,9 @@ impl<'a> Reader<'a> {
             ("deepcopy" | "copy" | "cast", _) if !call.arguments.is_empty() => {
                 call.arguments[call.arguments.len() - 1]
             }
-            _ => {
-                let usual = self.facts.collection_method(
-                    call.receiver,
-                    name,
-                    &call.arguments,
-                    call.lines[0],
-                );
-                usual.unwrap_or(NOTHING)
-            }
+            _ => self
+                .facts
+                .collection_method(call.receiver, name, &call.arguments, call.lines[0]),
         }
     }
 
