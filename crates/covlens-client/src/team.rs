@@ -139,6 +139,20 @@ impl fmt::Display for BuildSummary {
     }
 }
 
+pub struct GraphOrigin {
+    pub checkout: String,
+    pub branch: Option<String>,
+    pub is_default: bool,
+}
+
+impl GraphOrigin {
+    fn query(&self) -> String {
+        let branch = encoded(self.branch.as_deref().unwrap_or_default());
+        let (checkout, is_default) = (encoded(&self.checkout), self.is_default);
+        format!("checkout={checkout}&branch={branch}&default={is_default}")
+    }
+}
+
 impl TeamServer {
     pub fn at(address: &str, token: &str) -> Result<Self> {
         let token = token.trim();
@@ -195,28 +209,21 @@ impl TeamServer {
     pub fn upload_graph(
         &self,
         project: &str,
-        (branch, is_default): (Option<&str>, bool),
+        origin: &GraphOrigin,
         parcel: &[u8],
     ) -> Result<String> {
         #[derive(Deserialize)]
         struct Stored {
             page: String,
         }
-        let branch = encoded(branch.unwrap_or_default());
-        let route = project_route(
-            project,
-            &format!("/graphs?branch={branch}&default={is_default}"),
-        );
+        let route = project_route(project, &format!("/graphs?{}", origin.query()));
         let stored: Stored = self.send_parcel(&route, parcel)?.context(NOT_OURS)?;
         Ok(stored.page)
     }
 
-    pub fn surroundings(&self, project: &str, branch: Option<&str>) -> Result<Vec<u8>> {
-        let rest = format!(
-            "/surroundings?branch={}",
-            encoded(branch.unwrap_or_default())
-        );
-        accepted(self.call(&project_route(project, &rest), None)?)
+    pub fn surroundings(&self, project: &str, origin: &GraphOrigin) -> Result<Vec<u8>> {
+        let route = project_route(project, &format!("/surroundings?{}", origin.query()));
+        accepted(self.call(&route, None)?)
     }
 
     fn send_parcel<T: DeserializeOwned>(&self, route: &str, parcel: &[u8]) -> Result<Option<T>> {

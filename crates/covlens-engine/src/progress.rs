@@ -10,3 +10,18 @@ pub trait Progress: Sync {
     /// The same, for a thread that may outlast the work.
     fn announcer(&self) -> fn(&str);
 }
+
+/// For work that runs beside that which is shown.
+pub(crate) struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: &str, _: usize) {}
+
+    fn step(&self) {}
+
+    fn end(&self) {}
+
+    fn announcer(&self) -> fn(&str) {
+        |_| {}
+    }
+}

@@ -40,6 +40,7 @@ pub struct Facts {
     pub calls: Vec<Call>,
     pub joins: Vec<Vec<Part>>,
     pub declarations: Vec<Declaration>,
+    pub plugin_folders: Vec<PluginFolder>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -172,6 +173,17 @@ pub enum Part {
 pub struct Declaration {
     pub name: Name,
     pub lines: [u32; 2],
+}
+
+/// A call that has the form of one which registers each file in a folder as a plugin.
+#[derive(Serialize, Deserialize)]
+pub struct PluginFolder {
+    /// An index of the file's calls.
+    pub call: u32,
+    /// The strings in the code that names it, as one path.
+    pub folder: Name,
+    /// Each option with its value, if that is written as `true` or `false`.
+    pub switches: Vec<(Name, Option<bool>)>,
 }
 
 impl Facts {

@@ -19,6 +19,7 @@ pub use figures::has_uncommitted_code;
 
 use crate::differences::load_texts;
 use crate::mutating::lasting_mutation;
+use crate::progress::Silent;
 use crate::{GitChange, Progress, Project, graph, history, portable};
 
 pub struct DashboardOptions {
@@ -57,17 +58,17 @@ pub fn dashboard(
     )?;
     let mut mutation = lasting_mutation(project, &record, &mut texts)?;
     let mut current = figures::of(&record, mutation.as_ref());
-    // Git is asked meanwhile, since that is mostly waiting.
-    let (change, suspicion, duplication) = thread::scope(|scope| {
+    // Git is mostly waited for, and the graph is mostly worked out on one core.
+    let (change, graph, suspicion, duplication) = thread::scope(|scope| {
         scope.spawn(|| figures::stamp(project, &record, options.is_stale, &mut current));
         let change = scope.spawn(|| changed_code(project, &record, options));
+        let graph = scope.spawn(|| graph::for_showing(project, &record, &Silent));
         let suspicion = suspicion::of(project, &record, progress)?;
         let duplication = copies::among(project, &record, &texts, progress)?;
         let change = change.join().unwrap_or_else(|it| resume_unwind(it))?;
-        anyhow::Ok((change, suspicion, duplication))
+        let graph = graph.join().unwrap_or_else(|it| resume_unwind(it))?;
+        anyhow::Ok((change, graph, suspicion, duplication))
     })?;
-
-    let graph = graph::for_showing(project, &record, progress)?;
 
     let archive = || figures::archive(project, &record, &current);
     let snapshot = options.archives_snapshot.then(archive).transpose()?;

@@ -2,6 +2,7 @@
 
 mod grpc;
 mod paths;
+mod plugins;
 mod requests;
 mod routers;
 mod routes;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::texts::{HOLE, Texts};
 use crate::flow::{Flow, Framework, Handle, Role, Site, SiteId, Value};
-use crate::program::{FunctionId, Node};
+use crate::program::{FunctionId, Node, Place};
 
 /// For one router.
 const MOST_MOUNTINGS: usize = 32;
@@ -18,6 +18,7 @@ pub struct Routers {
     own_prefixes: FxHashMap<Handle, String>,
 }
 
+#[derive(Clone)]
 struct Middleware {
     /// It runs only below this.
     prefix: String,
@@ -199,7 +200,28 @@ impl Routers {
         });
     }
 
-    fn mount_all(
+    pub fn share_middleware(&mut self, from: Handle, to: Handle) {
+        let shared = self.middleware.get(&from).cloned().unwrap_or_default();
+        self.middleware.entry(to).or_default().extend(shared);
+    }
+
+    /// The hooks of a plugin that has no scope of its own hold for the router that registers it.
+    pub fn lift_shared_hooks(&mut self, flow: &Flow) {
+        let is_shared = |it: &Middleware| is_in_shared_plugin(flow.site(it.site).place);
+        let shared = self
+            .middleware
+            .iter()
+            .filter(|it| it.1.iter().any(is_shared));
+        let pairs = shared.flat_map(|(&router, _)| {
+            let mounts = self.mounts.get(&router).into_iter().flatten();
+            mounts.map(move |it| (router, it.parent))
+        });
+        for (router, parent) in Vec::from_iter(pairs) {
+            self.share_middleware(router, parent);
+        }
+    }
+
+    pub fn mount_all(
         &mut self,
         routers: &[Handle],
         (parent, site): (Handle, SiteId),
@@ -274,6 +296,10 @@ impl Routers {
     }
 }
 
+pub fn is_in_shared_plugin(place: Place) -> bool {
+    place.unit.facts.imports().any(|it| it == "fastify-plugin")
+}
+
 fn joined(prefix: &str, path: &str) -> String {
     match path {
         "" => prefix.to_owned(),
@@ -291,7 +317,7 @@ fn is_no_code(flow: &Flow, node: Node) -> bool {
 }
 
 /// `None` if none of the nodes is there, and a hole if its text is not known.
-fn prefix_in(texts: &Texts, site: SiteId, nodes: &[Node]) -> Option<String> {
+pub fn prefix_in(texts: &Texts, site: SiteId, nodes: &[Node]) -> Option<String> {
     let mut found = None;
     nodes.iter().find(|&&it| it != NOTHING)?;
     texts.for_each_caller(site, |question, _| {

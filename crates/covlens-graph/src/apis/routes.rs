@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::routers::{Routers, Use, handlers_in, routers_in};
 use super::texts::{HOLE, Question, Texts};
-use super::{Apis, Entry, VERBS, paths, verb};
+use super::{Apis, Entry, VERBS, paths, plugins, verb};
 use crate::flow::{Flow, Framework, Handle, Kind, Role, Site, SiteId, Value};
 use crate::program::{Dialect, FunctionId, Node};
 
@@ -54,6 +54,8 @@ pub fn find<'f>(flow: &'f Flow<'f>, texts: &Texts<'f>, apis: &mut Apis) {
     // A test may mount a router in ways that no server does.
     uses.retain(|it| !it.site.place.unit.is_test && !finder.routers.note(flow, texts, it));
     finder.note_wrappers();
+    plugins::mount(flow, texts, &mut finder.routers, finder.apis);
+    finder.routers.lift_shared_hooks(flow);
     uses.iter().for_each(|it| finder.register(it));
 }
 

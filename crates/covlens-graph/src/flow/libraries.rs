@@ -82,6 +82,10 @@ impl<'a> Flow<'a> {
         self.id_of(Value::Handle(Handle { role, site }))
     }
 
+    pub(super) fn is_fastify(&self, value: ValueId) -> bool {
+        matches!(self.value(value), Value::Handle(it) if it.role == Role::Router(Framework::Fastify))
+    }
+
     pub(super) fn library(&mut self, specifier: &str) -> ValueId {
         role_of_package(specifier).map_or(FOREIGN, |it| self.handle(it, None))
     }

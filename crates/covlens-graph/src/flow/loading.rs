@@ -66,6 +66,7 @@ impl<'a> Flow<'a> {
                     self.add_site(Site::new(place, call, name));
                 }
             }
+            self.load_plugin_folders(place);
         }
     }
 

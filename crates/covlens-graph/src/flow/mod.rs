@@ -3,6 +3,7 @@
 //! Like Go's variable type analysis, it takes all instances of a class for one, and all calls of a
 //! function together. Nothing here recurses, so cycles and long chains cost no stack.
 
+mod autoloading;
 mod calling;
 mod guessing;
 mod libraries;
@@ -14,6 +15,7 @@ use covlens_model::facts::{self, NOTHING};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use autoloading::{Autoload, Plugin};
 pub use calling::{Site, SiteId};
 pub use libraries::{Framework, Handle, Role};
 pub use objects::{Kind, ObjectId};
@@ -38,6 +40,7 @@ pub struct Flow<'a> {
     pub sites: Vec<Site<'a>>,
     /// The calls of what a known library offers.
     pub library_calls: Vec<(SiteId, ValueId)>,
+    pub autoloads: Vec<Autoload<'a>>,
     sets: Vec<Set>,
     /// How many values a node may still get.
     room: usize,
@@ -52,6 +55,8 @@ pub struct Flow<'a> {
     names: Names<'a>,
     /// What Go's middleware hands to the next handler, which the library may make any.
     response_writers: Node,
+    /// The object that has what Fastify's routers are decorated with.
+    decorations: ValueId,
     unsettled: Vec<Node>,
     deliveries: Vec<(Edge, ValueId)>,
     /// These wait until nothing else is left, by when it is known what each object defines itself.
@@ -126,6 +131,7 @@ impl<'a> Flow<'a> {
             program,
             sites: Vec::new(),
             library_calls: Vec::new(),
+            autoloads: Vec::new(),
             sets: vec![Set::empty(); program.node_count().max(1) as usize],
             room: (ROOM_OF_ALL / program.node_count().max(1) as usize)
                 .clamp(LEAST_ROOM, MOST_VALUES),
@@ -138,11 +144,13 @@ impl<'a> Flow<'a> {
             collections: FxHashMap::default(),
             names: Names::default(),
             response_writers: NOTHING,
+            decorations: values::UNKNOWN,
             unsettled: Vec::new(),
             deliveries: Vec::new(),
             delegations: Vec::new(),
         };
         flow.response_writers = flow.new_node();
+        flow.decorations = flow.new_object(Kind::Class);
         flow.load_program();
         flow.settle();
         flow.guess();

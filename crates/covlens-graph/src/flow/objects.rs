@@ -170,6 +170,9 @@ impl<'a> Flow<'a> {
     pub(super) fn load(&mut self, base: ValueId, name: Name, edge: Edge) {
         let Some(object) = self.value(base).object() else {
             let value = self.member_of_library(base, name);
+            if value == FOREIGN && self.is_fastify(base) {
+                self.load(self.decorations, name, edge);
+            }
             return self.deliveries.push((edge, value));
         };
         let member = self.member(object, name);
@@ -194,6 +197,11 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn store(&mut self, base: ValueId, name: Name, from: Node, defines: bool) {
+        let base = if self.is_fastify(base) {
+            self.decorations
+        } else {
+            base
+        };
         if let Some(object) = self.value(base).object() {
             let member = self.member(object, name);
             member.is_defined |= defines;

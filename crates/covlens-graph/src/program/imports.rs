@@ -30,14 +30,14 @@ pub struct Imports<'a> {
     outermost_packages: FxHashMap<&'a str, Vec<&'a str>>,
 }
 
-fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/')
         .map(|(end, _)| &path[..end])
         .chain([""])
 }
 
 /// `None` if it leads out of the project.
-fn joined(folder: &str, relative: &str) -> Option<String> {
+pub fn joined(folder: &str, relative: &str) -> Option<String> {
     let mut names = Vec::new();
     for name in folder.split('/').chain(relative.split('/')) {
         match name {

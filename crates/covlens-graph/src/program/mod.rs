@@ -9,7 +9,7 @@ use covlens_model::graph::{File, Function, Graph};
 use covlens_model::{ContentHash, ProjectPath};
 use rustc_hash::FxHashMap;
 
-pub use imports::{Imported, Imports};
+pub use imports::{Imported, Imports, folders_above, joined};
 
 use crate::ProtoFile;
 

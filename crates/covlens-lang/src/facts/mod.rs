@@ -7,7 +7,7 @@ mod texts;
 
 use covlens_model::facts::{
     Action, Call, CallForm, Declaration, ELEMENT, FIRST_FREE_NODE, Facts, Function, NOTHING, Name,
-    Node, ObjectKind, Parameter, Step,
+    Node, ObjectKind, Parameter, PluginFolder, Step,
 };
 use rustc_hash::FxHashMap;
 
@@ -182,6 +182,16 @@ impl FactsBuilder {
             let name = self.name(name);
             self.facts.declarations.push(Declaration { name, lines });
         }
+    }
+
+    /// For the call that was added last.
+    pub fn note_plugin_folder(&mut self, folder: &str, switches: &[(&str, Option<bool>)]) {
+        let folder = PluginFolder {
+            call: self.facts.calls.len() as u32 - 1,
+            folder: self.name(folder),
+            switches: switches.iter().map(|it| (self.name(it.0), it.1)).collect(),
+        };
+        self.facts.plugin_folders.push(folder);
     }
 
     fn function_index(&self) -> u32 {

@@ -22,6 +22,9 @@ const CASE: &str = "/api/v1/projects/{project}/cases/{case}";
 
 #[derive(Deserialize, JsonSchema)]
 struct GraphBranch {
+    /// It tells apart the repositories of one project.
+    #[serde(default)]
+    checkout: String,
     #[serde(default)]
     branch: String,
     /// Whether that is the repository's default branch. It counts only in an upload.
@@ -53,7 +56,7 @@ pub fn routes() -> Vec<Route> {
             .takes_parcel()
             .gives::<StoredGraph>(),
         route(Method::GET, SURROUNDINGS, Access::Read, surroundings)
-            .does("Fetch the manual cases and the other projects' graphs, as `covlens affected` reads them")
+            .does("Fetch the manual cases and the other repositories' graphs, as `covlens affected` reads them")
             .takes_query::<GraphBranch>()
             .gives_media(BYTES),
         route(Method::GET, CASES, Access::Read, list_cases)
@@ -70,7 +73,8 @@ fn upload(call: &mut Call) -> Result<Response> {
     let (project, place) = (call.project()?, call.query::<GraphBranch>()?);
     let graph = parcel::unpack_graph(&call.body, call.app.limits.max_unpacked_mebibytes);
     let (graph, branch) = (graph.map_err(refuse_upload)?, place.branch.trim());
-    graphs::store(&mut call.db, project.id, (branch, place.default), &graph)?;
+    let origin = (place.checkout.trim(), branch, place.default);
+    graphs::store(&mut call.db, project.id, origin, &graph)?;
     let page = graphs::page(project, branch, APIS_PAGE);
     json(&StoredGraph { page })
 }
@@ -85,7 +89,10 @@ fn surroundings(call: &mut Call) -> Result<Response> {
         cases: cases::in_graph(&mut call.db, project.id)?,
         ..Graph::default()
     };
-    for (_, other) in graphs::of_others(&mut call.db, caller, project.id, &place.branch)? {
+    let (db, checkout, branch) = (&mut call.db, place.checkout.trim(), place.branch.trim());
+    let mut others = graphs::of_other_checkouts(db, project, (checkout, branch))?;
+    others.extend(graphs::of_other_projects(db, caller, project.id, branch)?);
+    for other in others {
         covlens_graph::append(&mut graph, other.graph);
     }
     Ok(replies::of(BYTES, parcel::pack_graph(&graph)?))

@@ -18,7 +18,6 @@ use crate::graphs::{self, ANY_BRANCH, Stored};
 use crate::http::call::Call;
 use crate::http::replies::{self, HTML, see_other};
 use crate::http::routes::{Access, Route};
-use crate::projects::Project;
 use crate::refusal::absent;
 
 const CASES_PAGE: &str = "cases.html";
@@ -65,16 +64,14 @@ fn page(call: &mut Call) -> Result<Response> {
     if address.starts_with("assets/") {
         return assets::at(address);
     }
-    let own = graphs::nearest(&mut call.db, project.id, branch)?;
-    let (facts, caveats) = describe(own.as_ref(), branch);
+    let own = graphs::of_project(&mut call.db, project, branch)?;
+    let (facts, caveats) = describe(own.first(), branch);
+    let mut others = graphs::of_other_projects(&mut call.db, caller, project.id, branch)?;
+    graphs::keep_connected(&own, &mut others);
     let (mut graph, mut pages) = (Graph::default(), Vec::new());
-    if let Some(own) = own {
-        let mut others = graphs::of_others(&mut call.db, caller, project.id, branch)?;
-        graphs::keep_connected(&own.graph, &mut others);
-        for (project, stored) in [(project.clone(), own)].into_iter().chain(others) {
-            pages.extend(source_pages(&mut call.db, &project, &stored)?);
-            covlens_graph::append(&mut graph, stored.graph);
-        }
+    for stored in own.into_iter().chain(others) {
+        pages.extend(source_pages(&mut call.db, &stored)?);
+        covlens_graph::append(&mut graph, stored.graph);
     }
     graph
         .cases
@@ -130,15 +127,10 @@ fn describe(stored: Option<&Stored>, wanted_branch: &str) -> (Vec<String>, Vec<S
 }
 
 /// In the newest build of its branch, for each of its files that was measured.
-fn source_pages(
-    db: &mut Connection,
-    project: &Project,
-    stored: &Stored,
-) -> Result<Vec<Option<String>>> {
-    let (graph, build) = (
-        &stored.graph,
-        listing::pushed_head(db, project, &stored.branch)?,
-    );
+fn source_pages(db: &mut Connection, stored: &Stored) -> Result<Vec<Option<String>>> {
+    let (project, graph) = (&stored.project, &stored.graph);
+    // Among several checkouts, the newest build may be another's.
+    let build = listing::pushed_head(db, project, &stored.branch)?.filter(|_| stored.is_alone);
     let is_ignored = project.settings.is_ignored()?;
     let mut is_measured = vec![false; graph.files.len()];
     graph

@@ -76,7 +76,7 @@ impl Reader<'_> {
                 .facts
                 .collection_method(call.receiver, name, &call.arguments, call.lines[0]),
         };
-        let own = self.facts.call(call);
+        let own = self.plugin_call(name, &it.arguments, call);
         self.facts.union(&[own, usual])
     }
 

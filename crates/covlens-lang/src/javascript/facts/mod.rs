@@ -5,6 +5,7 @@ mod definitions;
 mod expressions;
 mod modules;
 mod patterns;
+mod plugins;
 
 use covlens_model::facts::{Action, EXPORTED, Facts, MODULE, NOTHING, Node};
 use oxc_ast::ast::{

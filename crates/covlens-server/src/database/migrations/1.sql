@@ -211,6 +211,8 @@ CREATE TABLE pull_addresses (
 -- The newest of each branch.
 CREATE TABLE graphs (
     project BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+    -- The tree of sources, of which a project may have several.
+    checkout TEXT NOT NULL,
     -- Empty if it is not known.
     branch TEXT NOT NULL,
     is_default BOOLEAN NOT NULL,
@@ -219,7 +221,7 @@ CREATE TABLE graphs (
     revision BIGINT NOT NULL,
     uploaded_at BIGINT NOT NULL,
     parcel BYTEA NOT NULL,
-    PRIMARY KEY (project, branch)
+    PRIMARY KEY (project, checkout, branch)
 );
 
 CREATE TABLE manual_cases (

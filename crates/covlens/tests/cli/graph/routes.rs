@@ -1,6 +1,7 @@
 //! The entry points of each framework.
 
 use super::*;
+use crate::diff::{commit, initialised, replace};
 
 #[test]
 fn net_http() {
@@ -144,6 +145,74 @@ Fastify().register(books, { prefix: '/books' });
             "POST /books/new save",
         ],
     );
+}
+
+const AUTOLOADING_APP: &str = "\
+const autoload = require('@fastify/autoload');
+module.exports = async function (app) {
+  app.register(autoload, { dir: path.join(__dirname, 'plugins') });
+  app.register(autoload, {
+    dir: `${__dirname}/routes`,
+    autoHooks: true, cascadeHooks: true, routeParams: true, options: { prefix: '/v1' },
+  });
+};
+";
+
+const AUTOLOADED: [(&str, &str); 7] = [
+    ("src/app.js", AUTOLOADING_APP),
+    (
+        "src/plugins/store.js",
+        "module.exports = require('fastify-plugin')(async (app) => {
+  app.decorate('store', { find() { return 1; } });
+  app.addHook('onRequest', function count() { return 4; });
+});",
+    ),
+    (
+        "src/routes/home.mjs",
+        "export default async (app) => app.get('/home', function home() {});",
+    ),
+    (
+        "src/routes/books/autohooks.js",
+        "module.exports = async (app) => app.addHook('onRequest', function check() { return 2; });",
+    ),
+    (
+        "src/routes/books/_isbn/index.js",
+        "module.exports = async (app) => app.get('/', function show() { app.store.find(); });",
+    ),
+    (
+        "src/routes/books/_isbn/helper.js",
+        "module.exports = function helper(store) { return 3; };",
+    ),
+    (
+        "src/routes/old/ping.js",
+        "module.exports = async (app) => app.get('/ping', function ping() {});
+module.exports.autoPrefix = '/new';",
+    ),
+];
+
+#[test]
+fn fastify_plugins_get_their_prefixes_hooks_and_decorations_from_folders() {
+    let project = initialised(Project::with(&AUTOLOADED));
+    commit(&project);
+    let all = ["GET /v1/books/{isbn}", "GET /v1/home", "GET /v1/new/ping"];
+    for (path, old, expected) in [
+        ("src/plugins/store.js", "return 1", &all[..1]),
+        ("src/routes/books/autohooks.js", "return 2", &all[..1]),
+        ("src/routes/books/_isbn/helper.js", "return 3", &[]),
+        ("src/plugins/store.js", "return 4", &all),
+    ] {
+        replace(&project, path, old, "return 0");
+        assert_eq!(affected_apis(&project, "--base HEAD"), expected, "{old}");
+        commit(&project);
+    }
+}
+
+#[test]
+fn a_folder_of_plugins_that_is_computed_is_listed() {
+    let app = AUTOLOADING_APP.replace("path.join(__dirname, 'plugins')", "process.env.PLUGINS");
+    let graph = Project::with(&[("app.js", &app)]).json("graph");
+    let reason = "the folder of these plugins is not known";
+    assert!(items(&graph["unresolved"]).any(|it| it["reason"] == reason && it["line"] == 3));
 }
 
 #[test]

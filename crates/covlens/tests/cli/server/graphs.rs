@@ -60,6 +60,21 @@ on_both! {
         assert_eq!(affected_apis(&pricing, "--project pricing"), ["GET /prices/{sku}"]);
     }
 
+    fn the_repositories_of_one_project_each_keep_their_graph(database) {
+        let server = database.serve();
+        let [_, pricing] = [("gateway", "app.js", GATEWAY), ("pricing", "app.py", PRICING)].map(|(name, path, text)| {
+            let project = server.welcomes(initialised(Project::named(name, &[(path, text)])));
+            commit(&project);
+            project.covlens("push --graph --project shop").exits(0);
+            project
+        });
+        replace(&pricing, "app.py", "return 1", "return 2");
+        let answer = pricing.json("affected --project shop");
+        assert_eq!(answer["entry_points"][0]["chain"][0], "shop/gateway:app.js::buy");
+        assert_eq!(answer["entry_points"].as_array().unwrap().len(), 2);
+        server.get("/projects/shop/graphs/main/apis.html").is(200, "GET /ping").is(200, "/prices/");
+    }
+
     fn a_push_brings_the_graph_and_bad_input_changes_nothing(database) {
         let server = database.serve();
         run_and_push(&library(&server), "--project shop");
