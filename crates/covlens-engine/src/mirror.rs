@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use covlens_lang::Mode;
 use covlens_model::Suite;
-use covlens_runner::{LiveTarget, MIRROR_MARKER, Mirror};
+use covlens_runner::{LiveTarget, MIRROR_MARKER, Mirror, trace_log};
 use covlens_store::archive;
 use tempfile::TempDir;
 
@@ -91,7 +91,7 @@ pub fn instrument(
                 format!("{language} in a mirror reports only under `covlens run --server`")
             }));
     }
-    let advice = covlens_runner::mirror_advice(&draft.files);
+    let advice = covlens_runner::mirror_advice(&draft.files, live.is_some());
     draft.warnings.extend(advice.map(str::to_owned));
     Ok(Mirrored {
         page: target
@@ -160,39 +160,59 @@ fn copy_project(root: &Path, mirror: &Path) -> Result<()> {
     Ok(())
 }
 
+pub fn has_mirror(project: &Project) -> bool {
+    project
+        .data_path(STATE)
+        .is_ok_and(|it| it.join(RECORD).exists())
+}
+
 /// Reads logs from `folder`: the mirror itself, or the place that `COVLENS_RUN` named.
 pub fn read_logs(project: &Project, folder: &Path) -> Result<Draft> {
-    let state = project.data_path(STATE)?;
-    let not_instrumented =
-        "it is a folder, and this project has no mirror that logs; see `covlens instrument`";
-    let file = File::open(state.join(RECORD)).context(not_instrumented)?;
-    let (record, texts) = archive::read(BufReader::new(file))?;
-    let files = serde_json::from_slice(&fs::read(state.join(FILES))?)?;
-    let mut draft = Draft {
-        record,
-        files,
-        texts,
-        warnings: BTreeSet::new(),
-    };
-
+    let draft = without_hits(project, "a folder")?;
     let mut run_folder = folder.to_owned();
     if folder.join(MIRROR_MARKER).exists() {
-        let own = fs::read_dir(state.join(HITS))?.next();
+        let own = fs::read_dir(project.data_path(STATE)?.join(HITS))?.next();
         run_folder = own.context("its logs have been removed")??.path();
     }
+    with_hits(project, draft, &run_folder)
+}
+
+pub fn read_trace_log(project: &Project, path: &Path) -> Result<Draft> {
+    let (mut draft, run_folder) = (without_hits(project, "a trace log")?, TempDir::new()?);
+    let warnings = trace_log::split(File::open(path)?, &draft.files, run_folder.path())?;
+    draft.warnings.extend(warnings);
+    with_hits(project, draft, run_folder.path())
+}
+
+fn without_hits(project: &Project, given: &str) -> Result<Draft> {
+    let state = project.data_path(STATE)?;
+    let file = File::open(state.join(RECORD)).with_context(|| {
+        format!("it is {given}, and this project has no mirror that logs; see `covlens instrument`")
+    })?;
+    let (record, texts) = archive::read(BufReader::new(file))?;
+    Ok(Draft {
+        record,
+        files: serde_json::from_slice(&fs::read(state.join(FILES))?)?,
+        texts,
+        warnings: BTreeSet::new(),
+    })
+}
+
+fn with_hits(project: &Project, mut draft: Draft, run_folder: &Path) -> Result<Draft> {
     let observed = Mirror {
-        folder,
+        folder: run_folder,
         root: &project.root,
         cache_folder: &Cache::open(project)?.folder,
-        run_folder: &run_folder,
+        run_folder,
         files: &draft.files,
         live: None,
     }
     .gather()?;
-    ensure!(
-        !measured_nothing(&observed),
-        "nothing was logged there; build the mirror and run the result first"
-    );
+    if measured_nothing(&observed) {
+        let advice = covlens_runner::mirror_advice(&draft.files, false);
+        let advice = String::from_iter(advice.map(|it| format!(". {it}")));
+        bail!("nothing was logged there; build the mirror and run the result first{advice}");
+    }
     draft.add(project, &Suite::default(), observed);
     draft.record.gather_reached();
     Ok(draft)

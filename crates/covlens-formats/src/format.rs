@@ -26,6 +26,7 @@ const FORMATS: &[&Format] = &[
     &coverage::xccov_archive::TEXT,
     &coverage::devel_cover::FORMAT,
     &coverage::flexcover::REPORT,
+    &coverage::flexcover_log::FORMAT,
     &coverage::flexcover::METADATA,
     &coverage::teamscale::FORMAT,
     &coverage::teamscale::XML,

@@ -13,6 +13,7 @@ mod results;
 mod syntax;
 mod write;
 
+pub use coverage::flexcover_log::join_logs;
 pub use coverage::spectrum::FORMAT as SPECTRUM;
 pub use format::{Format, Kind, formats, read};
 pub use history::{Snapshot, read_snapshot, snapshot_name, write_snapshot};

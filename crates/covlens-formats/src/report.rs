@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use covlens_model::{ContentHash, Outcome, PackedOutline, ReportedMutant};
 
+use crate::coverage::flexcover_log::Keys;
 use crate::entry::Entry;
 use crate::{Format, limits};
 
@@ -28,6 +29,7 @@ pub struct Report {
     /// Why the run that it tells of is incomplete.
     pub gaps: Vec<String>,
     pub warnings: BTreeSet<String>,
+    pub(crate) keys: Keys,
     /// Reports of single tests repeat the same few many times.
     outlines: HashMap<ContentHash, Arc<PackedOutline>>,
     room_to_spell_out: u64,
@@ -140,6 +142,7 @@ impl Report {
             mutated: Vec::new(),
             gaps: Vec::new(),
             warnings: BTreeSet::new(),
+            keys: Keys::default(),
             outlines: HashMap::new(),
             room_to_spell_out: limits::SPELLED_OUT,
         }

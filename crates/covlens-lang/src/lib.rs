@@ -2,6 +2,7 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod actionscript;
 mod builder;
 mod facts;
 mod go;
@@ -42,13 +43,14 @@ pub const MAX_NESTING: usize = 1000;
 /// The stack that a thread needs to instrument a file within the limits above.
 pub const STACK_BYTES: usize = 256 << 20;
 
-static LANGUAGES: [&dyn Language; 6] = [
+static LANGUAGES: [&dyn Language; 7] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
     &perl::Perl,
     &smalltalk::Smalltalk,
+    &actionscript::ActionScript,
 ];
 
 pub trait Language: Sync {

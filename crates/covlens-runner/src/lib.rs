@@ -3,6 +3,7 @@
 //!
 //! Internal to covlens, with no stable API.
 
+mod actionscript;
 mod go;
 mod javascript;
 mod launch;
@@ -24,6 +25,7 @@ use std::path::Path;
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
+pub use actionscript::trace_log;
 pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
 pub use javascript::live_script;
@@ -41,13 +43,14 @@ use launch::Launch;
 use trials::{Venue, WarmStage};
 use workflow::{Checkout, Step};
 
-static TOOLCHAINS: [&dyn Toolchain; 6] = [
+static TOOLCHAINS: [&dyn Toolchain; 7] = [
     &python::Python,
     &javascript::JavaScript,
     &go::Go,
     &rust::Rust,
     &perl::Perl,
     &smalltalk::Smalltalk,
+    &actionscript::ActionScript,
 ];
 
 /// A source file and its probes. One that has none runs as it is.

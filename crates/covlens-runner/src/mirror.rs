@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::protocol::{self, Observed};
-use crate::{Job, ProbedFile, toolchains_for};
+use crate::{Job, ProbedFile, Toolchain, toolchains_for};
 
 /// A file that only the top folder of a mirror holds.
 pub const MIRROR_MARKER: &str = ".covlens-mirror";
@@ -35,8 +35,9 @@ pub fn without_agent(files: &[ProbedFile]) -> impl Iterator<Item = &'static str>
 }
 
 /// For the languages among `files` whose hits are not in the mirror's own logs.
-pub fn mirror_advice(files: &[ProbedFile]) -> impl Iterator<Item = &'static str> {
-    toolchains_for(files).filter_map(|it| it.mirror_advice())
+pub fn mirror_advice(files: &[ProbedFile], is_live: bool) -> impl Iterator<Item = &'static str> {
+    let toolchains = toolchains_for(files).filter(move |it| !(is_live && it.has_agent()));
+    toolchains.filter_map(|it| it.mirror_advice())
 }
 
 /// Whether no run of a command could record any of them.
@@ -57,11 +58,20 @@ impl Mirror<'_> {
     /// What the programs that logged to `run_folder` have seen.
     pub fn gather(&self) -> Result<Observed> {
         let mut observed = protocol::gather(&self.job())?;
-        for toolchain in toolchains_for(self.files).filter(|it| it.mirror_advice().is_some()) {
+        let has_logged = |it: &&dyn Toolchain| observed.runtimes.contains(it.name());
+        let silent = toolchains_for(self.files).filter(|it| !has_logged(it));
+        for toolchain in Vec::from_iter(silent.filter(|it| it.mirror_advice().is_some())) {
             let reason = "its hits are not in the mirror's logs";
             observed.note_unobserved(self.files, toolchain.name(), reason);
         }
         Ok(observed)
+    }
+
+    /// The copy that is there may be read-only or a link, and is missing if git ignores it.
+    pub(crate) fn write(&self, path: &Path, content: &[u8]) -> Result<()> {
+        fs::remove_file(path).ok();
+        fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
+        Ok(fs::write(path, content)?)
     }
 
     fn job(&self) -> Job<'_> {

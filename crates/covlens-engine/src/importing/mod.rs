@@ -18,11 +18,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use covlens_analysis::UNLABELLED_SUITE;
 use covlens_formats::{Kind, Report};
 use covlens_model::{ProjectPath, Record};
+use covlens_runner::trace_log::is_trace_log;
 use covlens_store::{Sources, archive};
 use rayon::prelude::*;
 
 pub use mutation::{ImportedMutants, imported_mutants, outdated_mutation};
 
+use crate::draft::Draft;
 use crate::ignored::Ignored;
 use crate::saving::{Saving, save};
 use crate::{Progress, Project, draft, inputs, mirror};
@@ -51,6 +53,8 @@ pub struct Imported {
 enum Content {
     Record(Box<Record>, Sources),
     Report(Box<Report>),
+    /// What a mirror has logged.
+    Hits(Box<Draft>),
 }
 
 /// Another tool's report, and the project's files that it tells of.
@@ -79,9 +83,16 @@ pub fn import(
                 names.push(path.display().to_string());
                 texts.extend(sources);
             }
+            Content::Hits(draft) => {
+                records.push(draft.record);
+                names.push(path.display().to_string());
+                texts.extend(draft.texts);
+                warnings.extend(draft.warnings);
+            }
             Content::Report(report) => reports.push((path, *report)),
         }
     }
+    covlens_formats::join_logs(&mut reports)?;
     let mut reports = with_paths(project, options, reports, &mut warnings)?;
     choice::narrow(project, &options.sources, &mut reports)?;
 
@@ -144,38 +155,49 @@ fn read_all<'a>(
 ) -> Result<Vec<(&'a Path, Content)>> {
     progress.begin("Importing", options.files.len());
     let contents = options.files.par_iter().map(|path| {
-        let content = match path.is_dir() {
-            true => None,
-            false => Some(read(path, options.format.as_deref())),
-        };
+        let content = read(project, path, options.format.as_deref());
         progress.step();
-        (path.as_path(), content)
+        let content = content.with_context(|| format!("cannot import {}", path.display()))?;
+        Ok((path.as_path(), content))
     });
     let contents: Vec<_> = contents.collect();
     progress.end();
-    let contents = contents.into_iter().map(|(path, content)| {
-        let content = content.unwrap_or_else(|| {
-            let draft = mirror::read_logs(project, path)?;
-            Ok(Content::Record(draft.record.into(), draft.texts))
-        });
-        Ok((
-            path,
-            content.with_context(|| format!("cannot import {}", path.display()))?,
-        ))
-    });
-    contents.collect()
+    contents.into_iter().collect()
 }
 
-fn read(path: &Path, format: Option<&str>) -> Result<Content> {
+fn read(project: &Project, path: &Path, format: Option<&str>) -> Result<Content> {
+    if path.is_dir() {
+        return Ok(Content::Hits(mirror::read_logs(project, path)?.into()));
+    }
     let mut file = BufReader::new(File::open(path)?);
     if !archive::is_archive(file.fill_buf()?) && format != Some(OWN_FORMAT) {
-        return Ok(Content::Report(covlens_formats::read(file, format)?.into()));
+        return read_text(project, (path, file), format);
     }
     if let Some(format) = format.filter(|&it| it != OWN_FORMAT) {
         bail!("it is a record written by `covlens export`, and not {format}");
     }
     let (record, sources) = archive::read(file)?;
     Ok(Content::Record(record.into(), sources))
+}
+
+/// The other output in a trace log may look like any report, so all of it has to be searched.
+fn read_text(
+    project: &Project,
+    (path, file): (&Path, BufReader<File>),
+    format: Option<&str>,
+) -> Result<Content> {
+    let is_trace_log = || {
+        let can_be_read_again = format.is_none() && path.is_file();
+        can_be_read_again && File::open(path).and_then(is_trace_log).unwrap_or(false)
+    };
+    let of_trace_log = || Ok(Content::Hits(mirror::read_trace_log(project, path)?.into()));
+    if mirror::has_mirror(project) && is_trace_log() {
+        return of_trace_log();
+    }
+    match covlens_formats::read(file, format) {
+        Err(_) if is_trace_log() => of_trace_log(),
+        report => Ok(Content::Report(report?.into())),
+    }
 }
 
 fn with_paths(

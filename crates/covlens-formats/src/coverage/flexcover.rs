@@ -32,7 +32,7 @@ pub const METADATA: Format = Format {
 
 /// The functions of each file. Both forms are collected here, so that they name everything alike.
 #[derive(Default)]
-struct Files(BTreeMap<String, BTreeMap<String, Function>>);
+pub(super) struct Files(BTreeMap<String, BTreeMap<String, Function>>);
 
 #[derive(Default)]
 struct Function {
@@ -102,9 +102,12 @@ fn read_metadata(input: &mut Input, report: &mut Report) -> Result<()> {
             (record, path) = (start, Some(new_path.to_owned()));
         }
         if !record.is_empty() {
-            let (function, element) = parse_record(record)?;
             let path = path.as_deref().context("no file has been named yet")?;
-            files.add(path, &function, element, 0);
+            files.add_record(path, record, 0)?;
+            report
+                .keys
+                .listed
+                .push((path.to_owned(), record.to_owned()));
         }
         Ok(())
     })?;
@@ -155,6 +158,12 @@ impl Element {
 }
 
 impl Files {
+    pub(super) fn add_record(&mut self, path: &str, record: &str, count: u64) -> Result<()> {
+        let (function, element) = parse_record(record)?;
+        self.add(path, &function, element, count);
+        Ok(())
+    }
+
     fn add(&mut self, path: &str, function: &str, element: Element, count: u64) {
         let functions = self.0.entry(without_placeholder(path).to_owned());
         let function = functions.or_default().entry(function.to_owned());
@@ -165,7 +174,7 @@ impl Files {
         }
     }
 
-    fn add_to(mut self, report: &mut Report) -> Result<()> {
+    pub(super) fn add_to(mut self, report: &mut Report) -> Result<()> {
         if self.0.remove("").is_some() {
             report.warn("it has classes without a path, which are left out");
         }

@@ -5,6 +5,7 @@ pub mod cobertura;
 pub mod coveragepy;
 pub mod devel_cover;
 pub mod flexcover;
+pub mod flexcover_log;
 pub mod go;
 pub mod istanbul;
 pub mod jacoco;

@@ -39,7 +39,7 @@ static RUBY: Lexicon = Lexicon {
 pub fn by_extension(extension: &str) -> Option<&'static Lexicon> {
     Some(match extension {
         "c" | "cc" | "cpp" | "cxx" | "h" | "hh" | "hpp" | "m" | "mm" => &C,
-        "as" | "cs" | "dart" | "groovy" | "java" | "kt" | "kts" | "scala" | "swift" => &JAVA_LIKE,
+        "cs" | "dart" | "groovy" | "java" | "kt" | "kts" | "scala" | "swift" => &JAVA_LIKE,
         "php" => &PHP,
         "rb" => &RUBY,
         _ => return None,

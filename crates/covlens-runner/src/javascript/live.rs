@@ -23,6 +23,10 @@ static REPORTER: LazyLock<String> = LazyLock::new(|| {
     json!(code.join("\n")).to_string()
 });
 
+pub fn reporter_as_string() -> &'static str {
+    &REPORTER
+}
+
 /// For a build that brings in the reporter by itself. `None` if the file is no script with probes.
 pub fn live_script(
     file: &ProbedFile,

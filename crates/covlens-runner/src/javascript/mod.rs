@@ -13,7 +13,7 @@ mod workflow;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub use live::live_script;
+pub use live::{live_script, reporter_as_string};
 
 use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};

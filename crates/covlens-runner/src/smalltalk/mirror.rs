@@ -49,12 +49,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
         let damaged = || format!("{} is damaged", file.code);
         let (methods, source) = unpacked(file, &code).with_context(damaged)?;
         let text = with_probes(source, &methods, all_methods.len() + 1).with_context(damaged)?;
-
-        // The copy may be read-only, or missing if git ignores the source.
-        let copy = file.path.under(mirror.folder);
-        fs::remove_file(&copy).ok();
-        fs::create_dir_all(copy.parent().unwrap_or(mirror.folder))?;
-        fs::write(&copy, text)?;
+        mirror.write(&file.path.under(mirror.folder), text.as_bytes())?;
         all_methods.extend(methods);
         checksums.insert(file.path.as_str(), file.checksum);
     }

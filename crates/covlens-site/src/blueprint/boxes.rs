@@ -183,10 +183,17 @@ impl Drawer<'_> {
 }
 
 /// A class is what qualifies a name, up to the first part that is a function itself. Smalltalk
-/// writes `>>` after it.
+/// writes `>>` after it, and ActionScript `/`.
 fn split_class<'n>(name: &'n str, functions: &HashSet<&str>) -> (Option<&'n str>, &'n str) {
     if let Some((class, selector)) = name.split_once(">>").filter(|it| !it.0.contains('<')) {
         return (Some(class), selector);
+    }
+    let is_plain = |it: &str| {
+        it.chars()
+            .all(|it| it.is_alphanumeric() || "._:$".contains(it))
+    };
+    if let Some((class, member)) = name.split_once('/').filter(|it| is_plain(it.0)) {
+        return (Some(class), member);
     }
     let dots = name.match_indices('.').map(|(offset, _)| offset);
     match dots

@@ -3,6 +3,7 @@
 
 mod support;
 
+mod actionscript;
 mod affected;
 mod append;
 mod behaviour;

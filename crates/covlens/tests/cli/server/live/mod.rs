@@ -1,5 +1,6 @@
 //! Live coverage, of real programs.
 
+mod actionscript;
 mod cases;
 mod example;
 mod go;

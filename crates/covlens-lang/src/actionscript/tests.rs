@@ -1,0 +1,171 @@
+use super::*;
+use crate::MAX_NESTING;
+
+const CLASS: &str = "\
+package shop.core {
+    import flash.utils.*
+    [Event(name=\"change\")]
+    public class Cart extends Base implements A, B {
+        private var first:int = 1
+        [Bindable] public var size:Vector.<int>=null
+        COMPILE::JS
+        public function Cart() { super(/[/]/g, <a b={c}>it's</a>) }
+        mx_internal function get total():* { return list..item.(@id == 1 && ok).@price }
+        public static function each(...rest):void {
+            for each (var it:* in rest) switch (it) { case 1: break; default: run(function() {}) }
+        }
+    }
+    public function round():void {}
+}
+";
+
+const COMPONENT: &str = r#"<s:Group xmlns:fx="http://ns.adobe.com/mxml/2009" width="{size}">
+  <!-- <s:Button click="never()"/> -->
+  <fx:Script>function save():void { if (1 &lt; size) <![CDATA[size--]]> }</fx:Script>
+  <s:Button id="ok" label="save()" click.edit="save()" custom="save()" other="model.go()"/>
+  <s:Button><s:click>done = true</s:click></s:Button>
+</s:Group>"#;
+
+fn instrumented(extension: &str, source: &str) -> Result<Instrumented, Unreadable> {
+    ActionScript.instrument(extension, source.as_bytes(), Mode::Plain)
+}
+
+fn functions_in(extension: &str, source: &str) -> Vec<String> {
+    let functions = instrumented(extension, source).unwrap().outline.functions;
+    Vec::from_iter(
+        functions
+            .iter()
+            .map(|it| format!("{} {}", it.line, it.name)),
+    )
+}
+
+/// With `@` for each probe that is a statement or an operand.
+fn probed(body: &str) -> String {
+    let code = instrumented("as", &format!("function f(){{{body}}}"))
+        .unwrap()
+        .code;
+    let code = String::from_iter(String::from_utf8(code).unwrap().split('\0').step_by(2));
+    let code = code.replace("Covlens.hit()", "@").replace("Covlens.", "");
+    code["\nfunction f(){@;".len()..code.len() - 1].to_owned()
+}
+
+#[test]
+fn functions_have_their_names_with_any_line_end_and_a_byte_order_mark() {
+    let expected = [
+        "6 shop.core:Cart/size/get",
+        "6 shop.core:Cart/size/set",
+        "8 shop.core:Cart/Cart",
+        "9 shop.core:Cart/total/get",
+        "10 shop.core:Cart/each",
+        "11 shop.core:Cart/each.<anonymous>",
+        "14 shop.core:round",
+    ];
+    for line_end in ["\n", "\r\n", "\r"] {
+        let source = format!("\u{feff}{}", CLASS.replace('\n', line_end));
+        assert_eq!(functions_in("as", &source), expected);
+    }
+}
+
+#[test]
+fn only_what_is_surely_a_handler_is_taken_for_one() {
+    let expected = ["3 save", "4 ok/click.edit", "4 ok/custom", "5 Button/click"];
+    assert_eq!(functions_in("mxml", COMPONENT), expected);
+    let Instrumented { outline, code } = instrumented("mxml", COMPONENT).unwrap();
+    assert_eq!(
+        outline.skipped[0].reason,
+        "`other`, which may be a handler or a text"
+    );
+    let code = String::from_utf8(code).unwrap();
+    assert!(code.contains(r#"label="save()""#) && code.contains(r#"width="{size}"><fx:Binding"#));
+}
+
+#[test]
+fn what_a_compiler_may_work_out_stays_as_it_is() {
+    assert_eq!(
+        probed("if (CONFIG::air && a) b()"),
+        "if (CONFIG::air && a) {@;b()}"
+    );
+    assert_eq!(probed("while (true) { a() }"), "while (true) { @;a() }");
+    assert_eq!(
+        probed("if (a || b) c()"),
+        "if (branch(,((@,a) || (@,b)))) c()"
+    );
+    assert_eq!(
+        probed("x.(a && b); function g(c = A || B) {}"),
+        "x.(a && b); function g(c = A || B) {@;}"
+    );
+}
+
+#[test]
+fn a_break_that_is_ignored_still_keeps_its_loop_from_counting_as_finished() {
+    let code = probed("for (a in b) {\nc()\nif (a) break // covlens: ignore\n}");
+    assert!(
+        code.contains("\nif (a) {__covlens=true;break} //"),
+        "{code}"
+    );
+}
+
+#[test]
+fn layout_and_comments_are_no_change_and_markup_is_one() {
+    let tree = |extension, source: &str| ActionScript.syntax(extension, source.as_bytes()).unwrap();
+    let laid_out = CLASS
+        .replace("= 1\n", "=1; // one\n")
+        .replace("    ", "\t")
+        .replace('\n', "\r\n");
+    assert!(tree("as", CLASS).means_same_as(&tree("as", &laid_out)));
+    assert!(!tree("as", CLASS).means_same_as(&tree("as", &CLASS.replace("it's", "its"))));
+    let is_same_with = |from, to| {
+        tree("mxml", COMPONENT).means_same_as(&tree("mxml", &COMPONENT.replace(from, to)))
+    };
+    assert!(is_same_with("never", "ever") && is_same_with("\n  ", "\r\n"));
+    assert!(!is_same_with("label", "title") && !is_same_with("true", "false"));
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let refuse = || {
+        for (extension, opening) in [("as", "("), ("as", "{"), ("as", "a=b?"), ("mxml", "<a>")] {
+            let source = opening.repeat(MAX_NESTING * 100);
+            assert!(
+                instrumented(extension, &source)
+                    .err()
+                    .unwrap()
+                    .reason
+                    .contains("nested")
+            );
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES);
+    thread.spawn(refuse).unwrap().join().unwrap();
+}
+
+#[test]
+fn mangled_sources_are_refused_or_give_code_that_still_parses() {
+    let (mut random, mut read_count) = (fastrand::Rng::with_seed(14), 0);
+    for (extension, source) in [("as", CLASS), ("mxml", COMPONENT)].repeat(4000) {
+        let mut text = source.as_bytes().to_vec();
+        for _ in 0..random.usize(1..4) {
+            let [from, to] = [(); 2].map(|()| random.usize(..text.len()));
+            let piece = text[from..text.len().min(from + random.usize(..12))].to_vec();
+            text.splice(to..text.len().min(to + random.usize(..12)), piece);
+        }
+        let Ok(Instrumented { outline, code }) =
+            ActionScript.instrument(extension, &text, Mode::Plain)
+        else {
+            continue;
+        };
+        read_count += 1;
+        assert!(outline.is_consistent());
+        assert!(
+            ActionScript.syntax(extension, &text).is_some()
+                && ActionScript.tokens(extension, &text).is_ok()
+        );
+        let code = code
+            .into_iter()
+            .skip_while(|&it| it != b'\n')
+            .filter(|&it| it != 0);
+        let code = String::from_utf8_lossy(&Vec::from_iter(code)).into_owned();
+        assert!(read(extension, code.as_bytes()).is_ok(), "{code}");
+    }
+    assert!(read_count > 500);
+}

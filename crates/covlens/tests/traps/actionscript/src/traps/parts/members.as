@@ -1,0 +1,5 @@
+private var fromFile:String = "included";
+
+private function included():String {
+    return fromFile;
+}

@@ -1,0 +1,2 @@
+var extra:int = 4;
+if (size) size += extra;

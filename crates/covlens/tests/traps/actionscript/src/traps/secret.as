@@ -1,0 +1,3 @@
+package traps {
+    public namespace secret = "urn:traps:secret";
+}
