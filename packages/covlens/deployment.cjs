@@ -5,6 +5,8 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
+const { packedBinary } = require('./binary.cjs');
+
 /**
  * @typedef {object} Options
  * @property {string} project Its name on the server.
@@ -15,7 +17,7 @@ const path = require('node:path');
  * @property {string} [base]
  * @property {string[]} [sources] As for `--source`.
  * @property {boolean} [paths]
- * @property {string} [binary] By default $COVLENS_BINARY, or `covlens` on PATH.
+ * @property {string} [binary] By default $COVLENS_BINARY, this package's, or `covlens` on PATH.
  */
 
 const NAMED_FLAGS = /** @type {const} */ ([
@@ -121,7 +123,7 @@ class Deployment {
  * @param {string} folder
  */
 function askBinary(options, folder) {
-  const binary = options.binary ?? process.env.COVLENS_BINARY ?? 'covlens';
+  const binary = options.binary ?? process.env.COVLENS_BINARY ?? packedBinary() ?? 'covlens';
   const flags = [
     ...NAMED_FLAGS.filter((name) => options[name]).map((name) => `--${name}=${options[name]}`),
     ...[options.sources ?? []].flat().map((source) => `--source=${source}`),

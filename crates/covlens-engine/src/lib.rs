@@ -72,7 +72,7 @@ pub use portable::make_public;
 pub use progress::Progress;
 pub use project::Project;
 pub use record::{Recorded, RunOptions, record};
-pub use settings::Percentage;
+pub use settings::{Percentage, settings_schema};
 pub use suspecting::{Deep, Depth, Findings, SuspectsOptions, with_suspects};
 pub use thresholds::{Threshold, thresholds};
 pub use writing::write_report;

@@ -146,14 +146,14 @@ fn copy_project(root: &Path, mirror: &Path) -> Result<()> {
         let original = entry.path();
         let copy = mirror.join(original.strip_prefix(root)?);
         if entry.path_is_symlink() {
-            covlens_runner::symlink(fs::read_link(original)?, copy)?;
+            covlens_system::symlink(fs::read_link(original)?, copy)?;
         } else if original.is_file() {
             fs::copy(original, copy)?;
         } else if original.is_dir() {
             fs::create_dir_all(&copy)?;
             let installed = original.join("node_modules");
             if installed.is_dir() {
-                covlens_runner::symlink(installed, copy.join("node_modules"))?;
+                covlens_system::symlink(installed, copy.join("node_modules"))?;
             }
         }
     }

@@ -101,7 +101,8 @@ impl Project {
     pub fn data_path(&self, name: &str) -> Result<PathBuf> {
         let folder = self.root.join(DATA_FOLDER);
         let ignore_file = folder.join(".gitignore");
-        if !ignore_file.exists() {
+        // A full disk may have left it empty.
+        if !ignore_file.metadata().is_ok_and(|it| it.len() > 0) {
             fs::create_dir_all(&folder)
                 .and_then(|()| fs::write(ignore_file, "*\n"))
                 .with_context(|| format!("cannot write to {}", folder.display()))?;

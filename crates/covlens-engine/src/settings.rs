@@ -6,21 +6,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use covlens_model::cpan::DistName;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 
 pub const FILE_NAME: &str = "covlens.toml";
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "covlens.toml")]
 pub struct Settings {
+    /// The files, folders or globs to measure. The default is the whole project.
     pub sources: Vec<String>,
+    /// What not to measure, written as in .gitignore.
     pub ignore: Vec<String>,
     /// Tests whose failure is not to be taken for a sign of anything.
     pub quarantine: Vec<String>,
-    /// A file to write whenever a record is saved.
+    /// An LCOV file to write whenever a record is saved.
     pub lcov: Option<PathBuf>,
-    /// Formulas by name.
+    /// Formulas for `suspects`, by name.
     pub locators: BTreeMap<String, String>,
+    /// What `suspects` scores by. The default is "combined".
     pub default_locator: Option<Names>,
     #[serde(rename = "suite")]
     pub suites: Vec<SuiteSettings>,
@@ -33,42 +39,54 @@ pub struct Settings {
     pub cases: Vec<CaseSettings>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ServiceSettings {
     pub name: String,
+    /// Its folder. The default is the root.
     #[serde(default)]
     pub dir: String,
 }
 
 /// A manual test case.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CaseSettings {
     pub name: String,
+    /// Such as "POST /orders/{id}", after the name of a service if need be.
     pub apis: Names,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CpanTestersSettings {
+    /// Such as "Foo-Bar". The default is what the project's build files name.
+    #[schemars(with = "Option<String>")]
     pub dist: Option<DistName>,
+    /// The address of the API.
     pub api: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ThresholdSettings {
+    /// Files, folders or globs. The default is the whole project.
     pub paths: Vec<String>,
+    /// Written as in .gitignore. These are still measured and shown.
     pub ignore: Vec<String>,
+    /// The least share of all lines that is covered.
     pub total: Option<Percentage>,
+    /// The least share of the changed lines that is covered.
     pub changed: Option<Percentage>,
+    /// The greatest share of the lines that is copied.
     pub duplicated: Option<Percentage>,
+    /// Whether partial lines count for `changed`.
     pub lenient: Option<bool>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
+#[schemars(extend("minimum" = 0, "maximum" = 100))]
 pub struct Percentage(pub f64);
 
 impl TryFrom<f64> for Percentage {
@@ -82,27 +100,31 @@ impl TryFrom<f64> for Percentage {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SuiteSettings {
     pub name: String,
+    /// Its folder. The default is the root.
     #[serde(default)]
     pub dir: String,
+    /// A line for sh, or a list of words. The default is detected.
     pub command: Option<CommandLine>,
+    /// A value may end in `:$NAME`, with its own name, to keep what the variable holds.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
+    /// The default is the project's `sources`.
     #[serde(default)]
     pub sources: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a command, as a string or a list of strings")]
 pub enum CommandLine {
     Shell(String),
     Words(Vec<String>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a name, or a list of names")]
 pub enum Names {
     One(String),
@@ -125,6 +147,12 @@ impl CommandLine {
             Self::Words(words) => words.clone(),
         }
     }
+}
+
+/// In draft 7, which editors of TOML know best.
+pub fn settings_schema() -> serde_json::Value {
+    let generator = SchemaSettings::draft07().into_generator();
+    generator.into_root_schema_for::<Settings>().to_value()
 }
 
 impl Settings {

@@ -116,3 +116,18 @@ fn tokens(text: &str) -> Vec<(&str, u32)> {
     }
     tokens
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_file_is_read_as_far_as_it_goes() {
+        let sound = "package shop.v1; /* a */ message Order { Item item = 1 [a = \"}\"]; message Item {} }\n\
+            service Orders { // b\n rpc Create(stream Order) returns (.shop.Order) { option (a) = { b: 'c' }; } }";
+        let path = ProjectPath::try_from("a.proto".to_owned()).unwrap();
+        covlens_fuzz::try_damaged(sound.as_bytes(), 10_000, |text| {
+            !ProtoFile::read(path.clone(), text).services.is_empty()
+        });
+    }
+}

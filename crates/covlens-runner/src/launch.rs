@@ -12,7 +12,7 @@ use covlens_model::{ProjectPath, Slice};
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
-use crate::{ProbedFile, Skipping, live, toolchains_for, unix};
+use crate::{ProbedFile, Skipping, live, toolchains_for};
 
 pub struct Job<'a> {
     pub root: &'a Path,
@@ -78,6 +78,7 @@ pub(crate) struct Launch<'a> {
 impl<'a> Launch<'a> {
     /// Writes the manifest, and lets each toolchain arrange for its runtime to start.
     pub fn prepare(job: &'a Job<'a>) -> Result<Self> {
+        covlens_system::check_supervision()?;
         ensure!(!job.command.is_empty(), "the command is empty");
         fs::create_dir_all(job.run_folder)
             .and_then(|()| protocol::write_manifest(job))
@@ -172,7 +173,9 @@ pub fn run(job: &Job) -> Result<Finished> {
     if job.prints_to_stderr {
         process.stdout(std::io::stderr());
     }
-    let (ending, taken) = live::watching(job, || unix::supervise(process, job.run_folder));
+    let folder = job.run_folder.as_os_str().as_encoded_bytes();
+    let marker = [protocol::RUN_VARIABLE.as_bytes(), b"=", folder].concat();
+    let (ending, taken) = live::watching(job, || covlens_system::supervise(process, marker));
     let ending = ending.map_err(|error| {
         let program = program.to_string_lossy();
         match error.kind() {

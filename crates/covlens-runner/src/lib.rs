@@ -17,7 +17,6 @@ mod rust;
 mod selection;
 mod smalltalk;
 pub mod trials;
-mod unix;
 pub mod workflow;
 
 use std::path::Path;
@@ -37,7 +36,6 @@ pub use protocol::Observed;
 pub use selection::{
     NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, new_test_id, parent_ids,
 };
-pub use unix::{stop_flag, symlink};
 
 use launch::Launch;
 use trials::{Venue, WarmStage};

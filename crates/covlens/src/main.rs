@@ -2,6 +2,7 @@
 
 mod answer;
 mod commands;
+mod examples;
 mod gates;
 mod output;
 mod remote;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use covlens_engine::Project;
 
 /// The system's allocator takes a third of a large run, in page faults and locks.
@@ -35,7 +36,18 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only one")]
 enum Command {
+    #[command(flatten)]
+    InProject(ProjectCommand),
+    /// Print a script that completes covlens's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON schema of covlens.toml, for editors
+    Schema,
+}
+
+#[derive(Subcommand)]
+enum ProjectCommand {
     /// Run the tests, or any command, and record what they reach
     Run(commands::run::Arguments),
     /// Show the coverage of the project or of one file
@@ -76,7 +88,9 @@ enum Command {
 
 fn main() -> ExitCode {
     covlens_engine::act_as_shim();
-    let status = execute(Arguments::parse()).unwrap_or_else(|error| {
+    let given = examples::added_to(Arguments::command()).get_matches();
+    let arguments = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let status = execute(arguments).unwrap_or_else(|error| {
         output::terminal::error(&format!("{error:#}"));
         EXIT_TROUBLE
     });
@@ -92,26 +106,41 @@ fn execute(arguments: Arguments) -> Result<u8> {
         std::env::set_current_dir(folder)
             .with_context(|| format!("cannot change to {}", folder.display()))?;
     }
+    let text = match arguments.command {
+        Command::InProject(command) => return execute_in_project(command),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "covlens", &mut script);
+            String::from_utf8(script)?
+        }
+        Command::Schema => format!("{:#}\n", covlens_engine::settings_schema()),
+    };
+    output::terminal::print(&text).map(|()| 0)
+}
+
+fn execute_in_project(command: ProjectCommand) -> Result<u8> {
     let project = Project::find(&std::env::current_dir().context("the working folder is gone")?)?;
-    let outcome = match arguments.command {
-        Command::Run(arguments) => commands::run::execute(&project, arguments),
-        Command::Report(arguments) => commands::report::execute(&project, &arguments),
-        Command::Tests(arguments) => commands::tests::execute(&project, &arguments),
-        Command::Affected(arguments) => commands::affected::execute(&project, &arguments),
-        Command::Diff(arguments) => commands::diff::execute(&project, &arguments),
-        Command::Suspects(arguments) => commands::suspects::execute(&project, arguments),
-        Command::Mutate(arguments) => commands::mutate::execute(&project, arguments),
-        Command::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
-        Command::Graph(arguments) => commands::graph::execute(&project, &arguments),
-        Command::Dashboard(arguments) => commands::dashboard::execute(&project, arguments),
-        Command::CpanTesters(arguments) => commands::cpan_testers::execute(&project, arguments),
-        Command::Export(arguments) => commands::export::execute(&project, &arguments),
-        Command::Instrument(arguments) => commands::instrument::execute(&project, arguments),
-        Command::Import(arguments) => commands::import::execute(&project, arguments),
-        Command::Serve(arguments) => commands::serve::execute(&project, arguments),
-        Command::Push(arguments) => commands::push::execute(&project, arguments),
-        Command::Pull(arguments) => commands::pull::execute(&project, &arguments),
-        Command::DeployWorkflows(arguments) => {
+    let outcome = match command {
+        ProjectCommand::Run(arguments) => commands::run::execute(&project, arguments),
+        ProjectCommand::Report(arguments) => commands::report::execute(&project, &arguments),
+        ProjectCommand::Tests(arguments) => commands::tests::execute(&project, &arguments),
+        ProjectCommand::Affected(arguments) => commands::affected::execute(&project, &arguments),
+        ProjectCommand::Diff(arguments) => commands::diff::execute(&project, &arguments),
+        ProjectCommand::Suspects(arguments) => commands::suspects::execute(&project, arguments),
+        ProjectCommand::Mutate(arguments) => commands::mutate::execute(&project, arguments),
+        ProjectCommand::Duplicates(arguments) => commands::duplicates::execute(&project, arguments),
+        ProjectCommand::Graph(arguments) => commands::graph::execute(&project, &arguments),
+        ProjectCommand::Dashboard(arguments) => commands::dashboard::execute(&project, arguments),
+        ProjectCommand::CpanTesters(arguments) => {
+            commands::cpan_testers::execute(&project, arguments)
+        }
+        ProjectCommand::Export(arguments) => commands::export::execute(&project, &arguments),
+        ProjectCommand::Instrument(arguments) => commands::instrument::execute(&project, arguments),
+        ProjectCommand::Import(arguments) => commands::import::execute(&project, arguments),
+        ProjectCommand::Serve(arguments) => commands::serve::execute(&project, arguments),
+        ProjectCommand::Push(arguments) => commands::push::execute(&project, arguments),
+        ProjectCommand::Pull(arguments) => commands::pull::execute(&project, &arguments),
+        ProjectCommand::DeployWorkflows(arguments) => {
             commands::deploy_workflows::execute(&project, arguments)
         }
     };

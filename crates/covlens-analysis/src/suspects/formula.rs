@@ -280,6 +280,15 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_formula_is_refused_or_has_a_value() {
+        let sound = "max(ef, sqrt(F + 1e+1)) ** -2 / (ep - .5 * np)";
+        covlens_fuzz::try_damaged(sound.as_bytes(), 20_000, |text| {
+            let formula = Formula::parse(&String::from_utf8_lossy(text));
+            formula.map(|it| it.value(COUNTS)).is_ok()
+        });
+    }
+
+    #[test]
     fn a_complaint_points_at_the_place() {
         for (text, column) in [
             ("", 1),

@@ -91,7 +91,7 @@ pub fn mutate(
     if let Some(gap) = record.gaps.first() {
         bail!("mutants cannot be judged by an incomplete record: {gap}");
     }
-    let is_stopping = covlens_runner::stop_flag()?;
+    let is_stopping = covlens_system::stop_flag()?;
     let mut texts = Sources::new();
     load_texts(project, record.texts(), &mut texts)?;
     let mut excused = excuses::in_record(project, &record, &mut warnings)?;

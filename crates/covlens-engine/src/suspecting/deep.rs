@@ -54,7 +54,7 @@ impl Search<'_> {
         let (project, record) = (self.project, self.scene.case.record);
         let _only_run = lock(project, self.progress)?;
         let deadline = Instant::now() + self.depth.budget;
-        let is_stopping = covlens_runner::stop_flag()?;
+        let is_stopping = covlens_system::stop_flag()?;
         let mut texts = Sources::new();
         load_texts(project, record.texts(), &mut texts)?;
         let workshop = Workshop {

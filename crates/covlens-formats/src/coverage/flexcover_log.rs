@@ -47,7 +47,7 @@ fn hit_in(line: &str) -> Option<(String, &str)> {
 fn read(input: &mut Input, report: &mut Report) -> Result<()> {
     report.has_counts = true;
     let (counted, mut unreadable) = (&mut report.keys.counted, 0);
-    input.for_each_line(|line| {
+    let last = input.for_each_line(|line| {
         match hit_in(line).map(|(key, count)| (key, numbers::count(count))) {
             Some((key, Ok(count))) => {
                 let sum = counted.entry(plain(&key)).or_default();
@@ -58,7 +58,10 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
         }
         Ok(())
     })?;
-    ensure!(!counted.is_empty(), "no line of it has a key and a count");
+    ensure!(
+        !counted.is_empty(),
+        "nothing up to line {last} is a key and a count"
+    );
     if unreadable > 0 {
         let gap = format!("{unreadable} lines of FlexCover's log are cut short");
         report.gaps.push(gap);

@@ -89,7 +89,7 @@ fn damage_is_read_or_refused_with_a_place() {
     let mut faults = Vec::new();
     for (name, text) in all_fixtures() {
         for (number, mangle) in manglers.iter().enumerate() {
-            for seed in 0..SEEDS {
+            for seed in 0..covlens_fuzz::rounds(SEEDS) {
                 let bytes = mangle(&text, &mut Rng::with_seed(seed));
                 let error = panic::catch_unwind(|| {
                     let error = covlens_formats::read(&bytes[..], None).err();

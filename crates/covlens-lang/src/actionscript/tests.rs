@@ -141,31 +141,24 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn mangled_sources_are_refused_or_give_code_that_still_parses() {
-    let (mut random, mut read_count) = (fastrand::Rng::with_seed(14), 0);
-    for (extension, source) in [("as", CLASS), ("mxml", COMPONENT)].repeat(4000) {
-        let mut text = source.as_bytes().to_vec();
-        for _ in 0..random.usize(1..4) {
-            let [from, to] = [(); 2].map(|()| random.usize(..text.len()));
-            let piece = text[from..text.len().min(from + random.usize(..12))].to_vec();
-            text.splice(to..text.len().min(to + random.usize(..12)), piece);
-        }
-        let Ok(Instrumented { outline, code }) =
-            ActionScript.instrument(extension, &text, Mode::Plain)
-        else {
-            continue;
-        };
-        read_count += 1;
-        assert!(outline.is_consistent());
-        assert!(
-            ActionScript.syntax(extension, &text).is_some()
-                && ActionScript.tokens(extension, &text).is_ok()
-        );
-        let code = code
-            .into_iter()
-            .skip_while(|&it| it != b'\n')
-            .filter(|&it| it != 0);
-        let code = String::from_utf8_lossy(&Vec::from_iter(code)).into_owned();
-        assert!(read(extension, code.as_bytes()).is_ok(), "{code}");
+    for (extension, source) in [("as", CLASS), ("mxml", COMPONENT)] {
+        covlens_fuzz::try_damaged(source.as_bytes(), 4000, |text| {
+            let Ok(Instrumented { outline, code }) =
+                ActionScript.instrument(extension, text, Mode::Plain)
+            else {
+                return false;
+            };
+            assert!(outline.is_consistent());
+            assert!(
+                ActionScript.syntax(extension, text).is_some()
+                    && ActionScript.tokens(extension, text).is_ok()
+            );
+            let code = code
+                .into_iter()
+                .skip_while(|&it| it != b'\n')
+                .filter(|&it| it != 0);
+            assert!(read(extension, &Vec::from_iter(code)).is_ok());
+            true
+        });
     }
-    assert!(read_count > 500);
 }

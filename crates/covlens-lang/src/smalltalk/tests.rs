@@ -158,7 +158,7 @@ fn damaged_files_give_a_sound_outline_or_a_reason() {
     const PIECES: &[u8] = b"[](){}<>|'\"$#.:;^\\\r\n a1\xc3";
     let mut random = fastrand::Rng::with_seed(14);
     let mut readable_count = 0;
-    for _ in 0..5000 {
+    for _ in 0..covlens_fuzz::rounds(5000) {
         let mut source = file(METHODS).into_bytes();
         for _ in 0..random.usize(1..5) {
             let start = random.usize(..source.len());

@@ -16,7 +16,6 @@ use super::plan::{Content, Plan};
 use super::{overlay, tools};
 use crate::launch::{Launch, with_first};
 use crate::protocol::side_log;
-use crate::unix;
 
 const SHIM_FOLDER: &str = "bin";
 const SUBCOMMANDS_THAT_BUILD: [&str; 8] = [
@@ -32,7 +31,7 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
     let plan = Plan::write(job, launch.temporary_folder()?)?;
     let binary = env::current_exe().context("cannot find the covlens binary")?;
     for name in [tools::SHIM_NAME, programs::SHIM_NAME] {
-        unix::symlink(&binary, plan.folder.join(name))?;
+        covlens_system::symlink(&binary, plan.folder.join(name))?;
     }
 
     // A trial is often killed, and go would leave its work folder behind.
@@ -48,7 +47,7 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
     if !is_go(&launch.command[0]) {
         let shims = plan.folder.join(SHIM_FOLDER);
         fs::create_dir(&shims)?;
-        unix::symlink(&binary, shims.join("go"))?;
+        covlens_system::symlink(&binary, shims.join("go"))?;
         launch.set_var("PATH", with_first(&shims, launch.var("PATH")));
     } else if let Some(programs) = setup.programs {
         launch.command[0] = programs.join("go").into();
@@ -62,7 +61,7 @@ pub fn act_as_shim() {
         return;
     }
     match real_command(&arguments.collect::<Vec<_>>()) {
-        Ok(mut command) => eprintln!("go: {}", unix::exec(&mut command)),
+        Ok(mut command) => eprintln!("go: {}", covlens_system::exec(&mut command)),
         Err(error) => eprintln!("covlens: cannot start go: {error:#}"),
     }
     process::exit(126);

@@ -16,7 +16,6 @@ use super::plan::{Content, Plan};
 use super::runtime::{self, GoFile, HOOKS, HOST_PACKAGE, Settings};
 use super::{flags, tools};
 use crate::protocol::side_log;
-use crate::unix;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Overlay {
@@ -158,7 +157,7 @@ fn runtime_files(plan: &Plan, library: &Path) -> Result<Vec<GoFile>> {
 fn link_to(go_root: &Path, cache_folder: &Path) -> Result<PathBuf> {
     let name = ContentHash::of(go_root.as_os_str().as_encoded_bytes());
     let link = cache_folder.join(format!("{name}.goroot"));
-    match unix::symlink(go_root, &link) {
+    match covlens_system::symlink(go_root, &link) {
         Err(error) if !link.exists() => Err(error.into()),
         _ => Ok(link),
     }

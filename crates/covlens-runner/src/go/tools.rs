@@ -5,7 +5,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output};
 use std::{env, fs};
@@ -18,9 +17,9 @@ use super::plan::{Content, Plan};
 use super::runtime::HOST_PACKAGE;
 use super::sources::Probes;
 use super::{cover, flags, overlay};
+use crate::Observed;
 use crate::protocol::side_log;
 use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
-use crate::{Observed, unix};
 
 pub const SHIM_NAME: &str = "covlens-go-tool";
 /// Holds the `-toolexec` that ours has taken the place of.
@@ -56,7 +55,7 @@ impl ToolCall<'_> {
             .ok()
             .filter(|_| self.builds())
         else {
-            return Err(unix::exec(&mut self.command(&self.arguments)).into());
+            return Err(covlens_system::exec(&mut self.command(&self.arguments)).into());
         };
         let plan = Plan::read(self.folder)?;
         let settings = self.settings_file();
@@ -76,8 +75,7 @@ impl ToolCall<'_> {
         if !output.status.success() && failure_counts {
             report_failed_build(&package)?;
         }
-        let by_signal = || 128 + output.status.signal().unwrap_or_default();
-        Ok(output.status.code().unwrap_or_else(by_signal))
+        Ok(covlens_system::shell_status(output.status))
     }
 
     fn run_with_probes(&self, plan: &Plan) -> Result<Output> {

@@ -3,7 +3,6 @@
 //! A folder with a link to this binary, named `node`, goes first on `PATH`. Started through it, the
 //! binary mends `NODE_OPTIONS` and becomes the real program.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
@@ -12,7 +11,6 @@ use anyhow::{Context, Result};
 
 use super::with_preload;
 use crate::launch::{Launch, with_first};
-use crate::unix;
 
 const PROGRAM: &str = "node";
 const PRELOAD_LINK: &str = "covlens-preload";
@@ -24,8 +22,8 @@ pub fn install(launch: &mut Launch, preload: &Path) -> Result<()> {
     }
     let folder = launch.temporary_folder()?;
     let binary = env::current_exe().context("cannot find the covlens binary")?;
-    unix::symlink(preload, folder.join(PRELOAD_LINK))?;
-    unix::symlink(binary, folder.join(PROGRAM))?;
+    covlens_system::symlink(preload, folder.join(PRELOAD_LINK))?;
+    covlens_system::symlink(binary, folder.join(PROGRAM))?;
     launch.set_var("PATH", with_first(&folder, path));
     Ok(())
 }
@@ -48,11 +46,16 @@ pub fn act_as_shim() {
     };
 
     let mut command = Command::new(&program);
-    command.arg0(own_name).args(arguments);
+    covlens_system::set_own_name(&mut command, own_name);
+    command.args(arguments);
     if let Some(preload) = shim_folders.first().and_then(preload_in) {
         let options = with_preload(&preload, env::var_os("NODE_OPTIONS"));
         command.env("NODE_OPTIONS", options);
     }
-    eprintln!("{}: {}", program.display(), unix::exec(&mut command));
+    eprintln!(
+        "{}: {}",
+        program.display(),
+        covlens_system::exec(&mut command)
+    );
     process::exit(126);
 }

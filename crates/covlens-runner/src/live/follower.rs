@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use covlens_model::Hits;
 
+use crate::ProbedFile;
 use crate::protocol::{FIRST_SLOT, Message};
-use crate::{ProbedFile, unix};
 
 pub struct Follower {
     log: PathBuf,
@@ -141,6 +141,7 @@ impl Follower {
             }
             hits
         };
-        unix::with_shared_bytes(&self.log.with_extension(extension), collect).unwrap_or_default()
+        covlens_system::with_shared_bytes(&self.log.with_extension(extension), collect)
+            .unwrap_or_default()
     }
 }

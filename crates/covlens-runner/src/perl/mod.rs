@@ -14,7 +14,7 @@ use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile};
 use crate::selection::from_suite_folder;
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, Survey, Toolchain, unix};
+use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
 
 const NAME: &str = "perl";
 const SUBTEST_SEPARATOR: &str = " > ";
@@ -167,6 +167,6 @@ fn runtime_home(launch: &mut Launch) -> Result<PathBuf> {
         is_one_word(&link),
         "Perl cannot be given a folder with spaces or quotes in its path; set TMPDIR to another"
     );
-    unix::symlink(home, &link)?;
+    covlens_system::symlink(home, &link)?;
     Ok(link)
 }

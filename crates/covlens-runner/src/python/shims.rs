@@ -11,7 +11,6 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::launch::{Launch, with_first};
-use crate::unix;
 
 const SHIMS_VARIABLE: &str = "COVLENS_SHIMS";
 /// Names the link to the program that a shim stood for when the run began.
@@ -33,11 +32,11 @@ pub fn install(launch: &mut Launch, runtime: &Path) -> Result<()> {
     let path = launch.var("PATH");
     let folder = launch.temporary_folder()?;
     let binary = env::current_exe().context("cannot find the covlens binary")?;
-    unix::symlink(runtime, folder.join(RUNTIME_LINK))?;
+    covlens_system::symlink(runtime, folder.join(RUNTIME_LINK))?;
     for name in program_names() {
         if let Ok(program) = which::which_in(&name, path.as_ref(), launch.job.working_folder) {
-            unix::symlink(program, folder.join(format!("{name}{REAL_SUFFIX}")))?;
-            unix::symlink(&binary, folder.join(name))?;
+            covlens_system::symlink(program, folder.join(format!("{name}{REAL_SUFFIX}")))?;
+            covlens_system::symlink(&binary, folder.join(name))?;
         }
     }
     // Inside Python, the runtime hands the shims to those children that need them.
@@ -82,7 +81,11 @@ pub fn act_as_shim() {
             with_runtime(&runtime, env::var_os("PYTHONPATH")),
         );
     }
-    eprintln!("{}: {}", program.display(), unix::exec(&mut command));
+    eprintln!(
+        "{}: {}",
+        program.display(),
+        covlens_system::exec(&mut command)
+    );
     process::exit(126);
 }
 

@@ -13,7 +13,7 @@ use super::lane::{self, Content, Lane};
 use super::plan::{PLAN_VARIABLE, Plan};
 use super::{NAME, compiler, runtime};
 use crate::launch::{Launch, with_first};
-use crate::{Purpose, runtime_files, unix};
+use crate::{Purpose, runtime_files};
 
 /// Each has a whole build on disk, and one build keeps many cores busy.
 const MAX_LANES_FOR_EDITS: usize = 2;
@@ -101,5 +101,5 @@ pub fn stand_in(name: &str, mut words: Vec<OsString>) -> Result<i32> {
     if let Some(plan) = Plan::read() {
         words = for_cargo(&plan, &words)?;
     }
-    Err(unix::exec(Command::new(real).args(words).env("PATH", path)).into())
+    Err(covlens_system::exec(Command::new(real).args(words).env("PATH", path)).into())
 }

@@ -17,7 +17,6 @@ use super::plan::{Plan, is_within_test};
 use super::{NAME, label};
 use crate::protocol::side_log::{self, escaped};
 use crate::protocol::{CONTEXT_VARIABLE, VERSION};
-use crate::unix;
 
 const ID_ENDING: &str = "::doctests";
 
@@ -34,7 +33,7 @@ pub fn wrap(arguments: Vec<OsString>) -> Result<i32> {
     let mut rustdoc = Command::new(&invocation.program);
     rustdoc.args(&invocation.arguments);
     let Some(plan) = plan.filter(|_| invocation.has_flag("--test") && !is_within_test()) else {
-        return Err(unix::exec(&mut rustdoc).into());
+        return Err(covlens_system::exec(&mut rustdoc).into());
     };
 
     let package = env::var("CARGO_PKG_NAME").unwrap_or_else(|_| invocation.crate_name());

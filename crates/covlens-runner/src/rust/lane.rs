@@ -13,7 +13,7 @@ use anyhow::Result;
 use covlens_model::{ContentHash, ProjectPath};
 use serde::{Deserialize, Serialize};
 
-use crate::{ProbedFile, unix};
+use crate::ProbedFile;
 
 pub const WRAPPER: &str = "covlens-rustc";
 /// Cargo keeps apart what it builds through different wrappers of this kind.
@@ -104,7 +104,7 @@ impl Lane {
         for shim in wrappers.into_iter().chain(stand_ins) {
             if !fs::read_link(&shim).is_ok_and(|it| it == binary) {
                 fs::remove_file(&shim).ok();
-                unix::symlink(binary, shim)?;
+                covlens_system::symlink(binary, shim)?;
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::code::Code;
 use super::{NAME, runtime};
 use crate::runtime_files::RuntimeFile;
-use crate::{Mirror, runtime_files, unix};
+use crate::{Mirror, runtime_files};
 
 const RUNTIME_FOLDER: &str = ".covlens-rust";
 const SCRIPTS: &[RuntimeFile] = &[
@@ -32,7 +32,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
     )?;
     runtime_files::write(&folder, SCRIPTS)?;
     for (script, _) in SCRIPTS {
-        unix::make_executable(&folder.join(script))?;
+        covlens_system::make_executable(&folder.join(script))?;
     }
     name_scripts(mirror)
 }

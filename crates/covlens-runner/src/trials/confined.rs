@@ -1,7 +1,6 @@
 //! A command that may hang, eat memory, fork or crash, since it runs a mutant.
 
 use std::fs::{self, File};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -9,11 +8,8 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 
 use super::{Ending, Limit, keeper};
-use crate::unix;
 
 /// For all processes of the command together, beyond what it needs with no mutant on.
 const MAX_EXTRA_BYTES: u64 = 2 << 30;
@@ -63,7 +59,7 @@ impl<'a> Confined<'a> {
         let output = folder.join("output");
         let file = File::options().create(true).append(true).open(&output)?;
         let mut keeper = Command::new(env::current_exe()?);
-        keeper.arg0(keeper::SHIM_NAME);
+        covlens_system::set_own_name(&mut keeper, keeper::SHIM_NAME);
         keeper.arg(command.get_program()).args(command.get_args());
         for (name, value) in command.get_envs() {
             match value {
@@ -114,7 +110,7 @@ impl<'a> Confined<'a> {
     }
 
     fn exceeded_limit(&self) -> Option<Limit> {
-        let processes = unix::descendants(self.pid());
+        let processes = covlens_system::descendants(self.keeper.id());
         let bytes: u64 = processes.iter().map(|it| it.resident_bytes).sum();
         if !self.has_mutant {
             USUAL_BYTES.fetch_max(bytes, Ordering::Relaxed);
@@ -131,16 +127,16 @@ impl<'a> Confined<'a> {
 
     /// Between trials: ends the processes that have outlived their parents, and forgets the output.
     pub fn tidy_up(&mut self) -> Result<()> {
-        let processes = unix::descendants(self.pid());
-        let adopted = processes.iter().filter(|it| it.parent == self.pid());
+        let processes = covlens_system::descendants(self.keeper.id());
+        let adopted = processes.iter().filter(|it| it.parent == self.keeper.id());
         // The oldest is the command itself.
         let mut adopted: Vec<_> = adopted.collect();
         adopted.sort_by_key(|it| (it.start_ticks, it.pid));
         for orphan in adopted.into_iter().skip(1) {
-            let family = unix::descendants(orphan.pid).into_iter().map(|it| it.pid);
-            for pid in family.chain([orphan.pid]) {
-                kill(pid, Signal::SIGKILL).ok();
-            }
+            let family = covlens_system::descendants(orphan.pid)
+                .into_iter()
+                .map(|it| it.pid);
+            family.chain([orphan.pid]).for_each(covlens_system::kill);
         }
         Ok(File::create(&self.output).map(drop)?)
     }
@@ -158,10 +154,6 @@ impl<'a> Confined<'a> {
             "the command ended with status {status}\n{}",
             lines.join("\n")
         )
-    }
-
-    fn pid(&self) -> Pid {
-        Pid::from_raw(self.keeper.id() as i32)
     }
 }
 

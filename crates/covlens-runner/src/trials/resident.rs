@@ -4,16 +4,12 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use covlens_model::Outcome;
-use nix::poll::{PollFd, PollFlags, poll};
-use nix::sys::stat::Mode;
+use covlens_system::{make_pipe, wait_for_pipes};
 use tempfile::TempDir;
 
 use super::confined::{Confined, State};
@@ -82,14 +78,6 @@ struct Worker<'a> {
     unread: Vec<u8>,
     is_ready: bool,
     _folders: Vec<TempDir>,
-}
-
-/// With both ends open, it neither blocks nor ends when the runtime opens and closes its own.
-fn make_pipe(path: &Path) -> Result<File> {
-    nix::unistd::mkfifo(path, Mode::S_IRUSR | Mode::S_IWUSR)?;
-    let mut options = File::options();
-    options.read(true).write(true);
-    Ok(options.custom_flags(nix::libc::O_NONBLOCK).open(path)?)
 }
 
 fn bytes_moved(result: std::io::Result<usize>) -> std::io::Result<usize> {
@@ -165,12 +153,8 @@ impl<'a> Worker<'a> {
     fn exchange(&mut self) -> Result<String> {
         let sent = bytes_moved(self.orders.write(&self.unsent))?;
         self.unsent.drain(..sent);
-        let mut events = vec![PollFd::new(self.answers.as_fd(), PollFlags::POLLIN)];
-        if !self.unsent.is_empty() {
-            events.push(PollFd::new(self.orders.as_fd(), PollFlags::POLLOUT));
-        }
-        // A signal only cuts the wait short.
-        poll(&mut events, POLL_MILLISECONDS).ok();
+        let to_write = (!self.unsent.is_empty()).then_some(&self.orders);
+        wait_for_pipes(&self.answers, to_write, POLL_MILLISECONDS);
         bytes_moved(self.answers.read_to_end(&mut self.unread))?;
         let last_end = self.unread.iter().rposition(|&byte| byte == b'\n');
         let lines = self.unread.drain(..last_end.map_or(0, |it| it + 1));

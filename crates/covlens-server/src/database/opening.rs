@@ -1,8 +1,6 @@
 //! Where a database is, and connecting to it.
 
-use std::fs::OpenOptions;
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -58,8 +56,7 @@ impl Location {
 fn sqlite(path: &Path) -> Result<rusqlite::Connection> {
     // It holds sources, which other users of the machine must not read. A file that exists is not
     // opened here, since closing it would give up the locks of the other connections.
-    let mut private = OpenOptions::new();
-    match private.write(true).create_new(true).mode(0o600).open(path) {
+    match covlens_system::create_private(path) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error.into()),
         created => drop(created),
     }

@@ -7,7 +7,9 @@ pub mod limits;
 pub mod replies;
 pub mod routes;
 
+use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,7 +20,6 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use serde_json::json;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 use tower_layer::Layer;
 
 use crate::telemetry::log;
@@ -27,14 +28,14 @@ use crate::{App, retention};
 const WAIT_FOR_HEADERS: Duration = Duration::from_secs(30);
 const WAIT_AT_SHUTDOWN: Duration = Duration::from_secs(20);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(200);
+const BETWEEN_LOOKS_FOR_STOP: Duration = Duration::from_millis(50);
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(3600);
 const MAX_HEADER_BYTES: usize = 64 << 10;
 
 pub async fn serve(app: Arc<App>, listener: std::net::TcpListener) -> Result<()> {
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
+    let mut stopping = pin!(until_set(covlens_system::status_on_stop()?));
     let address = listener.local_addr()?.to_string();
     log("info", "listening", json!({ "address": address }));
     tokio::spawn(sweep_regularly(Arc::clone(&app)));
@@ -49,8 +50,7 @@ pub async fn serve(app: Arc<App>, listener: std::net::TcpListener) -> Result<()>
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
-            _ = interrupt.recv() => break,
-            _ = terminate.recv() => break,
+            () = &mut stopping => break,
         };
         match accepted {
             Ok((stream, peer)) => {
@@ -70,6 +70,12 @@ pub async fn serve(app: Arc<App>, listener: std::net::TcpListener) -> Result<()>
     let has_drained = tokio::time::timeout(WAIT_AT_SHUTDOWN, connections.shutdown()).await;
     log("info", "stopped", json!({ "drained": has_drained.is_ok() }));
     Ok(())
+}
+
+async fn until_set(status: Arc<AtomicUsize>) {
+    while status.load(Ordering::Relaxed) == 0 {
+        tokio::time::sleep(BETWEEN_LOOKS_FOR_STOP).await;
+    }
 }
 
 async fn sweep_regularly(app: Arc<App>) {

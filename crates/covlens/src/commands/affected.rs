@@ -1,5 +1,4 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,7 +7,6 @@ use covlens_engine::graph::{self, Trace};
 use covlens_engine::live::{AffectedCase, affected_cases};
 use covlens_engine::{Affected, AffectedOptions, Fingerprint, Project, team};
 use covlens_model::graph::Graph;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::answer::Standing;
 use crate::output::impact::Impact;
@@ -130,10 +128,7 @@ fn cases_in_lanes(project: &Project, arguments: &Arguments) -> Result<Option<Vec
 
 /// Ends only on a signal, with the status that a shell would give for it.
 fn watch(project: &Project, arguments: &Arguments) -> Result<u8> {
-    let status = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, Arc::clone(&status), 128 + signal as usize)?;
-    }
+    let status = covlens_system::status_on_stop()?;
     let is_stopped = || status.load(Ordering::Relaxed) != 0;
     while !is_stopped() {
         let before = Fingerprint::of(&project.root);

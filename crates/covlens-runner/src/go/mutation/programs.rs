@@ -17,7 +17,7 @@ use crate::launch::Launch;
 use crate::protocol::RUN_VARIABLE;
 use crate::trials::Venue;
 use crate::trials::confined::{Confined, State};
-use crate::{ProbedFile, Purpose, unix};
+use crate::{ProbedFile, Purpose};
 
 pub const SHIM_NAME: &str = "covlens-go-exec";
 const DESCRIPTION_FILE: &str = "program.json";
@@ -119,7 +119,7 @@ fn keep_or_start(plan_folder: &Path, program: &Path, mut arguments: Vec<OsString
     let plan = Plan::read(plan_folder)?;
     let is_building = env::var_os(RUN_VARIABLE).is_some_and(|it| it == plan.run_folder);
     if !is_building || !arguments.iter().any(|it| it == TEST_FLAG) {
-        return Err(unix::exec(Command::new(program).args(arguments)).into());
+        return Err(covlens_system::exec(Command::new(program).args(arguments)).into());
     }
 
     let folder = TempDir::with_prefix_in("_", plan_folder)?.keep();

@@ -20,7 +20,6 @@ use super::cargo::is_named;
 use super::lane;
 use super::plan::Plan;
 use crate::protocol::BUILDING_FILE;
-use crate::unix;
 use invocation::Invocation;
 use unit::Unit;
 
@@ -46,7 +45,7 @@ pub fn wrap(mut words: Vec<OsString>) -> Result<i32> {
         }
     }
     words.splice(..0, plan.and_then(|it| it.wrapper));
-    Err(unix::exec(Command::new(&words[0]).args(&words[1..])).into())
+    Err(covlens_system::exec(Command::new(&words[0]).args(&words[1..])).into())
 }
 
 /// The first file and the package's folder, if this builds a crate of the project in order to run it.

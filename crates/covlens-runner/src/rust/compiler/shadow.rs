@@ -7,8 +7,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::unix;
-
 pub struct Shadow {
     pub folder: PathBuf,
     /// The folder that it stands for.
@@ -53,7 +51,7 @@ impl Shadow {
             for entry in fs::read_dir(folder)? {
                 let entry = entry?;
                 if !real.contains(&*entry.path()) {
-                    unix::symlink(entry.path(), place.join(entry.file_name()))?;
+                    covlens_system::symlink(entry.path(), place.join(entry.file_name()))?;
                 }
             }
         }

@@ -8,8 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-use crate::unix;
-
 const EXTENSION: &str = "program";
 
 #[derive(Default)]
@@ -39,7 +37,7 @@ impl Program {
         let mut name = OsString::new();
         let bytes = fs::read(description)?;
         for (tag, value) in bytes.split(|&it| it == 0).filter_map(<[u8]>::split_first) {
-            let value = unix::os_string(value);
+            let value = covlens_system::os_string(value);
             match tag {
                 b'p' => program.path = value.into(),
                 b'd' => program.folder = value.into(),

@@ -32,7 +32,7 @@ const definitions = {
 process.findDefinition = (name) => definitions[name] ?? require('node:assert').fail(name);
 ";
 
-fn royale() -> PathBuf {
+pub fn royale() -> PathBuf {
     let home = ".tools/javascript/royale/node_modules/@apache-royale/royale-js/royale-asjs";
     let home = repository().join(home);
     assert!(home.exists(), "Royale is not set up: run scripts/test");

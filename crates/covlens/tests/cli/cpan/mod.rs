@@ -4,10 +4,10 @@ mod causes;
 mod distribution;
 mod fetching;
 mod reading;
-mod scripts;
+pub mod scripts;
 mod section;
-mod server;
-mod testers;
+pub mod server;
+pub mod testers;
 
 use serde_json::Value;
 

@@ -32,7 +32,7 @@ const ATTACKS: [&str; 4] = [
     "\r\u{1b}[2J\u{0}\u{202e}",
 ];
 
-fn with_cpanm(server: &Server) -> Project {
+pub fn with_cpanm(server: &Server) -> Project {
     let mut project = cart(server);
     project.write("bin/cpanm", CPANM);
     let bin = project.root.join("bin");

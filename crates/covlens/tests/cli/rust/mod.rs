@@ -30,7 +30,7 @@ pub fn project(files: &[(&str, &str)]) -> Project {
     with_rust(Project::with(&[&[MANIFEST], files].concat()))
 }
 
-fn with_rust(mut project: Project) -> Project {
+pub fn with_rust(mut project: Project) -> Project {
     let toolchain = Path::new(env!("CARGO")).parent().unwrap().display();
     let nextest = repository().join(".tools/nextest/bin");
     let path = format!("{toolchain}:{}:{}", project.env["PATH"], nextest.display());

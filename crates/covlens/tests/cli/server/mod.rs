@@ -24,7 +24,7 @@ macro_rules! on_both {
 mod access;
 mod exchanging;
 mod graphs;
-mod harness;
+pub mod harness;
 mod in_chromium;
 mod lasting;
 mod limits;

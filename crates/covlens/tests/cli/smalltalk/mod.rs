@@ -22,7 +22,7 @@ fn class(name: &str, superclass: &str, methods: &[(&str, &str)]) -> String {
 }
 
 /// `Cart>>discount` should be a tenth.
-fn shop() -> Project {
+pub fn shop() -> Project {
     let cart = [
         (
             ">> discount",
@@ -117,7 +117,7 @@ fn collect(project: &Project, package: &str) -> Output {
     )
 }
 
-fn record(project: &Project, flags: &str) {
+pub fn record(project: &Project, flags: &str) {
     let instrument = format!("instrument --out ../mirror {flags}");
     project
         .covlens(&instrument)

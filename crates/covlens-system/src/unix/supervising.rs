@@ -1,53 +1,25 @@
-//! Signals, process groups and all else that only Unix has.
+//! Running the user's command as a shell would, with its signals and its terminal.
 #![allow(unsafe_code)]
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::fs::{self, File};
-use std::num::NonZeroUsize;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU8};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
-use std::{io, mem, ptr, slice, thread};
+use std::{io, mem, ptr, thread};
 
 use nix::libc;
-use nix::sys::mman::{MapFlags, ProtFlags, mmap, munmap};
 use nix::sys::signal::{Signal, kill, killpg};
-use nix::unistd::{Pid, SysconfVar, getpgid, getpgrp, sysconf, tcgetpgrp};
+use nix::unistd::{Pid, getpgid, getpgrp, tcgetpgrp};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithOrigin;
 
-use crate::protocol::RUN_VARIABLE;
-
-pub use std::os::unix::fs::symlink;
+use crate::Ending;
 
 /// How long the rest of an interrupted command's processes get between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(1);
-
-pub struct Ending {
-    pub status: u8,
-    pub interrupted: bool,
-    pub cut_short_by: Option<String>,
-}
-
-/// Replaces this process. Returns only if that fails.
-pub fn exec(command: &mut Command) -> io::Error {
-    command.exec()
-}
-
-pub fn os_string(bytes: &[u8]) -> OsString {
-    OsString::from_vec(bytes.to_vec())
-}
-
-pub fn make_executable(file: &Path) -> io::Result<()> {
-    fs::set_permissions(file, fs::Permissions::from_mode(0o755))
-}
 
 fn heeded_stops() -> impl Iterator<Item = i32> {
     let stops = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
@@ -63,8 +35,9 @@ pub fn stop_flag() -> io::Result<Arc<AtomicBool>> {
     Ok(flag)
 }
 
-/// Runs a command to its end, and passes on the signals that tell covlens to stop.
-pub fn supervise(mut command: Command, run_folder: &Path) -> io::Result<Ending> {
+/// Runs a command to its end, and passes on the signals that tell covlens to stop. `marker` is
+/// an entry that only the environments of its processes hold.
+pub fn supervise(mut command: Command, marker: Vec<u8>) -> io::Result<Ending> {
     let mut signals = SignalsInfo::<WithOrigin>::new(heeded_stops().chain([SIGCHLD]))?;
 
     // In a terminal the command stays in our group, so prompts and job control work as ever.
@@ -74,7 +47,10 @@ pub fn supervise(mut command: Command, run_folder: &Path) -> io::Result<Ending> 
     }
     end_with_parent(&mut command);
     let mut child = command.spawn()?;
-    let family = Family::of(&child, shares_terminal, run_folder);
+    let family = Family {
+        leader: Pid::from_raw(child.id() as i32),
+        marker: shares_terminal.then_some(marker),
+    };
 
     let mut received = None;
     let mut forwarded = 0;
@@ -109,8 +85,7 @@ pub fn supervise(mut command: Command, run_folder: &Path) -> io::Result<Ending> 
 }
 
 fn ending(status: ExitStatus, received: Option<Signal>) -> Ending {
-    let code = status.code().or(status.signal().map(|number| 128 + number));
-    let code = code.unwrap_or(1);
+    let code = super::shell_status(status);
     // A shell reports the death of its child in the same way.
     let killer = status
         .signal()
@@ -161,14 +136,6 @@ struct Family {
 }
 
 impl Family {
-    fn of(child: &Child, shares_our_group: bool, run_folder: &Path) -> Self {
-        let folder = run_folder.as_os_str().as_encoded_bytes();
-        Self {
-            leader: Pid::from_raw(child.id() as i32),
-            marker: shares_our_group.then(|| [RUN_VARIABLE.as_bytes(), b"=", folder].concat()),
-        }
-    }
-
     /// Returns whether any of them was there. `None` only asks that.
     fn signal(&self, signal: Option<Signal>) -> bool {
         let Some(marker) = &self.marker else {
@@ -195,70 +162,4 @@ impl Family {
         }
         self.signal(Some(Signal::SIGKILL));
     }
-}
-
-/// From now on, a descendant whose parent dies becomes a child of this process.
-pub fn adopt_orphans() {
-    #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_child_subreaper(true).ok();
-}
-
-/// Lends `work` the bytes of a file that other processes have mapped too.
-pub fn with_shared_bytes<T>(path: &Path, work: impl FnOnce(&[AtomicU8]) -> T) -> io::Result<T> {
-    let file = File::options().read(true).write(true).open(path)?;
-    let Some(length) = NonZeroUsize::new(file.metadata()?.len() as usize) else {
-        return Ok(work(&[]));
-    };
-    let access = ProtFlags::PROT_READ | ProtFlags::PROT_WRITE;
-    // SAFETY: the mapping is new, is used only through atomics, and outlives `work`. Runtimes never
-    // shorten these files.
-    unsafe {
-        let start = mmap(None, length, access, MapFlags::MAP_SHARED, &file, 0)?;
-        let outcome = work(slice::from_raw_parts(start.as_ptr().cast(), length.get()));
-        munmap(start, length.get())?;
-        Ok(outcome)
-    }
-}
-
-pub struct Process {
-    pub pid: Pid,
-    pub parent: Pid,
-    pub start_ticks: u64,
-    pub resident_bytes: u64,
-}
-
-impl Process {
-    /// proc(5) numbers the fields from 1. The second is a name, which may hold anything.
-    fn read(entry: &fs::DirEntry, page_size: u64) -> Option<Self> {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
-        let status = fs::read(entry.path().join("stat")).ok()?;
-        let status = String::from_utf8_lossy(&status);
-        let fields: Vec<&str> = status.rsplit_once(") ")?.1.split(' ').collect();
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        Some(Self {
-            pid,
-            parent: Pid::from_raw(field(4)? as i32),
-            start_ticks: field(22)?,
-            resident_bytes: field(24)? * page_size,
-        })
-    }
-}
-
-/// Parents come before their children. There are none on a system without /proc.
-pub fn descendants(ancestor: Pid) -> Vec<Process> {
-    let page_size = sysconf(SysconfVar::PAGE_SIZE).ok().flatten().unwrap_or(0) as u64;
-    let mut by_parent: HashMap<Pid, Vec<Process>> = HashMap::new();
-    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
-        if let Some(process) = Process::read(&entry, page_size) {
-            by_parent.entry(process.parent).or_default().push(process);
-        }
-    }
-    let mut found = by_parent.remove(&ancestor).unwrap_or_default();
-    let mut next = 0;
-    while let Some(process) = found.get(next) {
-        let children = by_parent.remove(&process.pid);
-        found.extend(children.into_iter().flatten());
-        next += 1;
-    }
-    found
 }

@@ -1,0 +1,16 @@
+//! Linux, macOS and their kin.
+
+mod files;
+mod keeping;
+mod processes;
+mod supervising;
+
+pub use files::*;
+pub use keeping::*;
+pub use processes::*;
+pub use supervising::*;
+
+/// Whether tests can be run and watched here.
+pub fn check_supervision() -> std::io::Result<()> {
+    Ok(())
+}
