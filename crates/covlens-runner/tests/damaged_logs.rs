@@ -54,7 +54,7 @@ fn is_whole(folder: &Path, files: &[ProbedFile]) -> bool {
 }
 
 #[test]
-fn a_log_and_its_shared_memory() {
+fn a_damaged_log_and_its_shared_memory() {
     let folder = tempfile::tempdir().unwrap();
     let is_whole_with = |log: &[u8], hits: &[u8]| {
         fs::write(folder.path().join("1.log"), log).unwrap();
@@ -66,7 +66,7 @@ fn a_log_and_its_shared_memory() {
 }
 
 #[test]
-fn a_trace_log() {
+fn a_damaged_trace_log() {
     let files = files("actionscript");
     let mark = format!("__covlens__ {} run", trace_log::name_of_mirror(&files));
     let passed = "x007000610073007300650064";

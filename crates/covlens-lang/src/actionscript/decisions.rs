@@ -56,7 +56,7 @@ impl<'f> Walker<'f> {
         [Some(body), first]
             .into_iter()
             .flatten()
-            .any(|it| self.is_ignored(&it.head))
+            .any(|it| self.ignores(it))
     }
 
     pub fn if_statement(

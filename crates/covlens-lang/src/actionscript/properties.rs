@@ -47,12 +47,18 @@ impl Walker<'_> {
             self.outline.leave(outer);
             format!("{};{};", hit(used), hit(probe))
         });
+        // A subclass may have a private one of the same name.
+        let access = if has("private") {
+            "private"
+        } else {
+            "internal"
+        };
         let attributes = prefix.attributes.join(" ");
         let keyword = variables.keyword_offset..variables.keyword_offset + "var".len() as u32;
         let accessors = format!(
             "function get {name}(){annotation}{{{get}return {field};}} \
              {attributes} function set {name}(__value{annotation}):void{{{set}{field}=__value;}} \
-             internal var"
+             {access} var"
         );
         self.edits.replace(keyword, accessors);
         self.edits.replace(variable.name_bytes.clone(), field);
@@ -76,6 +82,10 @@ impl Walker<'_> {
             "others are declared with it"
         } else if prefix.attributes.iter().any(|it| it == "static") {
             "it is static"
+        } else if self.place.is_in_bindable_class
+            && !prefix.attributes.iter().any(|it| it == "public")
+        {
+            "its class's tag would hide that of its accessors"
         } else if self.names_like_fields.contains(field.as_bytes()) {
             "the name for its value is taken"
         } else if variable.annotation.contains('<') && !written.contains(&b'<') {

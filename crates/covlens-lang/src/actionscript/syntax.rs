@@ -150,6 +150,8 @@ pub struct Metadata {
 }
 
 pub enum Find {
+    /// A variable's name and type, which hold for its whole function.
+    Declaration(String),
     Operand(Bytes),
     /// The test of a `?:`.
     Choice(Test),

@@ -80,6 +80,21 @@ fn only_what_is_surely_a_handler_is_taken_for_one() {
 }
 
 #[test]
+fn texts_that_look_like_code_stay_as_they_are() {
+    let source = r#"<a><Script>function sum(b) {}</Script>
+        <Object formula="sum(1)" click="x=1"><change>x=1</change></Object>
+        <Check formula="sum(a)" tooShortError="Name(s)" start="offset=0" click.edit="@Clear()" fill="rgb(1,2,3)"/>
+        <Service><request><update>sum(1)</update></request></Service></a>"#;
+    assert_eq!(functions_in("mxml", source), ["1 sum"]);
+}
+
+#[test]
+fn a_marker_on_its_own_line_is_about_the_next_statement() {
+    let source = "// covlens: ignore\n[Test]\nfunction a() {}\nfunction b() {} // covlens: ignore\nfunction c() {}";
+    assert_eq!(functions_in("as", source), ["5 c"]);
+}
+
+#[test]
 fn what_a_compiler_may_work_out_stays_as_it_is() {
     assert_eq!(
         probed("if (CONFIG::air && a) b()"),
@@ -119,6 +134,32 @@ fn layout_and_comments_are_no_change_and_markup_is_one() {
     };
     assert!(is_same_with("never", "ever") && is_same_with("\n  ", "\r\n"));
     assert!(!is_same_with("label", "title") && !is_same_with("true", "false"));
+}
+
+#[test]
+fn what_holds_beyond_its_own_line_shows_in_the_tree() {
+    let function = |text: &str| {
+        let source = format!("function f() {{ if (a) {{ {text} }} }}");
+        ActionScript
+            .syntax("as", source.as_bytes())
+            .unwrap()
+            .nodes
+            .remove(0)
+    };
+    for text in [
+        "for (var k:int;;) b()",
+        "for each (var k in b) b()",
+        "include 'k.as'",
+    ] {
+        assert_ne!(
+            function(text).blocks[0].bindings,
+            function("b()").blocks[0].bindings
+        );
+    }
+    assert_ne!(
+        function("/** @royaleignorecoercion A */").whole,
+        function("").whole
+    );
 }
 
 #[test]

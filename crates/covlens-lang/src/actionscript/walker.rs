@@ -42,13 +42,6 @@ pub fn instrument(
     lines: &LineIndex,
     mode: Mode,
 ) -> Result<Instrumented, Unreadable> {
-    let mut ignored = IgnoredLines::default();
-    for comment in &file.comments {
-        if let Some(marker) = Marker::in_comment(&String::from_utf8_lossy(text_at(source, comment)))
-        {
-            ignored.add(marker, lines.line(comment.start));
-        }
-    }
     let words = file.tokens.iter().map(|it| text_at(source, &it.bytes));
     let mut walker = Walker {
         file,
@@ -60,7 +53,7 @@ pub fn instrument(
         place: Place::default(),
         names_like_fields: words.filter(|it| it.ends_with(b"_")).collect(),
         companions: HashMap::new(),
-        ignored: ignored.finish()?,
+        ignored: ignored_lines(file, source, lines)?,
     };
     if mode == Mode::WithPaths {
         let reason = "paths, which are not measured in ActionScript";
@@ -78,6 +71,41 @@ pub fn instrument(
         outline: walker.outline.finish(),
         code: [first_line(file).into_bytes(), walker.edits.apply(source)].concat(),
     })
+}
+
+/// A marker on a line of its own is about the next line that has code or markup.
+fn ignored_lines(
+    file: &File,
+    source: &[u8],
+    lines: &LineIndex,
+) -> Result<IgnoredLines, Unreadable> {
+    let mut ignored = IgnoredLines::default();
+    for comment in &file.comments {
+        let Some(marker) = Marker::in_comment(&String::from_utf8_lossy(text_at(source, comment)))
+        else {
+            continue;
+        };
+        let (line, end) = (lines.line(comment.start), comment.end);
+        let before = lines.start_of(line).unwrap_or(0)..comment.start;
+        let is_alone = marker == Marker::Ignore && text_at(source, &before).trim_ascii().is_empty();
+        let token = file
+            .tokens
+            .get(file.tokens.partition_point(|it| it.bytes.start < end));
+        let markup = file
+            .markup
+            .get(file.markup.partition_point(|it| it.start < end));
+        let next = token
+            .map(|it| &it.bytes)
+            .into_iter()
+            .chain(markup)
+            .map(|it| it.start)
+            .min();
+        ignored.add(
+            marker,
+            next.filter(|_| is_alone).map_or(line, |it| lines.line(it)),
+        );
+    }
+    ignored.finish()
 }
 
 fn first_line(file: &File) -> String {
@@ -101,6 +129,10 @@ impl<'f> Walker<'f> {
     pub fn is_ignored(&self, bytes: &Bytes) -> bool {
         let [first, last] = [bytes.start, bytes.end].map(|it| self.lines.line(it));
         self.ignored.any_between(first, last)
+    }
+
+    pub fn ignores(&self, statement: &Statement) -> bool {
+        self.is_ignored(&(statement.bytes.start..statement.head.end))
     }
 
     /// `entry` is a probe that comes right before the first.
@@ -137,11 +169,11 @@ impl<'f> Walker<'f> {
             Kind::Block(_) | Kind::Package(..) | Kind::Class(_) | Kind::Function(_) => false,
             _ => true,
         };
-        does_something && !statement.is_conditional && !self.is_ignored(&statement.head)
+        does_something && !statement.is_conditional && !self.ignores(statement)
     }
 
     fn statement(&mut self, statement: &'f Statement, entry: Option<Probe>) {
-        if self.is_ignored(&statement.head) {
+        if self.ignores(statement) {
             return self.pass_over(statement);
         }
         let runs = self.runs(statement);
@@ -151,11 +183,15 @@ impl<'f> Walker<'f> {
         } else {
             self.outline.resume_statement(None);
         }
+        let is_constant = matches!(&statement.kind, Kind::Variables(it) if it.is_constant);
+        let may_be_wrapped = runs && !is_constant;
         for find in &statement.finds {
             match find {
                 Find::Function(it) => self.function(it),
-                Find::Operand(bytes) if runs => self.operand(bytes),
-                Find::Choice(test) if runs => _ = self.branch(test, ["true", "false"], [true; 2]),
+                Find::Operand(bytes) if may_be_wrapped => self.operand(bytes),
+                Find::Choice(test) if may_be_wrapped => {
+                    _ = self.branch(test, ["true", "false"], [true; 2])
+                }
                 _ => {}
             }
         }

@@ -74,7 +74,7 @@ impl Reader<'_> {
             let value = decoded(self.source, std::slice::from_ref(&it.value));
             match value.text.contains(&b'{') {
                 true => self.bindings_in(&value),
-                false => self.binding(&value),
+                false => self.binding(&value, true),
             }
         }
     }
@@ -95,19 +95,21 @@ impl Reader<'_> {
                 let Some(end) = lexer::braces_end(&value.text, start) else {
                     return;
                 };
-                self.binding(&part_of(value, start + 1, end - 1));
+                let is_two_way = value.text[..start].ends_with(b"@");
+                self.binding(&part_of(value, start + 1, end - 1), is_two_way);
                 offset = end;
             }
         }
     }
 
-    fn binding(&mut self, snippet: &Snippet) {
+    /// One that `may_be_assigned` has to stay as it is too.
+    fn binding(&mut self, snippet: &Snippet, may_be_assigned: bool) {
         let offset = snippet.start_in_file(0);
         let mut code = match parser::binding(snippet) {
             Ok(code) => code,
             Err(fault) => return self.skip(offset, format!("a binding, for a {}", fault.reason)),
         };
-        if is_chain(&code, self.source)
+        if (may_be_assigned || is_chain(&code, self.source))
             && let Some(statement) = code.statements.first_mut()
         {
             if self.companion.is_none() {

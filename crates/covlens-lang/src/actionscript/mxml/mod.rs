@@ -20,7 +20,10 @@ const WITHOUT_CODE: [&str; 8] = [
 struct Reader<'t> {
     source: &'t [u8],
     file: File,
-    functions: HashSet<String>,
+    /// Its ids, and what its scripts define.
+    names: HashSet<String>,
+    /// Within a plain object or the parameters of a request, which have no events.
+    is_in_data: bool,
     /// What comes before the names of the language's own tags.
     language_prefix: Option<String>,
     /// That of the class which is being read.
@@ -38,7 +41,8 @@ pub fn read(source: &[u8]) -> Result<File, Fault> {
             comments: comments.clone(),
             ..File::default()
         },
-        functions: HashSet::new(),
+        names: HashSet::new(),
+        is_in_data: false,
         language_prefix: bindings::language_prefix(source, &root),
         companion: None,
         taken: comments,
@@ -67,14 +71,21 @@ impl Reader<'_> {
     }
 
     fn scripts(&mut self, element: &Element) -> Result<(), Fault> {
+        let id = element.attribute(self.source, "id");
+        self.names
+            .extend(id.map(|it| String::from_utf8_lossy(it).into_owned()));
         if element.name == b"Script" {
             let snippet = decoded(self.source, &element.texts);
             let code = parser::file(&snippet)?;
-            self.functions
-                .extend(code.statements.iter().filter_map(|it| match &it.kind {
-                    Kind::Function(function) => function.name.clone(),
-                    _ => None,
-                }));
+            for statement in &code.statements {
+                match &statement.kind {
+                    Kind::Function(it) => self.names.extend(it.name.clone()),
+                    Kind::Variables(it) => self
+                        .names
+                        .extend(it.declared.iter().map(|it| it.name.clone())),
+                    _ => {}
+                }
+            }
             self.take(&snippet, code);
         }
         let mut children = element.children.iter().filter(|it| !is_without_code(it));
@@ -100,6 +111,12 @@ impl Reader<'_> {
         }
         let id = element.attribute(self.source, "id");
         let name = String::from_utf8_lossy(id.unwrap_or(element.name));
+        let was_in_data = self.is_in_data;
+        self.is_in_data = match element.name {
+            b"Object" | b"request" | b"arguments" | b"headers" => true,
+            [b'A'..=b'Z', ..] => false,
+            _ => was_in_data,
+        };
         for it in element
             .attributes
             .iter()
@@ -117,19 +134,20 @@ impl Reader<'_> {
             .children
             .iter()
             .for_each(|it| self.element(it, &name));
+        self.is_in_data = was_in_data;
     }
 
     /// That of a property or an event. Its name may end in a dot and a state.
     fn value(&mut self, owner: &str, name: &[u8], texts: &[Text]) {
         let event = name.split(|&it| it == b'.').next().unwrap_or_default();
         let snippet = decoded(self.source, texts);
-        let may_be_code = snippet.text.iter().any(|it| b"(=+-".contains(it));
+        let may_be_code = !self.is_in_data && !snippet.text.is_empty();
         let code = may_be_code.then(|| parser::function_body(&snippet));
         let (offset, name) = (snippet.start_in_file(0), String::from_utf8_lossy(name));
         let Some(Ok(code)) = code else {
             return self.bindings(texts);
         };
-        match events::judge(event, &code, self.source, &self.functions) {
+        match events::judge(event, &code, self.source, &self.names) {
             Verdict::Code => self.handler(format!("{owner}/{name}"), &snippet, code),
             Verdict::Unsure => {
                 self.skip(

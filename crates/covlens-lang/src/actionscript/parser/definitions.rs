@@ -1,9 +1,9 @@
 //! Definitions and directives, and the metadata and attributes before them.
 
-use super::expressions::{In, is_among, is_in_capitals};
+use super::expressions::{In, is_among, is_of_settings};
 use super::{Parsed, Parser};
 use crate::actionscript::syntax::{
-    Class, Function, Kind, Metadata, Prefix, Statement, TokenKind, Variable, Variables,
+    Class, Find, Function, Kind, Metadata, Prefix, Statement, TokenKind, Variable, Variables,
 };
 
 const ATTRIBUTES: &str =
@@ -75,7 +75,7 @@ impl Parser<'_> {
             let starts_other = self.is_name(&next) || spelling == b"[";
             spelling == b"{"
                 || (starts_definition && (!self.is_in_function || !next.starts_line))
-                || (starts_other && is_in_capitals(self.spelling()))
+                || (starts_other && is_of_settings(self.spelling()))
         })
     }
 
@@ -183,7 +183,11 @@ impl Parser<'_> {
         };
         while variables.declared.is_empty() || self.is(",") {
             self.advance()?;
-            variables.declared.push(self.variable(word_in)?);
+            let variable = self.variable(word_in)?;
+            self.finds.push(Find::Declaration(
+                variable.name.clone() + &variable.annotation,
+            ));
+            variables.declared.push(variable);
         }
         Ok(variables)
     }

@@ -36,9 +36,10 @@ pub fn is_word_operator(spelling: &[u8]) -> bool {
     matches!(spelling, b"is" | b"as" | b"in" | b"instanceof")
 }
 
-/// As the namespaces of the compiler's constants are named.
-pub fn is_in_capitals(word: &[u8]) -> bool {
-    word.iter().any(u8::is_ascii_uppercase) && !word.iter().any(u8::is_ascii_lowercase)
+/// Whether a namespace is named like one of the compiler's constants.
+pub fn is_of_settings(word: &[u8]) -> bool {
+    let is_in_capitals = !word.iter().any(u8::is_ascii_lowercase) && word != b"AS3";
+    is_in_capitals || word.eq_ignore_ascii_case(b"config")
 }
 
 impl Form {
@@ -187,8 +188,8 @@ impl Parser<'_> {
                 return Ok(Form::Other);
             }
             (TokenKind::Word, _) if !is_among(spelling, RESERVED) => {
-                let is_setting = is_in_capitals(spelling) && self.peek(1) == b"::";
-                self.setting_count += usize::from(is_setting && spelling != b"AS3");
+                let is_setting = is_of_settings(spelling) && self.peek(1) == b"::";
+                self.setting_count += usize::from(is_setting);
                 Form::Name
             }
             (_, b"(") => {

@@ -52,7 +52,8 @@ fn trap_programs_print_the_same_with_and_without_probes() {
     );
     assert_eq!(
         functions(&project, "src/traps/Properties.as", false),
-        ["items/set", "untouched/get", "untouched/set"].map(|it| format!("traps:Properties/{it}"))
+        ["items/set", "untouched/get", "untouched/set", "owner/set"]
+            .map(|it| format!("traps:Properties/{it}"))
     );
 }
 

@@ -10,6 +10,10 @@ package traps {
 
         [Bindable(event="own")] public var manual:int = 1;
 
+        [Bindable] private var owner:String = "whole";
+
+        public function ownerOfWhole():String { return owner; }
+
         public static function run():void {
             var events:Array = [];
             var note:Function = function(event:*):void {
@@ -26,6 +30,7 @@ package traps {
                 return it.indexOf("title") >= 0;
             });
             trace("properties", events.join(), own.title, own.items.length, whole.amount, keys.join());
+            trace(new Part().owners());
         }
     }
 }

@@ -1,0 +1,7 @@
+package traps {
+    public class Part extends Properties {
+        [Bindable] private var owner:String = "part";
+
+        public function owners():String { return owner + " of " + ownerOfWhole(); }
+    }
+}
