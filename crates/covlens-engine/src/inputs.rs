@@ -1,6 +1,6 @@
 //! Finds the files besides the sources that tests may depend on: tests, helpers, data and settings.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
@@ -116,15 +116,17 @@ pub fn read_by_tests(root: &Path, record: &Record) -> BTreeSet<ProjectPath> {
         .into_iter()
         .filter_map(|it| ProjectPath::from_relative(Path::new(it)));
     let unknown = paths.filter(|it| record.file(it).is_none() && record.input(it).is_none());
-    unknown
-        .filter(|path| !is_in_folder_of_tools(root, path))
-        .collect()
-}
-
-fn is_in_folder_of_tools(root: &Path, path: &ProjectPath) -> bool {
-    let folders = Path::new(path.folder()).ancestors();
-    let mut folders = folders.filter(|it| !it.as_os_str().is_empty());
-    folders.any(|folder| is_made_by_tools(&root.join(folder)))
+    // To judge a folder may take a listing of it.
+    let mut verdicts = HashMap::new();
+    let mut is_of_tools = |folder: &Path| {
+        let verdict = verdicts.entry(folder.to_owned());
+        *verdict.or_insert_with(|| is_made_by_tools(&root.join(folder)))
+    };
+    let own = unknown.filter(|path| {
+        let mut folders = Path::new(path.folder()).ancestors();
+        !folders.any(|it| !it.as_os_str().is_empty() && is_of_tools(it))
+    });
+    own.collect()
 }
 
 /// Adds the files that tests read although no walk finds them, such as those that git ignores.

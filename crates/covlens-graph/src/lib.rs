@@ -33,7 +33,11 @@ pub fn build(units: &[Unit], protos: &[ProtoFile], layout: &Layout) -> Graph {
     let apis = apis::find(&flow);
     let ((calls, mut unresolved), mut graph) =
         rayon::join(|| calls::of(&flow, &apis), || program.outline());
-    services::name(&program, apis.entries, &mut graph);
+    // Freeing the solver's sets takes a while.
+    rayon::join(
+        || drop(flow),
+        || services::name(&program, apis.entries, &mut graph),
+    );
     unresolved.extend(apis.unresolved);
     unresolved.sort();
     unresolved.dedup();

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
-use zstd::bulk::Compressor;
+use zstd::bulk::{Compressor, Decompressor};
 
 use crate::layout::{FileEntry, Files, Head, without_hits};
 use crate::{COMPRESSION_LEVEL, FORMAT_VERSION, Sources};
@@ -162,7 +162,12 @@ impl Store {
     }
 
     pub fn source(&self, hash: ContentHash) -> Result<Vec<u8>> {
-        let read = || decompress(&read_blob(&self.connection, hash)?);
+        let read = || {
+            decompress(
+                &mut Decompressor::default(),
+                &read_blob(&self.connection, hash)?,
+            )
+        };
         read().with_context(|| damaged(&self.path))
     }
 
@@ -211,13 +216,10 @@ fn read_blob(connection: &Connection, hash: ContentHash) -> rusqlite::Result<Vec
     query.query_row([hash.0], |row| row.get(0))
 }
 
-fn decompress(blob: &[u8]) -> Result<Vec<u8>> {
+fn decompress(decompressor: &mut Decompressor, blob: &[u8]) -> Result<Vec<u8>> {
     let size = zstd::zstd_safe::get_frame_content_size(blob).ok().flatten();
     let size = size.and_then(|size| u32::try_from(size).ok());
-    Ok(zstd::bulk::decompress(
-        blob,
-        size.context("a blob is damaged")? as usize,
-    )?)
+    Ok(decompressor.decompress(blob, size.context("a blob is damaged")? as usize)?)
 }
 
 fn read_record(
@@ -270,8 +272,8 @@ fn read_outlines(
         .filter(|it| !outlines.contains_key(&it.outline));
     let blobs = missing.map(|file| Ok((file.outline, read_blob(connection, file.outline)?)));
     let read: Vec<_> = (blobs.collect::<Result<Vec<_>>>()?.into_par_iter())
-        .map(|(hash, blob)| {
-            let outline = PackedOutline::from_bytes(hash, decompress(&blob)?);
+        .map_init(Decompressor::default, |decompressor, (hash, blob)| {
+            let outline = PackedOutline::from_bytes(hash, decompress(decompressor, &blob)?);
             Ok((hash, Arc::new(outline.context("an outline is damaged")?)))
         })
         .collect::<Result<_>>()?;

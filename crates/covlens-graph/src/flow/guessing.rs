@@ -1,6 +1,7 @@
 //! Finds targets for the calls of methods on receivers into which nothing of the project flows.
 
 use covlens_model::facts::{CallForm, NOTHING};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edge, Flow, Kind, MOST_VALUES, ObjectId, Site, SiteId, Value};
@@ -35,7 +36,10 @@ impl Flow<'_> {
                     && (site.place.unit.dialect == Dialect::Go
                         || !usual.contains(self.name(site.name)))
             };
-            let sites = Vec::from_iter((0..self.sites.len() as SiteId).filter(is_wanted));
+            let sites = (0..self.sites.len() as SiteId)
+                .into_par_iter()
+                .filter(is_wanted)
+                .collect::<Vec<_>>();
             if sites.is_empty() {
                 return;
             }

@@ -181,7 +181,7 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
-fn mangled_sources_are_refused_or_give_code_that_still_parses() {
+fn damaged_sources_are_refused_or_give_code_that_still_parses() {
     for (extension, source) in [("as", CLASS), ("mxml", COMPONENT)] {
         covlens_fuzz::try_damaged(source.as_bytes(), 4000, |text| {
             let Ok(Instrumented { outline, code }) =

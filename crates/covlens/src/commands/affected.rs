@@ -100,6 +100,11 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
             standing.json(fields)
         }
     })?;
+    if !arguments.watch {
+        // Freeing a large record and graph would take a tenth of the time.
+        std::mem::forget(impact);
+        std::mem::forget((trace, affected));
+    }
     Ok(0)
 }
 

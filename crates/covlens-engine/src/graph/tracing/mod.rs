@@ -9,6 +9,8 @@ mod spreading;
 mod statements;
 
 use std::collections::{BTreeSet, HashMap};
+use std::panic::resume_unwind;
+use std::thread;
 
 use anyhow::Result;
 use covlens_graph::{Ascent, Dialect, Link, Links, Neighbours};
@@ -55,7 +57,13 @@ pub fn trace(
     if edit_sets.iter().all(Vec::is_empty) {
         return Ok(Trace::default());
     }
-    let analysis = analyse(project, progress)?;
+    // The graph is mostly worked out on one core, so the record is carried meanwhile.
+    let (analysis, reached) = thread::scope(|scope| {
+        let (record, changed) = (&affected.record, &affected.changed_sources);
+        let reached = scope.spawn(|| carried_to_work_tree(project, record, changed));
+        (analyse(project, progress), reached.join())
+    });
+    let (analysis, reached) = (analysis?, reached.unwrap_or_else(|it| resume_unwind(it))?);
     let mut spread = Spread::over(root, &analysis, HashMap::new());
     for edit in edit_sets.iter().flatten() {
         spread.start_at(edit.path, &edit.added, edit.rebound_names());
@@ -65,7 +73,8 @@ pub fn trace(
         parsing(|| earlier::add_removals(root, &analysis, edits, (&mut changed, &mut removed)))?;
     }
 
-    let mut graph = analysis.graph;
+    let (mut graph, units) = (analysis.graph, analysis.units);
+    rayon::spawn(move || drop(units));
     let present_count = graph.entry_points.len() as u32;
     covlens_graph::append(&mut graph, removed);
     let removed_entries = BTreeSet::from_iter(present_count..graph.entry_points.len() as u32);
@@ -83,7 +92,10 @@ pub fn trace(
 
     tests::add_written(project, &affected.record, &mut graph, &above_handlers)?;
     if !shown_files.is_empty() && !affected.record.files.is_empty() {
-        let record = of_work_tree(project, affected, !handlers.is_empty())?;
+        let record = match handlers.is_empty() {
+            true => reached,
+            false => with_tests_on_work_tree(project, affected)?,
+        };
         covlens_graph::add_coverage(&mut graph, &record, shown_files);
         covlens_graph::add_recorded_tests(&mut graph, &record);
     }
@@ -122,15 +134,7 @@ fn is_in_graph(path: &ProjectPath) -> bool {
         || language_of(path, None).is_some_and(|it| Dialect::named(it.name()).is_some())
 }
 
-fn of_work_tree(project: &Project, affected: &mut Affected, with_tests: bool) -> Result<Record> {
-    let (record, edits) = (&affected.record, &mut affected.edits);
-    match with_tests {
-        true => carried(
-            project,
-            record.clone(),
-            &edits.since_record,
-            &mut edits.texts,
-        ),
-        false => carried_to_work_tree(project, record, &affected.changed_sources),
-    }
+fn with_tests_on_work_tree(project: &Project, affected: &mut Affected) -> Result<Record> {
+    let (record, edits) = (affected.record.clone(), &mut affected.edits);
+    carried(project, record, &edits.since_record, &mut edits.texts)
 }
