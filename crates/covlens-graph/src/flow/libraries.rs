@@ -276,5 +276,10 @@ impl<'a> Flow<'a> {
 
 fn imports_grpc(place: Place) -> bool {
     let mut imports = place.unit.facts.imports();
-    imports.any(|it| it.contains("grpc") || it.ends_with("pb") || it.contains("_pb"))
+    imports.any(|it| {
+        ["grpc", "proto", "_pb"]
+            .iter()
+            .any(|word| it.contains(word))
+            || it.ends_with("pb")
+    })
 }
