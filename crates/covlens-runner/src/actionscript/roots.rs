@@ -53,7 +53,8 @@ mod tests {
 
     #[test]
     fn source_paths_follow_from_packages_and_else_from_habit() {
-        let cases: [(&[(&str, &str)], &[&str]); 5] = [
+        type PathAndClaim<'a> = (&'a str, &'a str);
+        let cases: [(&[PathAndClaim], &[&str]); 5] = [
             (
                 &[
                     ("a/org/royale/B.as", "package org.royale"),
