@@ -19,7 +19,9 @@ from measure import attempt
 MODULE = "example.com/std"
 TIED_TO_GOROOT = re.compile(r'"(\S*/)?internal/|"golang.org/x/|"C"|go:linkname|"\.\./')
 # These use the network or the machine, or are internal themselves.
-LEFT_OUT = re.compile(r"^(cmd|crypto|log/syslog|net|os|runtime|syscall|testing|vendor)|internal|testdata|/_")
+LEFT_OUT = re.compile(
+    r"^(cmd|crypto|log/syslog|net|os|runtime|syscall|testing|vendor)|internal|testdata|/_"
+)
 
 
 def copy_packages(library: Path, root: Path) -> int:

@@ -36,7 +36,9 @@ print(counts)
 
 
 def copy_library(root: Path) -> None:
-    left_out = shutil.ignore_patterns("site-packages", "test", "tests", "__pycache__", "lib-dynload")
+    left_out = shutil.ignore_patterns(
+        "site-packages", "test", "tests", "__pycache__", "lib-dynload"
+    )
     shutil.copytree(sysconfig.get_path("stdlib"), root / "lib", ignore=left_out)
     names = [str(path.relative_to(root)) for path in (root / "lib").rglob("*.py")]
     (root / "covlens.toml").write_text(f"sources = {json.dumps(names)}")
