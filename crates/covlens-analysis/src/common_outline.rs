@@ -6,7 +6,7 @@ use std::sync::Arc;
 use covlens_model::{FileRecord, Outline, PackedOutline, Record};
 
 use crate::FileCoverage;
-use crate::moves::Translation;
+use crate::moves::{Translation, to_own_probes, translation};
 use crate::sketches::{Account, Links, sketch_of, unite};
 
 pub struct CommonOutline {
@@ -39,20 +39,13 @@ pub fn common_outline(versions: &[(&Record, &FileRecord)]) -> CommonOutline {
     if comparable.iter().any(|it| it.with_own_probes() != split) {
         return as_sketch(versions);
     }
-    let to_own_probes = |outline: &Cow<Outline>| Some(translation(outline.probes().zip(0..)));
+    
     CommonOutline {
         outline: Arc::new(PackedOutline::new(&split)),
-        translations: comparable.iter().map(to_own_probes).collect(),
+        translations: comparable.iter().map(|it| Some(to_own_probes(it))).collect(),
     }
 }
 
-fn translation(links: impl IntoIterator<Item = (u32, u32)>) -> Translation {
-    let mut table = Translation::new();
-    for (from, to) in links {
-        table.entry(from).or_default().push(to);
-    }
-    table
-}
 
 fn as_sketch(versions: &[(&Record, &FileRecord)]) -> CommonOutline {
     let (accounts, to_accounts): (Vec<Account>, Vec<Links>) = versions

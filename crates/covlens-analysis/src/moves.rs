@@ -3,13 +3,26 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use covlens_model::{
+use covlens_model::{Outline, 
     Counts, FileRecord, Group, Hits, Platform, Probe, ProjectPath, Record, Test, Uses,
 };
 use rayon::prelude::*;
 
 /// For each probe of an outline, the probes of another that it proves reached.
 pub type Translation = BTreeMap<Probe, Vec<Probe>>;
+
+pub fn translation(links: impl IntoIterator<Item = (Probe, Probe)>) -> Translation {
+    let mut table = Translation::new();
+    for (from, to) in links {
+        table.entry(from).or_default().push(to);
+    }
+    table
+}
+
+/// To the probes of `Outline::with_own_probes`.
+pub fn to_own_probes(outline: &Outline) -> Translation {
+    translation(outline.probes().zip(0..))
+}
 
 pub struct Destination {
     pub path: ProjectPath,

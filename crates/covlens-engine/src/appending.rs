@@ -9,9 +9,10 @@ use covlens_store::Sources;
 
 use crate::Project;
 use crate::carrying::carried;
-use crate::impact::{self, Impact, Neighbours};
+use crate::impact::{self, Impact};
+use crate::nearest_tests::NearestTests;
 use crate::snapshot::Snapshot;
-use crate::sources::parsing;
+use crate::parsing::parsing;
 
 /// What is known about a run besides its record.
 #[derive(Default)]
@@ -90,7 +91,7 @@ fn owe_gaps(old: &Record, new: &mut Record) {
 
 /// A file whose new tests have had no chance to run stays in the record as it was.
 fn keep_unseen(old: &Record, new: &mut Record, new_tests: &[Declared], addition: &Addition) {
-    let neighbours = Neighbours::in_record(old);
+    let nearest = NearestTests::in_record(old);
     let mut by_home: HashMap<&ProjectPath, Vec<&Test>> = HashMap::new();
     for test in &new.tests {
         test.home
@@ -101,7 +102,7 @@ fn keep_unseen(old: &Record, new: &mut Record, new_tests: &[Declared], addition:
         let mut ran = by_home.get(&declared.path).into_iter().flatten();
         let has_passed = |suite: &Suite| addition.passed.iter().any(|it| it.runs_like(suite));
         ran.any(|test| declared.matches(&test.id))
-            || (neighbours.of(declared)).map_or(addition.is_exhaustive, |(_, it)| has_passed(it))
+            || (nearest.of(declared)).map_or(addition.is_exhaustive, |(_, it)| has_passed(it))
     };
     let unseen = new_tests.iter().filter(|it| !is_seen(it));
     let unseen: BTreeMap<_, _> = unseen.map(|it| (&it.path, old.input(&it.path))).collect();

@@ -13,6 +13,7 @@ use covlens_git::{Base, ChangedFile};
 use covlens_model::{ContentHash, Input, ProjectPath, Record};
 use covlens_store::{Files, RecordId, Store};
 
+use crate::walking;
 use crate::versions::texts_at_base;
 use crate::{Project, sources};
 
@@ -169,7 +170,7 @@ impl<'a> BaseTree<'a> {
         let mut present = self.seen_now.iter();
         let is_own_code = |path: &ProjectPath| {
             covlens_lang::by_file_name(path.file_name()).is_some()
-                && !sources::is_out_of_sight(self.root, path)
+                && !walking::is_out_of_sight(self.root, path)
         };
         present.any(|(path, (kind, _))| {
             is_required(*kind) && !seen.contains_key(path) && self.has(path)

@@ -17,7 +17,8 @@ use covlens_model::{ContentHash, PackedOutline};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{Source, parsing};
+use crate::sources::{Source};
+use crate::parsing::parsing;
 use crate::{Progress, Project};
 
 const INDEX: &str = "index";
@@ -142,11 +143,7 @@ impl Cache {
     }
 
     fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        let mut draft =
-            tempfile::Builder::new().make_in(&self.folder, |it| fs::File::create_new(it))?;
-        draft.write_all(content)?;
-        draft.persist(self.folder.join(name))?;
-        Ok(())
+covlens_store::replace_file(&self.folder.join(name), content)
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {

@@ -13,9 +13,7 @@ use covlens_model::{
 use rayon::prelude::*;
 
 use crate::base_record::base_record;
-use crate::differences::language_of;
-use crate::sources::parsing;
-use crate::trees::tree;
+use crate::parsing::{language_of, parsing, tree};
 use crate::versions::{Versions, changed_versions, work_tree_text};
 use crate::{Project, unmeasured};
 

@@ -6,15 +6,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use covlens_analysis::select::{Change, ChangeKind, Code};
-use covlens_lang::Language;
 use covlens_model::{Block, ContentHash, ProjectPath};
 use covlens_store::Sources;
 use rayon::prelude::*;
 
 use crate::Project;
 use crate::snapshot::{Snapshot, Version};
-use crate::sources::parsing;
-use crate::trees::tree;
+use crate::parsing::{parsing, tree, language_of};
 
 pub struct Difference {
     pub path: ProjectPath,
@@ -80,19 +78,7 @@ pub fn read_edited_sources(root: &Path, differences: &[Difference], texts: &mut 
     }
 }
 
-pub fn language_of(path: &ProjectPath, text: Option<&[u8]>) -> Option<&'static dyn Language> {
-    covlens_lang::by_file_name(path.file_name()).or_else(|| covlens_lang::by_shebang(text?))
-}
 
-/// Both versions of a file as trees, if both parse.
-pub fn trees(
-    language: &dyn Language,
-    versions: [(&ProjectPath, &[u8]); 2],
-) -> Option<(Block, Block)> {
-    let [old, new] = versions.map(|(path, text)| move || tree(language, path, text));
-    let (old, new) = rayon::join(old, new);
-    old.zip(new)
-}
 
 /// What selecting tests must know about each difference. `present` is the work tree.
 pub fn changes(

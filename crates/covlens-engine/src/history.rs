@@ -83,9 +83,7 @@ pub(crate) fn archive(project: &Project, snapshot: &Snapshot) -> Result<String> 
     );
     let write = || {
         fs::create_dir_all(&folder)?;
-        let mut draft = tempfile::Builder::new().make_in(&folder, |it| File::create_new(it))?;
-        draft.write_all(write_snapshot(snapshot).as_bytes())?;
-        anyhow::Ok(draft.persist(project.root.join(&path))?)
+        covlens_store::replace_file(&project.root.join(&path), write_snapshot(snapshot).as_bytes())
     };
     write().with_context(|| format!("cannot write {path}"))?;
     Ok(path)

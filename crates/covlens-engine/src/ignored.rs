@@ -2,16 +2,20 @@
 
 use anyhow::{Context, Result};
 use covlens_model::ProjectPath;
-use ignore::gitignore::Gitignore;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::Project;
-use crate::sources::ignore_rules;
 
 pub struct Ignored(Gitignore);
 
 impl Ignored {
     pub fn by(patterns: &[String]) -> Result<Self> {
-        ignore_rules(patterns).map(Self)
+        let mut rules = GitignoreBuilder::new(".");
+for pattern in patterns {
+let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+rules.add_line(None, anchored.as_ref().unwrap_or(pattern))?;
+}
+Ok(Self(rules.build()?))
     }
 
     pub(crate) fn by_settings(project: &Project) -> Result<Self> {

@@ -9,6 +9,7 @@ use covlens_model::{ContentHash, Input, ProjectPath, Record};
 use covlens_runner::is_kept_by_build;
 use rayon::prelude::*;
 
+use crate::walking;
 use crate::sources::{self, Source};
 
 /// Larger code is treated like data.
@@ -48,7 +49,7 @@ impl FoundInput {
 
 /// All files that git would track, but for those in hidden, installed or built folders.
 pub fn paths(root: &Path) -> Vec<ProjectPath> {
-    let mut walk = sources::respecting_gitignore(root);
+    let mut walk = walking::respecting_gitignore(root);
     walk.hidden(false).filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
         match entry.file_type().is_some_and(|kind| kind.is_dir()) {
@@ -69,7 +70,7 @@ fn is_made_by_tools(folder: &Path) -> bool {
     let markers = ["CACHEDIR.TAG", covlens_runner::MIRROR_MARKER];
     STATE_FOLDERS.iter().any(|name| folder.ends_with(name))
         || folder.ends_with("node_modules")
-        || sources::is_installed_or_built(folder)
+        || walking::is_installed_or_built(folder)
         || markers.iter().any(|name| folder.join(name).exists())
 }
 
@@ -79,7 +80,7 @@ pub fn find(root: &Path, is_source: impl Fn(&ProjectPath) -> bool + Sync) -> Vec
     let found = others.filter_map(|path| {
         let language = covlens_lang::by_file_name(path.file_name());
         let with_text =
-            !sources::is_vendored(&path) && language.is_some_and(|it| !it.is_built(root, &path));
+            !walking::is_vendored(&path) && language.is_some_and(|it| !it.is_built(root, &path));
         read(root, path, with_text)
     });
     found.collect()

@@ -40,21 +40,11 @@ pub fn drop_from_inputs(project: &Project, record: &mut Record) {
 fn write(project: &Project, setting: &Path, record: &Record) -> Result<Vec<String>> {
     let path = destination(&project.root, setting)?;
     ensure!(record.file(&path).is_none(), SOURCE_IN_THE_WAY);
-    let folder = project.root.join(path.folder());
-    fs::create_dir_all(&folder)?;
-    // A plain temporary file would be readable by its owner alone.
-    let mut draft = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
-
-    let files = Vec::from_iter(record.files.iter().map(|it| FileCoverage::of(record, it)));
-    let warnings = write_report(
-        project,
-        (record, None),
-        (&Vec::from_iter(&files), &[]),
-        WrittenFormat::Lcov,
-        &mut BufWriter::new(draft.as_file_mut()),
-    )?;
-    draft.persist(path.under(&project.root))?;
-    Ok(warnings)
+fs::create_dir_all(project.root.join(path.folder()))?;
+let files = Vec::from_iter(record.files.iter().map(|it| FileCoverage::of(record, it)));
+covlens_store::replace_file_by(&path.under(&project.root), |file| {
+write_report(project, (record, None), (&Vec::from_iter(&files), &[]), WrittenFormat::Lcov, &mut BufWriter::new(file))
+})
 }
 
 /// Where the setting leads once links are followed, if a file may be written there.

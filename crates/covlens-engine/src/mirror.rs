@@ -12,6 +12,7 @@ use covlens_runner::{LiveTarget, MIRROR_MARKER, Mirror, trace_log};
 use covlens_store::archive;
 use tempfile::TempDir;
 
+use crate::walking;
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
 use crate::live::{Deployment, LiveOptions};
@@ -136,9 +137,9 @@ fn copy_project(root: &Path, mirror: &Path) -> Result<()> {
             .any(|name| folder.ends_with(name))
             || folder.join(MIRROR_MARKER).exists()
             || folder.ends_with("node_modules")
-            || sources::is_installed_or_built(folder)
+            || walking::is_installed_or_built(folder)
     };
-    let mut walk = sources::respecting_gitignore(root);
+    let mut walk = walking::respecting_gitignore(root);
     walk.hidden(false)
         .filter_entry(move |entry| !left_out(entry.path()));
     for entry in walk.build() {

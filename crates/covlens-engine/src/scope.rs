@@ -1,8 +1,10 @@
-//! Decides which source patterns a run goes by.
+//! Source patterns: those that a run goes by, and the paths that one matches.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use covlens_model::ProjectPath;
+use globset::GlobBuilder;
 use covlens_store::TestHits;
 
 use crate::{Project, RunOptions, suites};
@@ -71,3 +73,28 @@ fn union(scopes: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     patterns.dedup();
     patterns
 }
+
+/// As in `sources`, the name of a file or folder goes before its reading as a glob.
+pub fn matching<'a>(
+    pattern: &str,
+    paths: impl Iterator<Item = &'a ProjectPath> + Clone,
+) -> Result<Vec<&'a ProjectPath>> {
+    let is_root = matches!(pattern, "." | "./");
+    let pattern = pattern.trim_start_matches("./");
+    let as_path = |path: &'a ProjectPath| Path::new(path.as_str());
+    let named = (paths.clone())
+        .filter(|it| is_root || (!pattern.is_empty() && as_path(it).starts_with(pattern)));
+    let named: Vec<_> = named.collect();
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
+    let glob = glob.literal_separator(true).build()?.compile_matcher();
+    let is_match = |path: &&'a ProjectPath| {
+        as_path(path)
+            .ancestors()
+            .any(|it| it != "" && glob.is_match(it))
+    };
+    Ok(paths.filter(is_match).collect())
+}
+

@@ -8,19 +8,12 @@ use anyhow::{Context, Result, bail};
 use covlens_lang::Language;
 use covlens_model::{ContentHash, ProjectPath};
 use globset::{GlobBuilder, GlobMatcher};
-use ignore::WalkBuilder;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
 use crate::Project;
+use crate::ignored::Ignored;
+use crate::walking::walk;
 
-const VENDORED_FOLDERS: [&str; 5] = [
-    "node_modules",
-    "vendor",
-    "vendored",
-    "_vendor",
-    "third_party",
-];
 
 pub struct Source {
     pub path: ProjectPath,
@@ -39,11 +32,6 @@ pub struct Selection {
     pub unreadable: Vec<String>,
 }
 
-/// Runs `work` on threads whose stacks are large enough for parsing.
-pub fn parsing<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(covlens_lang::STACK_BYTES);
-    Ok(pool.build()?.install(work))
-}
 
 struct Candidate {
     language: &'static dyn Language,
@@ -60,8 +48,7 @@ pub fn select_among(project: &Project, patterns: &[String], with_tests: bool) ->
     let mut search = Search {
         root: &project.root,
         with_tests,
-        ignored: ignore_rules(&project.settings.ignore)
-            .context("cannot use `ignore` in covlens.toml")?,
+        ignored: Ignored::by_settings(project)?,
         unreadable: Vec::new(),
     };
     let mut selection = Selection::default();
@@ -116,77 +103,22 @@ pub fn says_it_is_generated(text: &[u8]) -> bool {
         || (comments.contains("generated") && comments.contains("do not edit"))
 }
 
-/// For paths from the root.
-pub fn ignore_rules(patterns: &[String]) -> Result<Gitignore> {
-    let mut rules = GitignoreBuilder::new(".");
-    for pattern in patterns {
-        let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
-        rules.add_line(None, anchored.as_ref().unwrap_or(pattern))?;
-    }
-    Ok(rules.build()?)
-}
 
 fn language_of(path: &Path) -> Option<&'static dyn Language> {
     covlens_lang::by_file_name(&path.file_name()?.to_string_lossy())
 }
 
-pub fn is_installed_or_built(folder: &Path) -> bool {
-    let languages = || covlens_lang::languages().iter();
-    languages().any(|language| language.is_foreign_folder(folder))
-        && !languages().any(|language| language.is_own_package(folder))
-}
 
-pub fn is_vendored(path: &ProjectPath) -> bool {
-    let mut folders = path.folder().split('/');
-    folders.any(|name| VENDORED_FOLDERS.contains(&name))
-}
 
-fn is_foreign(folder: &Path) -> bool {
-    VENDORED_FOLDERS.iter().any(|name| folder.ends_with(name))
-        || is_installed_or_built(folder)
-        || folder.join(covlens_runner::MIRROR_MARKER).exists()
-}
 
-pub fn respecting_gitignore(folder: &Path) -> WalkBuilder {
-    let in_repository = covlens_git::is_in_repository(folder);
-    let mut builder = WalkBuilder::new(folder);
-    builder.require_git(in_repository).parents(in_repository);
-    // Rules that only this machine has would make a local run disagree with CI.
-    builder.git_global(false).git_exclude(false).ignore(false);
-    builder
-}
 
-/// Passes over what is hidden, ignored by git, vendored or installed.
-fn walk(folder: &Path) -> ignore::Walk {
-    let is_folder = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
-    let mut builder = respecting_gitignore(folder);
-    builder.filter_entry(move |entry| !(is_folder(entry) && is_foreign(entry.path())));
-    builder.build()
-}
 
-/// Whether a walk would pass over a file at this path, for its name or for a folder's.
-pub fn is_out_of_sight(root: &Path, path: &ProjectPath) -> bool {
-    let mut folders = Path::new(path.folder()).ancestors();
-    path.as_str().split('/').any(|name| name.starts_with('.'))
-        || folders.any(|it| !it.as_os_str().is_empty() && is_foreign(&root.join(it)))
-}
 
-/// The files of any kind below `folder`, as paths from there, sorted.
-pub fn own_files(folder: &Path) -> Vec<ProjectPath> {
-    let files = walk(folder)
-        .flatten()
-        .filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
-    let mut paths: Vec<_> = files
-        .filter_map(|it| ProjectPath::below(folder, it.path()))
-        .collect();
-    paths.sort();
-    paths
-}
 
 struct Search<'a> {
     root: &'a Path,
     with_tests: bool,
-    ignored: Gitignore,
+    ignored: Ignored,
     unreadable: Vec<String>,
 }
 
@@ -266,10 +198,7 @@ impl Search<'_> {
         let relative = Path::new(path.as_str());
         let below_start = ProjectPath::below(start, file)?;
         let is_wanted = glob.is_none_or(|glob| relative.ancestors().any(|it| glob.is_match(it)))
-            && !self
-                .ignored
-                .matched_path_or_any_parents(relative, false)
-                .is_ignore()
+            && !self.ignored.contains(&path)
             && match self.with_tests {
                 true => !language.is_built(start, &below_start),
                 false => !language.is_test_or_generated(start, &below_start),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use covlens_model::{ProjectPath, Suite};
 use covlens_runner::{ProbedFile, Survey};
 
+use crate::walking;
 use crate::settings::SuiteSettings;
 use crate::{Project, RunOptions, sources};
 
@@ -144,7 +145,7 @@ fn detect(folder: &Path, files: &[ProbedFile], remembered: &[Suite]) -> Result<V
     let suites = covlens_runner::detect(
         &Survey {
             root: folder,
-            paths: &sources::own_files(folder),
+            paths: &walking::own_files(folder),
             remembered,
         },
         files,

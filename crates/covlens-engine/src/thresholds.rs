@@ -1,15 +1,13 @@
 //! The `[[threshold]]` tables, and the sources that each one holds for.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use covlens_analysis::FileCoverage;
 use covlens_model::{ProjectPath, Ratio, Record};
-use globset::GlobBuilder;
 use rayon::prelude::*;
 
-use crate::Project;
+use crate::{Project, scope};
 use crate::ignored::Ignored;
 use crate::settings::{FILE_NAME, ThresholdSettings};
 
@@ -73,7 +71,7 @@ pub fn sources_of<'a>(
         sources.extend(all.clone());
     }
     for pattern in &table.paths {
-        let matching = matching(pattern, all.clone())?;
+        let matching = scope::matching(pattern, all.clone())?;
         ensure!(
             !matching.is_empty(),
             "`{pattern}` matches no source of the {owner}; give a file, a folder or a glob from the \
@@ -88,26 +86,3 @@ pub fn sources_of<'a>(
     Ok(sources)
 }
 
-/// As in `sources`, the name of a file or folder goes before its reading as a glob.
-pub fn matching<'a>(
-    pattern: &str,
-    paths: impl Iterator<Item = &'a ProjectPath> + Clone,
-) -> Result<Vec<&'a ProjectPath>> {
-    let is_root = matches!(pattern, "." | "./");
-    let pattern = pattern.trim_start_matches("./");
-    let as_path = |path: &'a ProjectPath| Path::new(path.as_str());
-    let named = (paths.clone())
-        .filter(|it| is_root || (!pattern.is_empty() && as_path(it).starts_with(pattern)));
-    let named: Vec<_> = named.collect();
-    if !named.is_empty() {
-        return Ok(named);
-    }
-    let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
-    let glob = glob.literal_separator(true).build()?.compile_matcher();
-    let is_match = |path: &&'a ProjectPath| {
-        as_path(path)
-            .ancestors()
-            .any(|it| it != "" && glob.is_match(it))
-    };
-    Ok(paths.filter(is_match).collect())
-}

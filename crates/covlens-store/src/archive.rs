@@ -1,14 +1,13 @@
 //! One record with its sources, as one file. It may come from anywhere, so reading checks it all.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use covlens_model::{ContentHash, Counts, Hits, Mutant, Record, Shards, Test};
 
-use crate::Sources;
+use crate::{Sources, replace_file_by};
 use crate::envelope::{self, Envelope};
 
 const ENVELOPE: Envelope = Envelope {
@@ -23,12 +22,7 @@ pub const MAX_SLOTS: u32 = 1 << 28;
 pub fn write(path: &Path, record: &Record, sources: &Sources) -> Result<()> {
     let hashes: BTreeSet<ContentHash> = record.texts().collect();
     let texts = hashes.iter().filter_map(|hash| sources.get(hash));
-
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    ENVELOPE.write(&mut draft, record, texts)?;
-    draft.persist(path)?;
-    Ok(())
+replace_file_by(path, |file| ENVELOPE.write(file, record, texts))
 }
 
 pub fn is_archive(start: &[u8]) -> bool {

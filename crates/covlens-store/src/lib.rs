@@ -7,6 +7,7 @@ mod database;
 mod envelope;
 mod layout;
 pub mod parcel;
+mod replacing;
 
 use std::collections::HashMap;
 
@@ -15,6 +16,7 @@ use covlens_model::ContentHash;
 pub use database::{Listing, RecordId, Store, TestHits};
 pub use envelope::TooLarge;
 pub use layout::Files;
+pub use replacing::{replace_file, replace_file_by};
 
 /// The version of all formats. A change to any stored type needs a new one, and a migration.
 pub const FORMAT_VERSION: u32 = 1;

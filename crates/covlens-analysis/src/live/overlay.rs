@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::LineDiff;
 use crate::counterparts::counterparts;
-use crate::moves::{Destination, SlotMoves, Translation};
+use crate::moves::{Destination, SlotMoves, Translation, to_own_probes};
 
 /// A file that something has reached, and the one that stands for it in the record below.
 pub struct Pairing {
@@ -100,13 +100,6 @@ fn bridge(
     }
 }
 
-fn to_own_probes(outline: &Outline) -> Translation {
-    let mut table = Translation::new();
-    for (shared, own) in outline.probes().zip(0..) {
-        table.entry(shared).or_default().push(own);
-    }
-    table
-}
 
 /// Another tool's report has little more than lines in common with our outline. A hit goes to the
 /// first statement of its line.

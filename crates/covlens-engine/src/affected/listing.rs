@@ -9,7 +9,8 @@ use covlens_store::{Sources, TestHits};
 
 use super::edits::Edits;
 use super::{AffectedOptions, suites_without_tests};
-use crate::impact::{Impact, Neighbours, runtime_of, since_base_alone};
+use crate::impact::{Impact, runtime_of, since_base_alone};
+use crate::nearest_tests::NearestTests;
 use crate::snapshot::Snapshot;
 use crate::{Project, portable};
 
@@ -71,9 +72,9 @@ pub fn affected(project: &Project, options: &AffectedOptions) -> Result<Affected
     )?;
 
     let mut tests = recorded_tests(&record, &impact);
-    let neighbours = Neighbours::in_record(&record);
+    let nearest = NearestTests::in_record(&record);
     let new_tests = impact.selection.new_tests.iter();
-    tests.extend(new_tests.map(|it| new_test(project, &neighbours, it)));
+    tests.extend(new_tests.map(|it| new_test(project, &nearest, it)));
     tests.retain(|test| options.includes(&test.suite));
     tests.sort_by_key(|test| (test.rank, test.duration_micros));
     let mut seen = HashSet::new();
@@ -113,8 +114,8 @@ fn recorded_tests(record: &Record, impact: &Impact) -> Vec<AffectedTest> {
     selected.collect()
 }
 
-fn new_test(project: &Project, neighbours: &Neighbours, declared: &Declared) -> AffectedTest {
-    let (id, suite) = neighbours.name(&project.root, declared);
+fn new_test(project: &Project, nearest: &NearestTests, declared: &Declared) -> AffectedTest {
+    let (id, suite) = nearest.name(&project.root, declared);
     AffectedTest {
         id,
         suite,

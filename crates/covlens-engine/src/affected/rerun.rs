@@ -10,7 +10,8 @@ use covlens_store::TestHits;
 
 use super::{AffectedOptions, suites_without_tests};
 use crate::appending::Addition;
-use crate::impact::{Impact, Neighbours};
+use crate::impact::{Impact};
+use crate::nearest_tests::NearestTests;
 use crate::record::Recording;
 use crate::snapshot::Snapshot;
 use crate::suites::{self, PlannedSuite};
@@ -149,12 +150,12 @@ impl Rerun<'_> {
 
     fn suites_with_work(&self) -> Vec<&Suite> {
         let (record, selection) = (self.record, &self.impact.selection);
-        let neighbours = Neighbours::in_record(record);
+        let nearest = NearestTests::in_record(record);
         let mut names: HashSet<&String> = self.selected().map(|test| &test.suite).collect();
         let claims = selection
             .new_tests
             .iter()
-            .filter_map(|it| neighbours.of(it));
+            .filter_map(|it| nearest.of(it));
         names.extend(claims.map(|(_, suite)| &suite.name));
         let groups = selection
             .groups_to_load
@@ -185,9 +186,9 @@ impl Rerun<'_> {
     }
 
     fn may_have_new_suites(&self) -> bool {
-        let neighbours = Neighbours::in_record(self.record);
+        let nearest = NearestTests::in_record(self.record);
         let is_in_new_folder = |new: &Declared| {
-            let home = neighbours.of(new).and_then(|(test, _)| test.home.as_ref());
+            let home = nearest.of(new).and_then(|(test, _)| test.home.as_ref());
             home.is_none_or(|home| home.folder() != new.path.folder())
         };
         let mut new_tests = self.impact.selection.new_tests.iter();

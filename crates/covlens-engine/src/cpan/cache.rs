@@ -93,10 +93,7 @@ impl<'a> Cache<'a> {
         let folder = self.project.data_path(&self.name)?;
         let replace = || {
             fs::create_dir_all(&folder)?;
-            let mut draft = tempfile::Builder::new().make_in(&folder, |it| File::create_new(it))?;
-            draft.write_all(content)?;
-            draft.persist(folder.join(name))?;
-            anyhow::Ok(())
+            covlens_store::replace_file(&folder.join(name), content)
         };
         replace().with_context(|| format!("cannot write to {}", self.folder_in_project()))
     }

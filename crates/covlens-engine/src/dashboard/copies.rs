@@ -6,7 +6,7 @@ use covlens_model::{FileRecord, ProjectPath, Ratio, Record};
 use covlens_site::{CodeClone, CopyPlace, Duplication};
 use covlens_store::Sources;
 
-use crate::differences::language_of;
+use crate::parsing::language_of;
 use crate::sources::Source;
 use crate::{Progress, Project, duplication};
 

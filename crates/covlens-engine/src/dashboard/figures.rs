@@ -1,16 +1,15 @@
 //! The current record as a point of the trend.
 
 use std::collections::HashSet;
-use std::fs;
 
 use anyhow::Result;
-use covlens_analysis::{FileCoverage, has_same_lines};
+use covlens_analysis::FileCoverage;
 use covlens_formats::Snapshot;
 use covlens_model::{Mutation, Ratio, Record, ReportedMutation, Totals, mutation_score};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use crate::versions::texts_at_base;
+use crate::checkout::has_uncommitted_code;
 use crate::{Project, history};
 
 pub fn of(record: &Record, mutation: Option<&Mutation>) -> Snapshot {
@@ -67,20 +66,6 @@ pub fn archive(project: &Project, record: &Record, current: &Snapshot) -> Result
     history::archive(project, &snapshot)
 }
 
-pub fn has_uncommitted_code(project: &Project, record: &Record) -> Result<bool> {
-    let head = covlens_git::base(&project.root, Some("HEAD"))?;
-    let mut changed = covlens_git::changed_files(&project.root, &head)?;
-    changed.retain(|file| {
-        record.file(&file.path).is_some() || record.input(&file.path).is_some_and(|it| it.has_text)
-    });
-    // Git also lists a file that was only touched.
-    let committed = texts_at_base(&project.root, changed.iter())?;
-    Ok(changed.iter().any(|file| {
-        let now = fs::read(file.path.under(&project.root)).ok();
-        let both = committed.get(&file.path).zip(now);
-        both.is_none_or(|(old, new)| !has_same_lines(old, &new))
-    }))
-}
 
 /// Whether the snapshot is of this very run, and so no earlier point.
 pub fn is_same_point(snapshot: &Snapshot, current: &Snapshot) -> bool {

@@ -15,7 +15,6 @@ use covlens_model::Record;
 use covlens_site::{ChangedCode, Material};
 use covlens_store::{Sources, TestHits};
 
-pub use figures::has_uncommitted_code;
 
 use crate::differences::load_texts;
 use crate::mutating::lasting_mutation;

@@ -10,6 +10,7 @@ use covlens_model::{ContentHash, ProjectPath, Ratio, Record, Skipped};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
+use crate::parsing;
 use crate::sources::{self, Source};
 use crate::{Progress, Project};
 use coverage::KnownCoverage;
@@ -124,7 +125,7 @@ pub(crate) fn compare(
     progress: &dyn Progress,
 ) -> Result<Duplication> {
     progress.begin("Reading", sources.len());
-    let (read, skipped): (Vec<_>, Vec<_>) = sources::parsing(|| {
+    let (read, skipped): (Vec<_>, Vec<_>) = parsing::parsing(|| {
         let results = sources.into_par_iter().map(read);
         (results.inspect(|_| progress.step())).partition_map(|it| it)
     })?;

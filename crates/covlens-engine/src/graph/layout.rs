@@ -9,7 +9,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::Project;
-use crate::team::pushing::checkout_of;
+use crate::checkout::checkout_of;
 
 const MANIFESTS: [&str; 6] = [
     "go.mod",

@@ -12,6 +12,7 @@ use covlens_model::{Record, Skipped};
 
 pub use tracing::{Trace, trace};
 
+use crate::walking;
 use crate::{Progress, Project, portable, sources};
 
 pub struct Analysis {
@@ -27,7 +28,7 @@ pub struct Analysis {
 /// Of the work tree.
 pub fn analyse(project: &Project, progress: &dyn Progress) -> Result<Analysis> {
     // A file that `ignore` keeps out of the figures may still hold a route, or a link in a chain.
-    let paths = sources::own_files(&project.root);
+    let paths = walking::own_files(&project.root);
     let layout = layout::of(project, &paths);
     let read = reading::read(project, &paths, progress)?;
     let cases = project.settings.cases.iter().map(|it| Case {

@@ -10,10 +10,8 @@ use covlens_model::{Node, Record};
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::differences::language_of;
-use crate::impact::Neighbours;
-use crate::sources::parsing;
-use crate::trees::tree;
+use crate::parsing::{language_of, parsing, tree};
+use crate::nearest_tests::NearestTests;
 
 /// A test's first line and its last, and its titles from the outermost on.
 type Place = ([u32; 2], Vec<String>);
@@ -35,7 +33,7 @@ pub fn add_written(
                 .push(function);
         }
     }
-    let neighbours = Neighbours::in_record(record);
+    let nearest = NearestTests::in_record(record);
     let tests_in = |(&file, functions): (&u32, &Vec<u32>)| {
         let path = &graph.files[file as usize].path;
         let language = language_of(path, None).filter(|it| it.declares_tests(path))?;
@@ -51,7 +49,7 @@ pub fn add_written(
                 titles: titles.clone(),
             };
             Some(Test {
-                id: neighbours.name(&project.root, &declared).0,
+                id: nearest.name(&project.root, &declared).0,
                 function,
                 is_recorded: false,
             })

@@ -7,7 +7,7 @@ use covlens_formats::SPECTRUM;
 use covlens_model::ProjectPath;
 
 use super::Matched;
-use crate::{Project, scope, thresholds};
+use crate::{Project, scope};
 
 /// A spectrum's tool may trace all that runs, so for it the settings' `sources` are the default.
 pub fn narrow(project: &Project, typed: &[String], reports: &mut [Matched]) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn narrow(project: &Project, typed: &[String], reports: &mut [Matched]) -> R
     });
     let mut chosen: BTreeSet<ProjectPath> = BTreeSet::new();
     for pattern in &patterns {
-        let matching = thresholds::matching(pattern, paths.clone())?;
+        let matching = scope::matching(pattern, paths.clone())?;
         ensure!(
             typed.is_empty() || !matching.is_empty(),
             "`{pattern}` matches no file of the reports; give a file, a folder or a glob"

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::assembled::Assembled;
 use super::{Ignored, Matched};
-use crate::sources::parsing;
+use crate::parsing::parsing;
 use crate::{Project, draft};
 
 /// So many files are unpacked at a time.

@@ -6,7 +6,7 @@ use covlens_formats::SPECTRUM;
 use covlens_lang::Mode;
 use covlens_model::{Function, Granularity, Outline, ProjectPath, Sketch, SketchedFunction, Skip};
 
-use crate::differences::language_of;
+use crate::parsing::language_of;
 
 /// With the sketch's probes. `None` unless it is all from spectra, and in a language that we know.
 pub fn outline_of(

@@ -8,7 +8,7 @@ use covlens_model::{ContentHash, ProjectPath, Record, ReportedMutant, ReportedMu
 use covlens_store::TestHits;
 
 use super::{Ignored, Matched, sources};
-use crate::{Project, scope, thresholds};
+use crate::{Project, scope};
 
 pub fn gather(
     project: &Project,
@@ -82,7 +82,7 @@ pub fn imported_mutants(
     for typed in typed_paths {
         let all = record.reported_mutation.iter().map(|it| &it.path);
         wanted.extend(
-            thresholds::matching(&scope::from_root(project, typed)?, all)?
+            scope::matching(&scope::from_root(project, typed)?, all)?
                 .into_iter()
                 .cloned(),
         );

@@ -9,7 +9,7 @@ use covlens_lang::Mode;
 use covlens_model::{Position, ProjectPath, Sketch, Stretch};
 
 use super::Matched;
-use crate::differences::language_of;
+use crate::parsing::language_of;
 use crate::inputs::MAX_HASHED_BYTES;
 
 /// Only for a path that matching has found, which is a plain file inside the project.

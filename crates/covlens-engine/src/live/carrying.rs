@@ -8,8 +8,7 @@ use covlens_analysis::{LineDiff, pair_renames};
 use covlens_model::{ContentHash, FileRecord, Record};
 use covlens_store::Sources;
 
-use crate::differences::{language_of, trees};
-use crate::sources::parsing;
+use crate::parsing::{trees, language_of, parsing};
 
 /// Only two versions of the same sources can show a rename. Otherwise a copy would pass for one.
 #[derive(Clone, Copy, PartialEq)]

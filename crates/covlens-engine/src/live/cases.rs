@@ -11,9 +11,9 @@ use covlens_store::Sources;
 use crate::differences::{self, Difference};
 use crate::impact::{back_to_base, subject};
 use crate::snapshot::Snapshot;
-use crate::sources::parsing;
+use crate::parsing::parsing;
 use crate::team::Fetched;
-use crate::team::pushing::checkout_of;
+use crate::checkout::checkout_of;
 use crate::{Project, sources};
 
 pub struct AffectedCase {

@@ -11,7 +11,8 @@ use covlens_store::TestHits;
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::sources::{self, Source, parsing};
+use crate::sources::{self, Source};
+use crate::parsing::parsing;
 
 const CONTEXT_LINES: usize = 3;
 

@@ -16,7 +16,7 @@ use covlens_store::Sources;
 use super::excuses::Excused;
 use super::leftovers::Leftovers;
 use crate::cache::Cache;
-use crate::differences::language_of;
+use crate::parsing::language_of;
 use crate::run_folder::RunFolder;
 use crate::suites::{self, PlannedSuite};
 use crate::{Project, RunOptions, freshness, portable, typed_commands};

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use anyhow::{Result, ensure};
 use covlens_model::{FileRecord, Hits, ProjectPath, Record};
 
-use crate::differences::language_of;
-use crate::{Project, scope, thresholds};
+use crate::parsing::language_of;
+use crate::{Project, scope};
 
 /// Indexes of the record's files, and the slots of the tests that stand in those.
 pub fn among(
@@ -17,7 +17,7 @@ pub fn among(
     let mut named = BTreeSet::new();
     for typed in typed_paths {
         let pattern = scope::from_root(project, typed)?;
-        let paths = thresholds::matching(&pattern, record.files.iter().map(|it| &it.path))?;
+        let paths = scope::matching(&pattern, record.files.iter().map(|it| &it.path))?;
         ensure!(
             !paths.is_empty(),
             "`{typed}` matches no source of the record; give a file, a folder or a glob"

@@ -5,7 +5,7 @@ use covlens_client::team::{GraphOrigin, TeamServer};
 use covlens_model::graph::Graph;
 use covlens_store::parcel;
 
-use super::pushing::checkout_of;
+use crate::checkout::checkout_of;
 use crate::{Progress, Project, dashboard_record, graph};
 
 /// Returns the address of its page, from the server's root.

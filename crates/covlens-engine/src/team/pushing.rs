@@ -8,7 +8,7 @@ use covlens_model::{Build, BuildChange, ChangedSource, ContentHash, Provenance, 
 use covlens_store::{Sources, TestHits, parcel};
 
 use super::tracing;
-use crate::dashboard::has_uncommitted_code;
+use crate::checkout::{checkout_of, has_uncommitted_code};
 use crate::differences::load_texts;
 use crate::{GitChange, Project, changed_sources, changed_tests, portable};
 
@@ -85,18 +85,6 @@ pub(crate) fn build(
     })
 }
 
-/// Tells apart the trees of sources that report to one project.
-pub(crate) fn checkout_of(project: &Project) -> String {
-    let root = &project.root;
-    let in_git = || {
-        let name = covlens_git::repository_name(root).ok()?;
-        let path = format!("{name}/{}", covlens_git::prefix(root).ok()?);
-        Some(path.trim_matches('/').to_owned())
-    };
-    let folder = || Some(root.file_name()?.to_string_lossy().into_owned());
-    let name = in_git().filter(|it| !it.is_empty()).or_else(folder);
-    name.unwrap_or_else(|| "root".to_owned())
-}
 
 /// A fresh record stands for what is checked out, also if it was made before that was committed.
 fn place_in_history(project: &Project, record: &mut Record, is_stale: bool) -> Result<Provenance> {

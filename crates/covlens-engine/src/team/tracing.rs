@@ -9,9 +9,7 @@ use covlens_model::{Feature, FileRecord, Record};
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::differences::language_of;
-use crate::sources::parsing;
-use crate::trees::tree;
+use crate::parsing::{language_of, parsing, tree};
 
 pub fn features(
     project: &Project,

@@ -16,6 +16,7 @@ use covlens_runner::workflow::{Checkout, setup_steps};
 pub use choices::WorkflowChoices;
 pub use destination::{Existing, WorkflowFile};
 
+use crate::walking;
 use crate::{Project, sources};
 use destination::Destination;
 use templates::{Blanks, WORKFLOWS};
@@ -48,7 +49,7 @@ impl Deployment {
             repository: &repository,
             survey: Survey {
                 root: &project.root,
-                paths: &sources::own_files(&project.root),
+                paths: &walking::own_files(&project.root),
                 remembered: &[],
             },
         };

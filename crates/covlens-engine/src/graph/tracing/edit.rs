@@ -10,7 +10,7 @@ use covlens_model::{Block, Node, ProjectPath};
 use rayon::prelude::*;
 
 use super::{is_in_graph, statements};
-use crate::differences::{language_of, trees};
+use crate::parsing::{trees, language_of};
 
 pub struct Edit<'a> {
     pub path: &'a ProjectPath,

@@ -19,8 +19,7 @@ use covlens_model::{ProjectPath, Record, Skipped};
 
 use super::{analyse, tests};
 use crate::carrying::{carried, carried_to_work_tree};
-use crate::differences::language_of;
-use crate::sources::parsing;
+use crate::parsing::{language_of, parsing};
 use crate::{Affected, Progress, Project};
 use edit::Edit;
 use spreading::Spread;

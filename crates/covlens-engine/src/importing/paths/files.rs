@@ -8,7 +8,7 @@ use covlens_model::ProjectPath;
 
 use super::spelling::{Spelling, starts_of_names};
 use crate::Project;
-use crate::sources::respecting_gitignore;
+use crate::walking::respecting_gitignore;
 
 /// Tools copy sources into these.
 pub const COPY_FOLDERS: [&str; 3] = ["blib", "site-packages", "dist-packages"];
