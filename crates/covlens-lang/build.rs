@@ -17,8 +17,8 @@ fn hash_tree(path: &Path, hasher: &mut blake3::Hasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
-    let model =
-        ["facts", "flow", "outline", "packed"].map(|it| format!("../covlens-model/src/{it}.rs"));
+    let model = ["facts", "flow", "outline", "packed", "totals"]
+        .map(|it| format!("../covlens-model/src/{it}.rs"));
     for path in model.iter().map(String::as_str).chain(["src"]) {
         println!("cargo::rerun-if-changed={path}");
         hash_tree(Path::new(path), &mut hasher)?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 /// A variable or an expression, which holds a set of values.
 pub type Node = u32;
-/// An index of the file's names.
+/// An index of the file's names. 0 is the empty one.
 pub type Name = u32;
 pub type Nodes = SmallVec<[Node; 4]>;
 
@@ -18,8 +18,6 @@ pub const MODULE: Node = 1;
 pub const EXPORTED: Node = 2;
 pub const FIRST_FREE_NODE: Node = 3;
 
-/// The empty name.
-pub const NO_NAME: Name = 0;
 /// The member that stands for all elements of a collection.
 pub const ELEMENT: &str = "[]";
 /// What comes before a property's name in that of the member that holds its getter or setter.
@@ -85,7 +83,7 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Copy,
-    /// These six need no `from`.
+    /// These seven need no `from`.
     Object(ObjectKind),
     Function(u32),
     /// Anything may be there, as in a parameter without a type.

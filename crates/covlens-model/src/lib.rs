@@ -22,6 +22,7 @@ mod sketch;
 mod syntax;
 mod test;
 mod tokens;
+mod totals;
 
 pub use build::{BaseRecord, Build, BuildChange, ChangedSource, Feature, Provenance};
 pub use counts::Counts;
@@ -36,9 +37,10 @@ pub use outline::{
 };
 pub use packed::PackedOutline;
 pub use path::ProjectPath;
-pub use record::{FileRecord, Hits, Origin, Ratio, Record, Skipped, Suite, Totals};
+pub use record::{FileRecord, Hits, Origin, Record, Skipped, Suite};
 pub use reported::{MutantStatus, Platform, ReportedMutant, ReportedMutation};
 pub use sketch::{Branch, Code, Sketch, SketchedFunction, Stretch, Way};
 pub use syntax::{Block, Node};
 pub use test::{Frame, Outcome, Test};
 pub use tokens::{Phrase, Row, Token, Tokens};
+pub use totals::{Ratio, Totals};
