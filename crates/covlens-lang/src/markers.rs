@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use covlens_model::Span;
+
 use crate::Unreadable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,10 +76,54 @@ impl IgnoredLines {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn touches(&self, span: Span) -> bool {
+        self.any_between(span.start.line, span.end.line)
+    }
+
     pub fn any_between(&self, first: u32, last: u32) -> bool {
         self.lines
             .range(first..)
             .next()
             .is_some_and(|&it| it <= last)
+    }
+}
+
+/// Goes through a file's comments and tokens in the order of the text. A marker on a line of its
+/// own is about the next line that has code.
+#[derive(Default)]
+pub(crate) struct MarkerScan {
+    ignored: IgnoredLines,
+    last_code_line: u32,
+    awaits_code: bool,
+}
+
+impl MarkerScan {
+    /// Few files have any marker, and the others need no scan.
+    pub fn is_needed(source: &[u8]) -> bool {
+        let mut words = source.windows(b"covlens".len());
+        words.any(|word| word.eq_ignore_ascii_case(b"covlens"))
+    }
+
+    pub fn comment(&mut self, comment: &str, line: u32) {
+        match Marker::in_comment(comment) {
+            Some(Marker::Ignore) if line != self.last_code_line => self.awaits_code = true,
+            Some(marker) => self.ignored.add(marker, line),
+            None => {}
+        }
+    }
+
+    pub fn code(&mut self, token: Span) {
+        self.last_code_line = token.end.line;
+        if std::mem::take(&mut self.awaits_code) {
+            self.ignored.add(Marker::Ignore, token.start.line);
+        }
+    }
+
+    pub fn finish(self) -> Result<IgnoredLines, Unreadable> {
+        self.ignored.finish()
     }
 }

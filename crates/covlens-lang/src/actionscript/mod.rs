@@ -50,10 +50,6 @@ impl Language for ActionScript {
         &LEXICON
     }
 
-    fn interpreter(&self) -> Option<&'static str> {
-        None
-    }
-
     fn is_test_or_generated(&self, _root: &Path, path: &ProjectPath) -> bool {
         layout::is_for_testing(path)
     }

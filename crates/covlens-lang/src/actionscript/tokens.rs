@@ -5,7 +5,7 @@ use covlens_model::{Token as Shape, Tokens};
 use super::LEXICON;
 use super::syntax::{File, Kind, Statement, TokenKind, text_at};
 use crate::lines::LineIndex;
-use crate::tokens::Structure;
+use crate::tokens::{Structure, number_of};
 
 const ONLY_DECLARING: &str =
     "( ) [ ] { } , : . = .< const var static public private protected internal";
@@ -39,13 +39,12 @@ fn describe(structure: &mut Structure, statements: &[Statement]) {
 
 fn shape_of(kind: TokenKind, spelling: &[u8]) -> Shape {
     let is_among = |words: &str| words.split(' ').any(|it| it.as_bytes() == spelling);
-    let digits = spelling.iter().map(|&it| u16::from(it));
-    let number = || digits.fold(0_u16, |sum, it| sum.wrapping_mul(251).wrapping_add(it));
+
     match kind {
         TokenKind::Literal => Shape::Literal,
         _ if is_among("true false null") => Shape::Literal,
-        _ if is_among(ONLY_DECLARING) => Shape::Mark(number()),
+        _ if is_among(ONLY_DECLARING) => Shape::Mark(number_of(spelling)),
         TokenKind::Word if spelling == b"this" || !is_among(LEXICON.keywords) => Shape::Name,
-        _ => Shape::Action(number()),
+        _ => Shape::Action(number_of(spelling)),
     }
 }

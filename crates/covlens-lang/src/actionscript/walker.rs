@@ -88,22 +88,12 @@ fn ignored_lines(
         let (line, end) = (lines.line(comment.start), comment.end);
         let before = lines.start_of(line).unwrap_or(0)..comment.start;
         let is_alone = marker == Marker::Ignore && text_at(source, &before).trim_ascii().is_empty();
-        let token = file
-            .tokens
-            .get(file.tokens.partition_point(|it| it.bytes.start < end));
-        let markup = file
-            .markup
-            .get(file.markup.partition_point(|it| it.start < end));
-        let next = token
-            .map(|it| &it.bytes)
-            .into_iter()
-            .chain(markup)
-            .map(|it| it.start)
-            .min();
-        ignored.add(
-            marker,
-            next.filter(|_| is_alone).map_or(line, |it| lines.line(it)),
-        );
+        let token = file.tokens.partition_point(|it| it.bytes.start < end);
+        let token = file.tokens.get(token).map(|it| it.bytes.start);
+        let markup = file.markup.partition_point(|it| it.start < end);
+        let markup = file.markup.get(markup).map(|it| it.start);
+        let next = token.into_iter().chain(markup).min().filter(|_| is_alone);
+        ignored.add(marker, next.map_or(line, |it| lines.line(it)));
     }
     ignored.finish()
 }

@@ -256,13 +256,15 @@ impl FactsBuilder {
         self.collection(&[rest])
     }
 
-    /// For a language in which a function has one result.
-    pub fn result(&mut self) -> Node {
+    /// For a language in which a function has one result. Returns the node that holds that.
+    pub fn give_result(&mut self, value: Node) -> Node {
         if self.function().results.is_empty() {
             let node = self.node();
             self.function().results.push(node);
         }
-        self.function().results[0]
+        let result = self.function().results[0];
+        self.copy(value, result);
+        result
     }
 
     /// Of a function that has been read, by the node that `begin_function` gave.
@@ -281,8 +283,8 @@ impl FactsBuilder {
     }
 
     pub fn yield_value(&mut self, value: Node) {
-        let (generator, result) = (self.collection(&[value]), self.result());
-        self.copy(generator, result);
+        let generator = self.collection(&[value]);
+        self.give_result(generator);
     }
 
     /// Returns its first result, for which it gets a node unless it has some.

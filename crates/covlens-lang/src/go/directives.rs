@@ -33,13 +33,8 @@ struct Comment {
 
 /// In the order of the text.
 pub fn find(source: &[u8], root: Node) -> Vec<Directive> {
-    let mut comments = Vec::new();
-    syntax::descend(root, |node, _| {
-        if node.kind() == "comment" {
-            comments.push(Comment::at(source, node.byte_range()));
-        }
-        true
-    });
+    let comments = syntax::all_of_kind(root, "comment").into_iter();
+    let comments = Vec::from_iter(comments.map(|it| Comment::at(source, it.byte_range())));
 
     let declarations = syntax::parts(root);
     let outputs = (declarations.iter()).filter_map(|&it| expected_output(source, it, &comments));

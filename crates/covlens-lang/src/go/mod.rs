@@ -27,11 +27,11 @@ use std::path::Path;
 
 use covlens_model::facts::Facts;
 use covlens_model::{Block, ProjectPath, Tokens};
-use tree_sitter::{Parser, Tree};
+use tree_sitter::Tree;
 
 use crate::highlighting::Lexicon;
 use crate::lines::LineIndex;
-use crate::{Edit, Instrumented, Language, MAX_NESTING, Mode, Switched, Unreadable};
+use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable, nodes};
 
 static LEXICON: Lexicon = Lexicon {
     keywords: "break case chan const continue default defer else fallthrough false for func go goto \
@@ -54,10 +54,6 @@ impl Language for Go {
 
     fn lexicon(&self) -> &'static Lexicon {
         &LEXICON
-    }
-
-    fn interpreter(&self) -> Option<&'static str> {
-        None
     }
 
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
@@ -124,18 +120,17 @@ impl Language for Go {
 fn read(source: &[u8]) -> Result<(Tree, LineIndex), Unreadable> {
     let mut text = as_go_reads_it(source);
     let lines = LineIndex::new(&text);
-    let unreadable = |offset: usize, reason: String| Unreadable {
-        line: lines.line(offset as u32),
-        reason,
-    };
+
     if let Some(offset) = text.iter().position(|&byte| byte == 0) {
-        return Err(unreadable(offset, "syntax error: a NUL byte".to_owned()));
+        return Err(Unreadable::at(
+            lines.line(offset as u32),
+            "syntax error: a NUL byte",
+        ));
     }
 
     let tree = parse_with_any_builtin_call(&mut text);
     if let Some(offset) = syntax::too_deep_at(tree.root_node()) {
-        let reason = format!("nested more than {MAX_NESTING} levels deep");
-        return Err(unreadable(offset, reason));
+        return Err(Unreadable::too_deep(lines.line(offset as u32)));
     }
     Ok((tree, lines))
 }
@@ -161,11 +156,5 @@ fn parse_with_any_builtin_call(text: &mut [u8]) -> Tree {
 }
 
 fn parse(text: &[u8]) -> Tree {
-    let mut parser = Parser::new();
-    parser
-        .set_language(&tree_sitter_go::LANGUAGE.into())
-        .expect("the grammar fits the pinned tree-sitter");
-    parser
-        .parse(text, None)
-        .expect("nothing cancels the parser")
+    nodes::parse(tree_sitter_go::LANGUAGE.into(), text)
 }

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-pub use crate::nodes::{descend, range, token, too_deep_at};
+pub use crate::nodes::{all_of_kind, descend, field, fields, range, token, too_deep_at};
 
 /// The named children, without comments.
 pub fn parts(node: Node) -> Vec<Node> {

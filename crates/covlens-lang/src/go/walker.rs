@@ -9,23 +9,22 @@ use std::ops::Range;
 use covlens_model::{ContentHash, FunctionForm, Probe, Span};
 use tree_sitter::Node;
 
-use super::paths::FileFacts;
+use super::paths::FileNames;
 use super::syntax;
 use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
 use crate::nodes::comments;
 use crate::splice::Edits;
+use crate::unreadable::UNPARSED;
 use crate::{Instrumented, Mode, Unreadable};
-
-pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
 pub struct Walker<'a> {
     pub(super) source: &'a [u8],
     pub(super) lines: &'a LineIndex,
     ignored: IgnoredLines,
     pub(super) edits: Edits<String>,
-    pub(super) facts: FileFacts,
+    pub(super) names: FileNames,
     flag_count: u32,
     pub(super) outline: OutlineBuilder,
     /// The body of the innermost function.
@@ -59,9 +58,9 @@ impl<'a> Walker<'a> {
             edits: Edits::default(),
             flag_count: 0,
             outline: OutlineBuilder::new(mode),
-            facts: match mode {
-                Mode::Plain => FileFacts::default(),
-                Mode::WithPaths => FileFacts::of(source, root),
+            names: match mode {
+                Mode::Plain => FileNames::default(),
+                Mode::WithPaths => FileNames::of(source, root),
             },
             body: None,
         })
@@ -225,8 +224,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn is_ignored(&self, header: Range<u32>) -> bool {
-        let Span { start, end } = self.span(header);
-        self.ignored.any_between(start.line, end.line)
+        self.ignored.touches(self.span(header))
     }
 
     pub(super) fn is_line_ignored(&self, node: Node) -> bool {

@@ -5,6 +5,7 @@ use oxc_ast::ast::{AssignmentExpression, ConditionalExpression, Expression, Unar
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
+use super::syntax::takes_its_name_from_its_place;
 use super::walker::Walker;
 use crate::builder::arm;
 
@@ -69,9 +70,4 @@ fn is_compound_condition(mut expression: &Expression) -> bool {
             other => return matches!(other, Expression::LogicalExpression(_)),
         }
     }
-}
-
-pub fn takes_its_name_from_its_place(expression: &Expression) -> bool {
-    let inner = expression.get_inner_expression();
-    inner.is_anonymous_function_definition()
 }

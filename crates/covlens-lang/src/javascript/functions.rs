@@ -8,7 +8,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::expressions::takes_its_name_from_its_place;
+use super::syntax::takes_its_name_from_its_place;
 use super::walker::Walker;
 use crate::builder::{FunctionHead, Outer};
 

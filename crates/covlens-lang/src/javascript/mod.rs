@@ -9,7 +9,7 @@ mod exports;
 mod expressions;
 mod facts;
 mod functions;
-mod keepers;
+mod keeping;
 mod layout;
 mod mutation;
 mod nesting;
@@ -18,6 +18,7 @@ mod probes;
 mod statements;
 mod syntax;
 mod tokens;
+mod tree;
 mod visit;
 mod walker;
 
@@ -32,6 +33,7 @@ use oxc_span::SourceType;
 
 use crate::highlighting::Lexicon;
 use crate::lines::LineIndex;
+use crate::unreadable::utf8;
 use crate::{Edit, Instrumented, Language, Mode, Switched, Unreadable};
 
 static LEXICON: Lexicon = Lexicon {
@@ -80,7 +82,7 @@ impl Language for JavaScript {
 
     fn syntax(&self, extension: &str, source: &[u8]) -> Option<Block> {
         let tree = with_parsed(extension, source, |text, lines, parsed| {
-            Ok(syntax::tree(text, lines, parsed))
+            Ok(tree::build(text, lines, parsed))
         });
         tree.ok()?
     }
@@ -108,7 +110,7 @@ impl Language for JavaScript {
         with_parsed(extension, source, |text, lines, parsed| {
             let walker = walker::Walker::new(text, lines, parsed, mode)?;
             let mut instrumented = walker.program(&parsed.program)?;
-            keepers::add_to(&mut instrumented.outline, &parsed.program, lines);
+            keeping::find(&parsed.program).add_to(&mut instrumented.outline, lines);
             Ok(instrumented)
         })
     }
@@ -131,10 +133,7 @@ fn with_parsed<T: Send>(
     work: impl FnOnce(&str, &LineIndex, &ParserReturn) -> Result<T, Unreadable> + Send,
 ) -> Result<T, Unreadable> {
     let lines = LineIndex::new(source);
-    let text = str::from_utf8(source).map_err(|error| Unreadable {
-        line: lines.line(error.valid_up_to() as u32),
-        reason: "not valid UTF-8".to_owned(),
-    })?;
+    let text = utf8(source, &lines)?;
     nesting::with_stack_for(source, || {
         let allocator = Allocator::default();
         work(text, &lines, &parse(&allocator, extension, text, &lines)?)

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use crate::{MAX_NESTING, STACK_BYTES, Unreadable};
+use crate::{STACK_BYTES, Unreadable};
 
 /// More than the parser takes for one token, also in a debug build.
 const STACK_BYTES_PER_TOKEN: usize = 16 << 10;
@@ -29,13 +29,6 @@ const JOINING_WORDS: [&str; 17] = [
     "with",
 ];
 
-pub fn too_deep(line: u32) -> Unreadable {
-    Unreadable {
-        line,
-        reason: format!("nested more than {MAX_NESTING} levels deep"),
-    }
-}
-
 /// Runs `work` on a stack that is large enough to parse `source`.
 pub fn with_stack_for<T: Send>(
     source: &[u8],
@@ -46,11 +39,13 @@ pub fn with_stack_for<T: Send>(
         return work();
     }
     if needed > MAX_STACK_BYTES {
-        return Err(too_deep(1));
+        return Err(Unreadable::too_deep(1));
     }
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(needed + STACK_BYTES);
-        let worker = builder.spawn_scoped(scope, work).map_err(|_| too_deep(1))?;
+        let worker = builder
+            .spawn_scoped(scope, work)
+            .map_err(|_| Unreadable::too_deep(1))?;
         let result = worker.join();
         result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

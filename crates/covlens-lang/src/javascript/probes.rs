@@ -10,22 +10,26 @@ use covlens_model::{ContentHash, Probe};
 
 /// Stands for the expression that gets the file's function from the runtime. The runner crate
 /// replaces its last occurrence.
-const CONNECTION: &str = "COVLENS_CONNECTION";
+pub const CONNECTION: &str = "COVLENS_CONNECTION";
 
 pub const HIDE_FROM_ISTANBUL: &str = "/*istanbul ignore next*/";
 
+/// That of the function which a file declares. It differs between files, since scripts share one
+/// scope. Jest lets a mock's factory use only such outer names as start with `__cov`.
+pub fn function_name(source: &str) -> String {
+    let hash = ContentHash::of(source.as_bytes()).to_string();
+    format!("__cov{}", &hash[..8])
+}
+
 pub struct ProbeText {
-    /// Differs between files, since scripts share one scope. Jest lets a mock's factory use only
-    /// such outer names as start with `__cov`.
     name: String,
     is_typescript: bool,
 }
 
 impl ProbeText {
     pub fn new(source: &str, is_typescript: bool) -> Self {
-        let hash = ContentHash::of(source.as_bytes()).to_string();
         Self {
-            name: format!("__cov{}", &hash[..8]),
+            name: function_name(source),
             is_typescript,
         }
     }

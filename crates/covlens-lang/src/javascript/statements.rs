@@ -1,12 +1,11 @@
 //! Probes before statements, and at the start of blocks.
 
 use covlens_model::Probe;
-use oxc_ast::ast::{
-    Class, Declaration, ExportDefaultDeclarationKind, Expression, Statement, VariableDeclaration,
-};
+use oxc_ast::ast::Statement;
 use oxc_ast_visit::walk;
 use oxc_span::{GetSpan, Span};
 
+use super::syntax::{extent, first_expression, header_end, runs};
 use super::walker::Walker;
 
 impl Walker<'_> {
@@ -113,77 +112,5 @@ impl Walker<'_> {
             _ if statement.is_iteration_statement() => self.loop_statement(statement, span, labels),
             _ => walk::walk_statement(self, statement),
         }
-    }
-}
-
-/// A statement's span, with the decorators that stand before `export`.
-pub fn extent(statement: &Statement) -> Span {
-    let decorator = class_of(statement).and_then(|class| class.decorators.first());
-    decorator.map_or(statement.span(), |it| it.span.merge(statement.span()))
-}
-
-pub fn declaration_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Declaration<'a>> {
-    match statement {
-        Statement::ExportDeclaration(export) => Some(&export.declaration),
-        _ => statement.as_declaration(),
-    }
-}
-
-fn class_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Class<'a>> {
-    if let Statement::ExportDefaultDeclaration(export) = statement
-        && let ExportDefaultDeclarationKind::ClassDeclaration(class) = &export.declaration
-    {
-        return Some(class);
-    }
-    match declaration_of(statement)? {
-        Declaration::ClassDeclaration(class) => Some(class),
-        _ => None,
-    }
-}
-
-/// Whether it does something where it stands, unlike what is hoisted or only a type.
-pub fn runs(statement: &Statement) -> bool {
-    if let Some(class) = class_of(statement) {
-        return !class.declare;
-    }
-    match (statement, declaration_of(statement)) {
-        (_, Some(Declaration::VariableDeclaration(it))) => !it.declare && initializes(it),
-        (_, Some(Declaration::TSEnumDeclaration(it))) => !it.declare && !it.r#const,
-        (_, Some(_)) => false,
-        (Statement::ExportDefaultDeclaration(it), _) => it.declaration.is_expression(),
-        (Statement::TSExportAssignment(_), _) => true,
-        (Statement::BlockStatement(_) | Statement::EmptyStatement(_), _) => false,
-        _ => !statement.is_module_declaration(),
-    }
-}
-
-fn initializes(declaration: &VariableDeclaration) -> bool {
-    declaration.declarations.iter().any(|it| it.init.is_some())
-}
-
-fn header_end(statement: &Statement) -> u32 {
-    match statement {
-        Statement::IfStatement(it) => it.test.span().end,
-        Statement::WhileStatement(it) => it.test.span().end,
-        Statement::ForInStatement(it) => it.right.span().end,
-        Statement::ForOfStatement(it) => it.right.span().end,
-        Statement::ForStatement(it) => it.body.span().start,
-        Statement::DoWhileStatement(it) => it.body.span().start,
-        Statement::SwitchStatement(it) => it.discriminant.span().end,
-        Statement::TryStatement(it) => it.block.span.start,
-        Statement::WithStatement(it) => it.object.span().end,
-        Statement::LabeledStatement(it) => it.label.span.end,
-        _ => class_of(statement).map_or(statement.span().end, |class| class.body.span.start),
-    }
-}
-
-/// The expression that a statement evaluates before anything else, and only once.
-fn first_expression<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Expression<'a>> {
-    match statement {
-        Statement::ExpressionStatement(it) => Some(&it.expression),
-        Statement::IfStatement(it) => Some(&it.test),
-        Statement::ReturnStatement(it) => it.argument.as_ref(),
-        Statement::VariableDeclaration(it) => it.declarations.first()?.init.as_ref(),
-        _ => None,
     }
 }

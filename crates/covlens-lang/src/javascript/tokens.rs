@@ -1,7 +1,5 @@
 //! The tokens of JavaScript and TypeScript, for finding copies.
 
-use std::ops::Range;
-
 use covlens_model::{Token, Tokens};
 use oxc_ast::ast::{
     ClassElement, Decorator, Directive, Expression, FunctionBody, IdentifierName, JSXChild,
@@ -9,8 +7,9 @@ use oxc_ast::ast::{
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{Kind, ParserReturn};
-use oxc_span::{GetSpan, Span};
+use oxc_span::GetSpan;
 
+use super::syntax::bytes_of;
 use crate::Unreadable;
 use crate::lines::LineIndex;
 use crate::tokens::Structure;
@@ -18,11 +17,11 @@ use crate::tokens::Structure;
 pub fn tokens(text: &str, lines: &LineIndex, parsed: &ParserReturn) -> Result<Tokens, Unreadable> {
     let mut structure = Structure::default();
     for statement in &parsed.program.body {
-        structure.definition(bytes(statement.span()));
+        structure.definition(bytes_of(statement.span()));
     }
     structure.visit_program(&parsed.program);
     let tokens = parsed.tokens.iter();
-    let tokens = tokens.filter_map(|it| Some((bytes(it.span()), shape(it.kind())?)));
+    let tokens = tokens.filter_map(|it| Some((bytes_of(it.span()), shape(it.kind())?)));
     Ok(structure.cut(text.as_bytes(), lines, tokens))
 }
 
@@ -30,31 +29,31 @@ impl<'a> Visit<'a> for Structure {
     fn visit_statement(&mut self, it: &Statement<'a>) {
         // A block's opening brace belongs to the head of its statement.
         if !matches!(it, Statement::BlockStatement(_)) {
-            self.statement(bytes(it.span()));
+            self.statement(bytes_of(it.span()));
         }
         match only_imports(it) {
-            true => self.omit(bytes(it.span())),
+            true => self.omit(bytes_of(it.span())),
             false => walk::walk_statement(self, it),
         }
     }
 
     fn visit_directive(&mut self, it: &Directive<'a>) {
-        self.omit(bytes(it.span));
+        self.omit(bytes_of(it.span));
     }
 
     fn visit_class_element(&mut self, it: &ClassElement<'a>) {
-        self.statement(bytes(it.span()));
-        self.definition(bytes(it.span()));
+        self.statement(bytes_of(it.span()));
+        self.definition(bytes_of(it.span()));
         walk::walk_class_element(self, it);
     }
 
     fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
-        self.definition(bytes(it.span));
+        self.definition(bytes_of(it.span));
         walk::walk_function_body(self, it);
     }
 
     fn visit_decorator(&mut self, it: &Decorator<'a>) {
-        self.statement(bytes(it.span));
+        self.statement(bytes_of(it.span));
         walk::walk_decorator(self, it);
     }
 
@@ -70,28 +69,24 @@ impl<'a> Visit<'a> for Structure {
                 }
             }
             _ => {
-                self.statement(bytes(it.span()));
+                self.statement(bytes_of(it.span()));
                 walk::walk_jsx_child(self, it);
             }
         }
     }
 
     fn visit_template_literal(&mut self, it: &TemplateLiteral<'a>) {
-        self.replace(bytes(it.span), Token::Literal);
+        self.replace(bytes_of(it.span), Token::Literal);
     }
 
     /// A property may be named like a keyword.
     fn visit_identifier_name(&mut self, it: &IdentifierName<'a>) {
-        self.replace(bytes(it.span), Token::Name);
+        self.replace(bytes_of(it.span), Token::Name);
     }
 
     fn visit_jsx_identifier(&mut self, it: &JSXIdentifier<'a>) {
-        self.replace(bytes(it.span), Token::Name);
+        self.replace(bytes_of(it.span), Token::Name);
     }
-}
-
-fn bytes(span: Span) -> Range<u32> {
-    span.start..span.end
 }
 
 fn only_imports(statement: &Statement) -> bool {

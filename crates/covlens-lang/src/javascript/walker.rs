@@ -7,8 +7,8 @@ use oxc_span::{GetSpan, Span};
 
 use super::comments::{Exclusions, exclusions};
 use super::decisions::BreakTarget;
+use super::paths;
 use super::probes::ProbeText;
-use super::{nesting, paths};
 use crate::builder::OutlineBuilder;
 use crate::lines::LineIndex;
 use crate::paths::Constants;
@@ -81,7 +81,7 @@ impl<'s> Walker<'s> {
             self.edits.insert(self.text.len() as u32, ending);
         }
         if let Some(offset) = self.too_deep_at {
-            return Err(nesting::too_deep(self.lines.line(offset)));
+            return Err(Unreadable::too_deep(self.lines.line(offset)));
         }
         Ok(Instrumented {
             outline: self.outline.finish(),

@@ -4,12 +4,34 @@ pub mod comments;
 
 use std::ops::Range;
 
-use tree_sitter::Node;
+use tree_sitter::{Language, Node, Parser, Tree};
 
 use crate::MAX_NESTING;
 
+/// The tree may have errors in it.
+pub fn parse(grammar: Language, text: &[u8]) -> Tree {
+    let mut parser = Parser::new();
+    parser
+        .set_language(&grammar)
+        .expect("the grammar fits the pinned tree-sitter");
+    parser
+        .parse(text, None)
+        .expect("nothing cancels the parser")
+}
+
 pub fn range(node: Node) -> Range<u32> {
     node.start_byte() as u32..node.end_byte() as u32
+}
+
+pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
+    node.child_by_field_name(name)
+}
+
+/// The named nodes of a field that holds several.
+pub fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
+    let mut cursor = node.walk();
+    let children = node.children_by_field_name(name, &mut cursor);
+    children.filter(Node::is_named).collect()
 }
 
 pub fn token<'t>(parent: Node<'t>, kind: &str) -> Option<Node<'t>> {
@@ -33,6 +55,16 @@ pub fn descend<'t>(top: Node<'t>, mut visit: impl FnMut(Node<'t>, usize) -> bool
             depth -= 1;
         }
     }
+}
+
+/// The nodes of one kind, in the order of the text.
+pub fn all_of_kind<'t>(top: Node<'t>, kind: &str) -> Vec<Node<'t>> {
+    let mut found = Vec::new();
+    descend(top, |node, _| {
+        found.extend((node.kind() == kind).then_some(node));
+        true
+    });
+    found
 }
 
 /// The offset of the first node that lies deeper than the limit.

@@ -5,14 +5,13 @@
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
 use super::syntax;
 use crate::lines::LineIndex;
 use crate::nodes::{self, descend, range};
+use crate::unreadable::{UNPARSED, too_deep_reason};
 use crate::{MAX_NESTING, Unreadable};
-
-pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
 const SUBS_WITHOUT_KEYWORD: [&str; 2] = ["AUTOLOAD", "DESTROY"];
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -30,15 +29,13 @@ impl<'a> File<'a> {
         // Only LF ends a line in Perl.
         let without_returns = source.iter().map(|&it| if it == b'\r' { b' ' } else { it });
         let lines = LineIndex::new(&Vec::from_iter(without_returns));
-        let unreadable = |offset: usize, reason: &str| Unreadable {
-            line: lines.line(offset as u32),
-            reason: reason.to_owned(),
-        };
+        let unreadable =
+            |offset: usize, reason: &str| Unreadable::at(lines.line(offset as u32), reason);
         if source.iter().take(4).any(|&byte| byte == 0) {
             return Err(unreadable(0, "it is in UTF-16, or is no text"));
         }
 
-        let too_deep = format!("nested more than {MAX_NESTING} levels deep");
+        let too_deep = too_deep_reason();
         if let Some(offset) = too_many_open_brackets_at(source) {
             return Err(unreadable(offset, &too_deep));
         }
@@ -154,13 +151,7 @@ fn join_here_document_marks(line: &mut [u8]) {
 }
 
 fn parse(text: &[u8]) -> Tree {
-    let mut parser = Parser::new();
-    parser
-        .set_language(&ts_parser_perl::LANGUAGE.into())
-        .expect("the grammar fits the pinned tree-sitter");
-    parser
-        .parse(text, None)
-        .expect("nothing cancels the parser")
+    nodes::parse(ts_parser_perl::LANGUAGE.into(), text)
 }
 
 /// The offset of the first error, or of the first place where the parser made up a token.

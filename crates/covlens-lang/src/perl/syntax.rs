@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+pub use crate::nodes::field;
 use crate::nodes::{self, descend};
 
 /// Without comments, POD and the bodies of here-documents.
@@ -18,10 +19,6 @@ pub fn parts(node: Node) -> Vec<Node> {
     let mut parts = children(node);
     parts.retain(Node::is_named);
     parts
-}
-
-pub fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    node.child_by_field_name(name)
 }
 
 /// Without the comments and here-documents that the parser leaves at the end of some nodes.

@@ -11,7 +11,7 @@ use covlens_model::{ContentHash, FunctionForm, Outline, Span};
 use tree_sitter::Node;
 
 use super::loops::OpenLoop;
-use super::parsing::{File, UNPARSED};
+use super::parsing::File;
 use super::paths::{Postponed, Site};
 use super::statements::{Ending, Reached, Usage};
 use super::syntax::{self, field};
@@ -19,6 +19,7 @@ use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::markers::IgnoredLines;
 use crate::nodes::{comments, range};
 use crate::splice::Edits;
+use crate::unreadable::UNPARSED;
 use crate::{Mode, Unreadable};
 
 const PLACEHOLDERS: [&str; 2] = ["COVLENS_FILE", "COVLENS_START"];
@@ -199,8 +200,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn is_ignored(&self, header: Range<u32>) -> bool {
-        let Span { start, end } = self.span(header);
-        self.ignored.any_between(start.line, end.line)
+        self.ignored.touches(self.span(header))
     }
 
     /// Lists a decision that is not measured, since its value may be assigned to.

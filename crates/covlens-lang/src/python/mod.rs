@@ -138,10 +138,7 @@ fn parse(text: &str, lines: &LineIndex) -> Result<Parsed<ModModule>, Unreadable>
     if let Some(offset) = nesting::too_deep_at(parsed.suite()) {
         // Dropping a tree recurses as deep as the tree is.
         std::mem::forget(parsed);
-        return Err(Unreadable {
-            line: lines.line(offset),
-            reason: format!("nested more than {} levels deep", crate::MAX_NESTING),
-        });
+        return Err(Unreadable::too_deep(lines.line(offset)));
     }
     if let Some(error) = parsed.errors().first() {
         return Err(Unreadable {

@@ -1,4 +1,6 @@
-//! Facts that can be read off a piece of the tree.
+//! Questions about the syntax tree.
+
+use std::ops::Range;
 
 use ruff_python_ast::{ExceptHandler, Expr, Number, Stmt, StmtMatch};
 use ruff_text_size::{Ranged, TextSize};
@@ -143,4 +145,8 @@ pub fn is_short_circuit(expression: &Expr) -> bool {
         Expr::UnaryOp(it) => it.op.is_not() && is_short_circuit(&it.operand),
         _ => false,
     }
+}
+
+pub fn bytes_of(node: impl Ranged) -> Range<u32> {
+    node.start().into()..node.end().into()
 }

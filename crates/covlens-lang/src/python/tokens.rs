@@ -1,13 +1,12 @@
 //! Python's tokens, for finding copies.
 
-use std::ops::Range;
-
 use covlens_model::{Token, Tokens};
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::{Token as Lexeme, TokenKind};
 use ruff_python_ast::{Decorator, Stmt};
 use ruff_text_size::Ranged;
 
+use super::syntax::bytes_of;
 use super::{encoding, parse};
 use crate::Unreadable;
 use crate::lines::LineIndex;
@@ -19,7 +18,7 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
     let parsed = parse(&text, &lines)?;
     let mut structure = Structure::default();
     for statement in parsed.suite() {
-        structure.definition(bytes(statement));
+        structure.definition(bytes_of(statement));
         structure.visit_stmt(statement);
     }
 
@@ -37,21 +36,21 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, Unreadable> {
 
 impl StatementVisitor<'_> for Structure {
     fn visit_stmt(&mut self, statement: &Stmt) {
-        self.statement(bytes(statement));
+        self.statement(bytes_of(statement));
         if let Some(decorators) = decorators(statement) {
-            self.definition(bytes(statement));
-            decorators.iter().for_each(|it| self.statement(bytes(it)));
+            self.definition(bytes_of(statement));
+            decorators
+                .iter()
+                .for_each(|it| self.statement(bytes_of(it)));
         }
         match statement {
-            Stmt::Import(_) | Stmt::ImportFrom(_) => self.omit(bytes(statement)),
-            Stmt::Expr(it) if it.value.is_string_literal_expr() => self.docstring(bytes(statement)),
+            Stmt::Import(_) | Stmt::ImportFrom(_) => self.omit(bytes_of(statement)),
+            Stmt::Expr(it) if it.value.is_string_literal_expr() => {
+                self.docstring(bytes_of(statement))
+            }
             _ => walk_stmt(self, statement),
         }
     }
-}
-
-fn bytes(node: &impl Ranged) -> Range<u32> {
-    node.start().into()..node.end().into()
 }
 
 /// `None` unless it defines a function or a class.

@@ -12,13 +12,14 @@ use ruff_python_ast::{
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
-use super::{comments, definitions, syntax};
+use super::syntax::{self, bytes_of};
+use super::{comments, definitions};
 use crate::lines::LineIndex;
 use crate::tree::{Role, TreeBuilder};
 
 pub fn build(text: &str, parsed: &Parsed<ModModule>) -> Block {
     let module = parsed.suite();
-    let mut walker = Walker {
+    let mut reporter = Reporter {
         text,
         tokens: parsed.tokens(),
         tree: TreeBuilder::default(),
@@ -29,12 +30,12 @@ pub fn build(text: &str, parsed: &Parsed<ModModule>) -> Block {
         docstring: syntax::docstring(module).map(Ranged::range),
         defers_annotations: definitions::defers_annotations(module),
     };
-    source_order::walk_body(&mut walker, module);
-    walker.add_plain_tokens();
-    (walker.tree).finish(&LineIndex::new(text.as_bytes()), text.len())
+    source_order::walk_body(&mut reporter, module);
+    reporter.add_plain_tokens();
+    (reporter.tree).finish(&LineIndex::new(text.as_bytes()), text.len())
 }
 
-struct Walker<'a> {
+struct Reporter<'a> {
     text: &'a str,
     tokens: &'a Tokens,
     tree: TreeBuilder<'a>,
@@ -51,11 +52,7 @@ struct Walker<'a> {
     generators: HashSet<TextRange>,
 }
 
-fn offsets(range: TextRange) -> Range<u32> {
-    range.start().into()..range.end().into()
-}
-
-impl<'a> Walker<'a> {
+impl<'a> Reporter<'a> {
     fn is_directive(&self, token: &Token) -> bool {
         let comment = &self.text[token.range()];
         token.kind() == TokenKind::Comment
@@ -67,7 +64,7 @@ impl<'a> Walker<'a> {
     fn with_directive(&self, range: TextRange) -> Range<u32> {
         let next = self.tokens.partition_point(|it| it.start() < range.end());
         let directive = self.tokens.get(next).filter(|it| self.is_directive(it));
-        offsets(directive.map_or(range, |it| range.cover(it.range())))
+        bytes_of(directive.map_or(range, |it| range.cover(it.range())))
     }
 
     fn add_plain_tokens(&mut self) {
@@ -93,7 +90,7 @@ impl<'a> Walker<'a> {
             };
             if counts {
                 let text = self.text[token.range()].as_bytes();
-                self.tree.token(offsets(token.range()), text);
+                self.tree.token(bytes_of(token.range()), text);
             }
         }
     }
@@ -149,7 +146,7 @@ impl<'a> Walker<'a> {
     fn bind(&mut self, name: &str, place: TextRange) {
         let names = self.bound.last_mut();
         if names.is_some_and(|names| names.insert(name.to_owned())) {
-            (self.tree).part(offsets(place), Role::Binding(name.to_owned()));
+            (self.tree).part(bytes_of(place), Role::Binding(name.to_owned()));
         }
     }
 
@@ -164,7 +161,7 @@ impl<'a> Walker<'a> {
             .map(|it| it.name.range())
             .filter(|&it| self.generators.insert(it))
         {
-            self.tree.token(offsets(name), &b"yield"[..]);
+            self.tree.token(bytes_of(name), &b"yield"[..]);
         }
     }
 
@@ -185,11 +182,11 @@ impl<'a> Walker<'a> {
     }
 }
 
-impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
+impl<'a> SourceOrderVisitor<'a> for Reporter<'a> {
     fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
         // Brackets with nothing in them have no token to hold on to.
         if !matches!(node, AnyNodeRef::Arguments(it) if it.is_empty()) {
-            (self.tree).part(offsets(node.range()), Role::Shape(node.kind() as u32));
+            (self.tree).part(bytes_of(node.range()), Role::Shape(node.kind() as u32));
         }
         self.note_bindings(node);
         TraversalSignal::Traverse
@@ -249,10 +246,10 @@ impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
         if let Some(content) = self.content_of(expression) {
             self.enter_node(expression.into());
             self.strings.push(expression.range());
-            return self.tree.token(offsets(expression.range()), content);
+            return self.tree.token(bytes_of(expression.range()), content);
         }
         if let Expr::Lambda(lambda) = expression {
-            let body = offsets(lambda.body.range());
+            let body = bytes_of(lambda.body.range());
             self.tree.part(body.clone(), Role::FunctionBody);
             self.tree.part(body, Role::PLAIN_STATEMENT);
         }

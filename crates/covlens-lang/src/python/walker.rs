@@ -89,13 +89,11 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn is_ignored(&self, header: TextRange) -> bool {
-        let Span { start, end } = self.span(header);
-        self.exclusions.ignored.any_between(start.line, end.line)
+        self.exclusions.ignored.touches(self.span(header))
     }
 
     pub(super) fn has_no_branches(&self, header: TextRange) -> bool {
-        let Span { start, end } = self.span(header);
-        self.exclusions.no_branch.any_between(start.line, end.line)
+        self.exclusions.no_branch.touches(self.span(header))
     }
 
     pub(super) fn tokens_from(&self, offset: TextSize) -> &'a [Token] {

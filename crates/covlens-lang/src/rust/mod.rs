@@ -51,10 +51,6 @@ impl Language for Rust {
         &LEXICON
     }
 
-    fn interpreter(&self) -> Option<&'static str> {
-        None
-    }
-
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
         layout::is_outside_of_product(root, path)
     }

@@ -8,6 +8,7 @@ use ra_ap_syntax::{Edition, Parse, SourceFile, SyntaxNode, SyntaxToken, T, WalkE
 
 use super::syntax::{range, token_range};
 use crate::lines::LineIndex;
+use crate::unreadable::{too_deep_reason, utf8};
 use crate::{MAX_NESTING, Unreadable};
 
 /// The parser may go one call deeper for each token of the expressions that are open.
@@ -22,13 +23,10 @@ pub struct File<'a> {
 impl<'a> File<'a> {
     pub fn parse(source: &'a [u8]) -> Result<Self, Unreadable> {
         let lines = LineIndex::new(source);
-        let unreadable = |offset: usize, reason: &str| Unreadable {
-            line: lines.line(offset as u32),
-            reason: reason.to_owned(),
-        };
-        let too_deep = format!("nested more than {MAX_NESTING} levels deep");
-        let source =
-            str::from_utf8(source).map_err(|it| unreadable(it.valid_up_to(), "not UTF-8"))?;
+        let unreadable =
+            |offset: usize, reason: &str| Unreadable::at(lines.line(offset as u32), reason);
+        let too_deep = too_deep_reason();
+        let source = utf8(source, &lines)?;
         if let Some(offset) = source.find('\0') {
             return Err(unreadable(offset, "it holds a NUL byte"));
         }

@@ -171,8 +171,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn is_ignored(&self, header: Range<u32>) -> bool {
-        let span = self.file.lines.span(header);
-        self.ignored.any_between(span.start.line, span.end.line)
+        self.ignored.touches(self.file.lines.span(header))
     }
 
     fn is_item_ignored(&self, item: &SyntaxNode) -> bool {

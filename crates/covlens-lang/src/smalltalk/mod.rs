@@ -49,10 +49,6 @@ impl Language for Smalltalk {
         &LEXICON
     }
 
-    fn interpreter(&self) -> Option<&'static str> {
-        None
-    }
-
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
         layout::is_for_testing(path) || layout::is_for_loading(root, path)
     }

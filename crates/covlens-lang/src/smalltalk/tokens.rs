@@ -5,7 +5,7 @@ use covlens_model::{Token as Shape, Tokens};
 
 use super::lexer::{Kind, Token};
 use super::tonel::{File, bytes_of};
-use crate::tokens::Structure;
+use crate::tokens::{Structure, number_of};
 
 /// Selectors are names, which a copy may change.
 const UNARY_MESSAGE: Shape = Shape::Action(0);
@@ -36,8 +36,7 @@ pub fn tokens(file: &File) -> Tokens {
 }
 
 fn shape_of(token: &Token, follows_value: bool) -> Shape {
-    let digits = token.text.bytes().map(u16::from);
-    let number = digits.fold(0_u16, |sum, it| sum.wrapping_mul(251).wrapping_add(it));
+    let number = number_of(token.text.as_bytes());
     match (token.kind, token.text) {
         (Kind::Literal, _) | (_, "nil" | "true" | "false") => Shape::Literal,
         (Kind::Name, _) if follows_value => UNARY_MESSAGE,

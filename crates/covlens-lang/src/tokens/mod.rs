@@ -11,6 +11,12 @@ use crate::lines::LineIndex;
 use borders::Borders;
 use rows::RowCutter;
 
+/// The number of a keyword or operator, for a language whose lexer gives those no kinds.
+pub(crate) fn number_of(spelling: &[u8]) -> u16 {
+    let digits = spelling.iter().map(|&it| u16::from(it));
+    digits.fold(0, |sum, it| sum.wrapping_mul(251).wrapping_add(it))
+}
+
 enum Replacement {
     Nothing,
     /// It is in the rows, but in no phrase.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::MAX_NESTING;
 use crate::actionscript::lexer::{Snippet, find};
 use crate::actionscript::syntax::{Bytes, Fault};
+use crate::unreadable::too_deep_reason;
 
 const LONGEST_ENTITY: usize = 10;
 
@@ -71,8 +72,7 @@ impl<'t> Scanner<'t> {
     /// Up to an end tag.
     fn content(&mut self, parent: &mut Element<'t>, depth: usize) -> Result<(), Fault> {
         if depth > MAX_NESTING {
-            let reason = format!("nested more than {MAX_NESTING} levels deep");
-            return Err(Fault::at(self.offset, reason));
+            return Err(Fault::at(self.offset, too_deep_reason()));
         }
         loop {
             let start = self.offset;

@@ -7,6 +7,7 @@ mod statements;
 use super::lexer::{self, Lexeme, Snippet, Unclosed};
 use super::syntax::{Bytes, Fault, File, Find, Kind, Statement, Token, TokenKind};
 use crate::MAX_NESTING;
+use crate::unreadable::too_deep_reason;
 
 type Parsed<T = ()> = Result<T, Fault>;
 
@@ -182,8 +183,7 @@ impl<'s> Parser<'s> {
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
-            let reason = format!("nested more than {MAX_NESTING} levels deep");
-            return Err(Fault::at(self.start() as usize, reason));
+            return Err(Fault::at(self.start() as usize, too_deep_reason()));
         }
         self.depth += 1;
         let result = read(self);

@@ -41,10 +41,8 @@ impl<'a> Reader<'a> {
                 self.sum(expression)
             }
             "index_expression" => {
-                let (operand, _) = (
-                    self.value_of(expression, "operand"),
-                    self.value_of(expression, "index"),
-                );
+                let operand = self.value_of(expression, "operand");
+                self.value_of(expression, "index");
                 self.facts.element(operand)
             }
             "type_assertion_expression" | "type_conversion_expression" => {
@@ -194,10 +192,8 @@ impl<'a> Reader<'a> {
             "identifier" => call.callee = self.variable(name),
             // Either an element is called, or a generic function with its type argument.
             "index_expression" => {
-                let (operand, _) = (
-                    self.value_of(function, "operand"),
-                    self.value_of(function, "index"),
-                );
+                let operand = self.value_of(function, "operand");
+                self.value_of(function, "index");
                 let element = self.facts.element(operand);
                 (call.callee, name) = (self.facts.union(&[operand, element]), "");
             }
@@ -206,10 +202,9 @@ impl<'a> Reader<'a> {
         call.name = self.facts.name(name);
         self.add_arguments(&mut call, name, &arguments);
         if let Some(text) = self.text_made_by(self.code(function), &arguments, &call.arguments) {
-            results
-                .first()
-                .into_iter()
-                .for_each(|&it| self.facts.copy(text, it));
+            if let Some(&result) = results.first() {
+                self.facts.copy(text, result);
+            }
             return text;
         }
         if name == SERVE {

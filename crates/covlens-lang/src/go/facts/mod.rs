@@ -9,9 +9,10 @@ use covlens_model::facts::{self as model, Action, EXPORTED, Facts, MODULE, NOTHI
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::syntax;
+use super::syntax::{self, field, fields};
 use crate::Unreadable;
 use crate::facts::{FactsBuilder, FunctionHead};
+use crate::unreadable::utf8;
 
 struct Reader<'a> {
     text: &'a str,
@@ -29,11 +30,8 @@ struct Reader<'a> {
 }
 
 pub fn of(source: &[u8]) -> Result<Facts, Unreadable> {
-    let text = str::from_utf8(source).map_err(|_| Unreadable {
-        line: 1,
-        reason: "not valid UTF-8".to_owned(),
-    })?;
     let (tree, lines) = super::read(source)?;
+    let text = utf8(source, &lines)?;
     let root = tree.root_node();
     if let Some(error) = syntax::own_error(root) {
         return Err(Unreadable {
@@ -52,20 +50,10 @@ pub fn of(source: &[u8]) -> Result<Facts, Unreadable> {
         start_of_constants: 0,
     };
     reader.facts.copy(MODULE, EXPORTED);
-    syntax::parts(root)
-        .into_iter()
-        .for_each(|it| reader.top_level(it));
+    for declaration in syntax::parts(root) {
+        reader.top_level(declaration);
+    }
     Ok(reader.facts.finish())
-}
-
-fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    node.child_by_field_name(name)
-}
-
-fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
-    let mut cursor = node.walk();
-    let children = node.children_by_field_name(name, &mut cursor);
-    children.filter(Node::is_named).collect()
 }
 
 fn lines_of(node: Node) -> [u32; 2] {
@@ -99,12 +87,11 @@ impl<'a> Reader<'a> {
                 let name = node.named_child(0).map_or("", |it| self.code(it));
                 self.facts.set_package(name);
             }
-            "import_declaration" => syntax::descend(node, |it, _| {
-                if it.kind() == "import_spec" {
-                    self.import(it);
+            "import_declaration" => {
+                for spec in syntax::all_of_kind(node, "import_spec") {
+                    self.import(spec);
                 }
-                true
-            }),
+            }
             "function_declaration" | "method_declaration" => _ = self.function(node),
             _ => self.statement(node),
         }
@@ -134,17 +121,22 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// In the package, or else in the innermost scope.
     fn declare(&mut self, name: Node, node: model::Node, lines: [u32; 2]) {
         match self.code(name) {
-            "_" => {}
-            name if self.depth == 0 => {
-                self.facts.define(MODULE, name, node);
-                self.facts.note_declaration(name, lines);
+            text if self.depth == 0 && text != "_" => {
+                self.facts.define(MODULE, text, node);
+                self.facts.note_declaration(text, lines);
             }
-            name => {
-                self.locals.entry(name).or_default().push(node);
-                self.declared.push(name);
-            }
+            _ => self.declare_local(name, node),
+        }
+    }
+
+    fn declare_local(&mut self, name: Node, node: model::Node) {
+        let name = self.code(name);
+        if name != "_" {
+            self.locals.entry(name).or_default().push(node);
+            self.declared.push(name);
         }
     }
 
@@ -180,12 +172,14 @@ impl<'a> Reader<'a> {
         let owner = class.map_or(MODULE, |it| self.variable(it));
         self.scoped(|this| {
             this.type_parameters(function);
-            receiver.into_iter().for_each(|it| this.receiver(it, owner));
+            if let Some(receiver) = receiver {
+                this.receiver(receiver, owner);
+            }
             this.parameters(function);
             this.results(function);
-            body.into_iter()
-                .flat_map(syntax::statements)
-                .for_each(|it| this.statement(it));
+            for statement in body.into_iter().flat_map(syntax::statements) {
+                this.statement(statement);
+            }
         });
         self.facts.end_function();
         if let Some(name) = name.filter(|it| !matches!((class, *it), (None, "init" | "_"))) {
@@ -200,7 +194,7 @@ impl<'a> Reader<'a> {
         self.facts.function().receiver = node;
         self.facts.function().may_be_unbound = true;
         if let Some(name) = field(declaration, "name") {
-            self.declare(name, node, [0; 2]);
+            self.declare_local(name, node);
         }
     }
 
@@ -232,17 +226,18 @@ impl<'a> Reader<'a> {
             }
         }
         // Only now, since a parameter may have the name of the next one's package.
-        named
-            .into_iter()
-            .for_each(|(name, node)| self.declare(name, node, [0; 2]));
+        for (name, node) in named {
+            self.declare_local(name, node);
+        }
     }
 
     fn results(&mut self, function: Node) {
         for (name, its_type) in types::results_of(function) {
             let node = self.typed(its_type);
             self.facts.function().results.push(node);
-            name.into_iter()
-                .for_each(|it| self.declare(it, node, [0; 2]));
+            if let Some(name) = name {
+                self.declare_local(name, node);
+            }
         }
     }
 }

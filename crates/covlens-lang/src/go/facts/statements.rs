@@ -96,7 +96,7 @@ impl Reader<'_> {
             if declares {
                 let variable = self.facts.node();
                 self.facts.copy(value, variable);
-                self.declare(target, variable, [0; 2]);
+                self.declare_local(target, variable);
             } else {
                 self.assign(target, value);
             }
@@ -142,9 +142,9 @@ impl Reader<'_> {
     }
 
     fn type_switch(&mut self, statement: Node) {
-        field(statement, "initializer")
-            .into_iter()
-            .for_each(|it| self.statement(it));
+        if let Some(initializer) = field(statement, "initializer") {
+            self.statement(initializer);
+        }
         let value = self.value_of(statement, "value");
         let alias = field(statement, "alias").and_then(|it| it.named_child(0));
         for clause in syntax::parts(statement)
@@ -157,7 +157,7 @@ impl Reader<'_> {
                         [single] => this.asserted(value, single),
                         _ => this.facts.derive(Action::Copy, value),
                     };
-                    this.declare(alias, variable, [0; 2]);
+                    this.declare_local(alias, variable);
                 }
                 syntax::statements(clause)
                     .into_iter()

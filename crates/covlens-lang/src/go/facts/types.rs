@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
             let constraint = field(parameter, "type").map_or(NOTHING, |it| self.class(it));
             fields(parameter, "name")
                 .into_iter()
-                .for_each(|it| self.declare(it, constraint, [0; 2]));
+                .for_each(|it| self.declare_local(it, constraint));
         }
     }
 

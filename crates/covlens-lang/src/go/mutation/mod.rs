@@ -21,6 +21,7 @@ use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
 use crate::mutation::EditList;
 use crate::nodes::comments;
+use crate::unreadable::{UNPARSED, utf8};
 use crate::{Edit, Switched, Unreadable};
 use names::Names;
 
@@ -32,12 +33,9 @@ pub fn edits(source: &[u8]) -> Result<Vec<Edit>, Unreadable> {
         list: EditList::new(text, &lines),
         ignored: comments::ignored_lines(source, &lines, root)?,
     };
-    syntax::descend(root, |node, _| {
-        if node.kind() == "comment" {
-            finder.list.comment(syntax::range(node));
-        }
-        true
-    });
+    for comment in syntax::all_of_kind(root, "comment") {
+        finder.list.comment(syntax::range(comment));
+    }
     syntax::descend(root, |node, _| node.is_named() && finder.visit(node));
     finder.list.finish(&tree::build(source, &lines, root))
 }
@@ -53,11 +51,7 @@ pub fn switched(source: &[u8], edits: &[(u32, &Edit)]) -> Switched {
 
 fn read(source: &[u8]) -> Result<(&str, Tree, LineIndex), Unreadable> {
     let (tree, lines) = super::read(source)?;
-    let unreadable = |offset: usize, reason: &str| Unreadable {
-        line: lines.line(offset as u32),
-        reason: reason.to_owned(),
-    };
-    let text = str::from_utf8(source).map_err(|it| unreadable(it.valid_up_to(), "not UTF-8"))?;
+    let text = utf8(source, &lines)?;
     let mut first_error = None;
     syntax::descend(tree.root_node(), |node, _| {
         if node.is_error() || node.is_missing() {
@@ -66,7 +60,7 @@ fn read(source: &[u8]) -> Result<(&str, Tree, LineIndex), Unreadable> {
         node.has_error()
     });
     match first_error {
-        Some(offset) => Err(unreadable(offset, super::walker::UNPARSED)),
+        Some(offset) => Err(Unreadable::at(lines.line(offset as u32), UNPARSED)),
         None => Ok((text, tree, lines)),
     }
 }
@@ -141,7 +135,7 @@ impl<'a> Finder<'a> {
             || node.kind().ends_with("_declaration")
             || node.kind() == "func_literal"
             || syntax::is_clause(node);
-        if !can_be_marked || !self.ignored.any_between(0, u32::MAX) {
+        if !can_be_marked || self.ignored.is_empty() {
             return false;
         }
         let opening = syntax::token(node, "{").or(syntax::token(node, ":"));

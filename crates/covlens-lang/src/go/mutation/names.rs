@@ -149,11 +149,7 @@ fn is_same_block(earlier: &Local, declaration: Node) -> bool {
 }
 
 fn declared_by(node: Node) -> Option<(Kind, Vec<Node>)> {
-    let named = || {
-        let mut cursor = node.walk();
-        let names = node.children_by_field_name("name", &mut cursor);
-        names.filter(Node::is_named).collect()
-    };
+    let named = || syntax::fields(node, "name");
     let listed = |field| Some(syntax::parts(node.child_by_field_name(field)?));
     Some(match node.kind() {
         "var_spec" => (Kind::Variable, named()),

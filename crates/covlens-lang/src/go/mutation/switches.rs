@@ -126,16 +126,22 @@ fn can_switch(file: &File) -> bool {
 }
 
 impl<'a> Writer<'a> {
+    fn form(&mut self, number: u32, index: usize) -> Form<'_> {
+        let edits = &mut self.edits;
+        Form {
+            edits,
+            number,
+            index,
+        }
+    }
+
     fn count_steps_of_loops(&mut self) {
-        syntax::descend(self.file.root, |node, _| {
-            if node.kind() == "for_statement"
-                && let Some(body) = node.child_by_field_name("body")
-            {
+        for repetition in syntax::all_of_kind(self.file.root, "for_statement") {
+            if let Some(body) = repetition.child_by_field_name("body") {
                 let step = "_covlens.CovlensStep();".to_owned();
                 self.edits.insert(syntax::range(body).start + 1, step);
             }
-            true
-        });
+        }
     }
 
     /// Returns whether the edit got a switch.
@@ -155,16 +161,7 @@ impl<'a> Writer<'a> {
         let mut index = 0;
         if no_longer_than(SHORT_COPY_BYTES).is_none() && self.prove(number, node, edit) {
             for way in values::ways(self.file, node, edit) {
-                let edits = &mut self.edits;
-                way.write(
-                    self.file,
-                    edit,
-                    &mut Form {
-                        edits,
-                        number,
-                        index,
-                    },
-                );
+                way.write(self.file, edit, &mut self.form(number, index));
                 index += 1;
             }
         }
@@ -174,17 +171,7 @@ impl<'a> Writer<'a> {
         let boolean = units.iter().find(|it| matches!(it, Unit::Boolean(_)));
         let sign = infection::sign(self.file, node, boolean.map(|it| it.node()), edit);
         for sign in sign.into_iter().map(Some).chain([None]) {
-            let edits = &mut self.edits;
-            unit.write(
-                self.file,
-                edit,
-                sign,
-                &mut Form {
-                    edits,
-                    number,
-                    index,
-                },
-            );
+            unit.write(self.file, edit, sign, &mut self.form(number, index));
             index += 1;
         }
         true
@@ -200,13 +187,8 @@ impl<'a> Writer<'a> {
         let Some(proof) = proof.flatten() else {
             return false;
         };
-        let (edits, index) = (&mut self.edits, 0);
-        self.proofs += &Form {
-            edits,
-            number,
-            index,
-        }
-        .piece(Role::Proof, &proof);
+        let piece = self.form(number, 0).piece(Role::Proof, &proof);
+        self.proofs += &piece;
         true
     }
 }
@@ -220,9 +202,7 @@ fn nameless_declaration(file: &File, node: Node, edit: &Edit) -> Option<String> 
         )
     };
     let declaration = ancestors(node).filter(declares).last()?;
-    let mut cursor = declaration.walk();
-    let names = declaration.children_by_field_name("name", &mut cursor);
-    let names: Vec<_> = names.filter(Node::is_named).collect();
+    let names = syntax::fields(declaration, "name");
     let keyword = match declaration.kind() {
         "var_spec" => "var ",
         _ => &file.source[declaration.start_byte()..names.first()?.start_byte()],

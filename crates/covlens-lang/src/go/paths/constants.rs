@@ -7,34 +7,35 @@ use tree_sitter::Node;
 use crate::go::syntax;
 use crate::paths::{Constant, Constants, Test};
 
+/// What a file's declarations mean for its paths.
 #[derive(Default)]
-pub struct FileFacts {
+pub struct FileNames {
     /// The top-level constants with a literal value, unless their names are declared elsewhere too.
     pub constants: Constants,
     /// Whether `panic` may be the name of something else.
     pub hides_panic: bool,
 }
 
-impl FileFacts {
+impl FileNames {
     pub fn of(source: &[u8], root: Node) -> Self {
-        let mut facts = Self::default();
+        let mut found = Self::default();
         let declarations = syntax::parts(root).into_iter();
         let declarations = declarations.filter(|it| it.kind() == "const_declaration");
         for specification in declarations.flat_map(syntax::parts) {
-            (facts.constants).extend(assigned_by(source, specification).unwrap_or_default());
+            (found.constants).extend(assigned_by(source, specification).unwrap_or_default());
         }
         let mut seen = HashSet::new();
         syntax::descend(root, |node, _| {
             for name in declared_names(node) {
                 let name = text(source, name);
-                facts.hides_panic |= name == "panic";
-                if facts.constants.contains_key(name) && !seen.insert(name) {
-                    facts.constants.remove(name);
+                found.hides_panic |= name == "panic";
+                if found.constants.contains_key(name) && !seen.insert(name) {
+                    found.constants.remove(name);
                 }
             }
             true
         });
-        facts
+        found
     }
 }
 
@@ -57,11 +58,7 @@ fn declared_names(node: Node) -> Vec<Node> {
         | "var_spec"
         | "function_declaration"
         | "parameter_declaration"
-        | "variadic_parameter_declaration" => {
-            let mut cursor = node.walk();
-            let names = node.children_by_field_name("name", &mut cursor);
-            names.filter(Node::is_named).collect()
-        }
+        | "variadic_parameter_declaration" => syntax::fields(node, "name"),
         _ => Vec::new(),
     }
 }

@@ -10,11 +10,12 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-pub use constants::FileFacts;
+pub use constants::FileNames;
 
 use super::syntax;
-use super::walker::{UNPARSED, Walker, hit};
+use super::walker::{Walker, hit};
 use crate::paths::{self, Action, Hit};
+use crate::unreadable::UNPARSED;
 
 #[derive(Clone, Copy)]
 pub enum Site<'a> {
@@ -38,11 +39,11 @@ impl<'a> Walker<'a> {
         if body.has_error() {
             return self.outline.skip_paths(&format!("it has a {UNPARSED}"));
         }
-        if self.facts.hides_panic && self.name(body).contains("panic(") {
+        if self.names.hides_panic && self.name(body).contains("panic(") {
             return (self.outline).skip_paths("the file gives the name `panic` another meaning");
         }
         let described = parts::describe(self, body);
-        let constants = &self.facts.constants;
+        let constants = &self.names.constants;
         let Some(plan) = paths::plan(&mut self.outline, described, constants, None) else {
             return;
         };

@@ -35,9 +35,7 @@ impl Walker<'_> {
         }
         let mut names = Vec::new();
         for declaration in syntax::parts(result) {
-            let mut cursor = declaration.walk();
-            let own = declaration.children_by_field_name("name", &mut cursor);
-            let own = Vec::from_iter(own.filter(Node::is_named));
+            let own = syntax::fields(declaration, "name");
             if own.is_empty() {
                 names.push(format!("_covlensResult{}", names.len()));
                 let text = format!("{} ", names[names.len() - 1]);

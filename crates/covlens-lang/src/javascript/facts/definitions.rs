@@ -43,8 +43,8 @@ impl Reader<'_> {
     }
 
     fn end_function(&mut self, result_type: Option<&TSTypeAnnotation>) {
-        let (declared, result) = (self.declared(result_type), self.facts.result());
-        self.facts.copy(declared, result);
+        let declared = self.declared(result_type);
+        self.facts.give_result(declared);
         self.scopes.close(&mut self.facts);
         self.facts.end_function();
     }
@@ -81,11 +81,8 @@ impl Reader<'_> {
         match &it.body {
             ArrowFunctionBody::FunctionBody(body) => self.visit_statements(&body.statements),
             other => {
-                let (body, result) = (
-                    self.value_if_any(other.as_expression()),
-                    self.facts.result(),
-                );
-                self.facts.copy(body, result);
+                let body = self.value_if_any(other.as_expression());
+                self.facts.give_result(body);
             }
         }
         self.end_function(it.return_type.as_deref());
@@ -142,9 +139,9 @@ impl Reader<'_> {
         let selves = self.facts.derive(Action::InstantiateAny, class);
         let outer = self.this;
         self.in_block(|reader| {
-            it.id
-                .iter()
-                .for_each(|id| reader.bind(reader.scopes.level(), &id.name, class));
+            if let Some(id) = &it.id {
+                reader.bind(reader.scopes.level(), &id.name, class);
+            }
             for member in &it.body.body {
                 let value = if member.r#static() { class } else { selves };
                 reader.this = This {
@@ -246,9 +243,9 @@ impl Reader<'_> {
                 },
             }
         }
-        qualifier
-            .into_iter()
-            .for_each(|it| self.facts.unqualify(it));
+        if let Some(qualifier) = qualifier {
+            self.facts.unqualify(qualifier);
+        }
         object
     }
 

@@ -91,7 +91,8 @@ impl Reader<'_> {
                 it.expressions.iter().fold(NOTHING, |_, it| self.value(it))
             }
             Expression::TaggedTemplateExpression(it) => {
-                let (tag, _) = (self.value(&it.tag), self.template(&it.quasi));
+                let tag = self.value(&it.tag);
+                self.template(&it.quasi);
                 self.facts
                     .call_implicitly(tag, &[], self.line_of(expression))
             }

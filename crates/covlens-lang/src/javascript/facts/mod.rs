@@ -17,9 +17,9 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
+use crate::Unreadable;
 use crate::facts::{FactsBuilder, ScopeKind, Scopes};
 use crate::lines::LineIndex;
-use crate::{MAX_NESTING, Unreadable};
 
 /// The member of a function that holds what `bind` gives it.
 const BOUND_THIS: &str = "bound this";
@@ -60,10 +60,7 @@ pub fn of(text: &str, lines: &LineIndex, program: &Program) -> Result<Facts, Unr
     reader.scopes.open(ScopeKind::Function);
     reader.visit_statements(&program.body);
     if let Some(offset) = reader.too_deep_at {
-        return Err(Unreadable {
-            line: lines.line(offset),
-            reason: format!("nested more than {MAX_NESTING} levels deep"),
-        });
+        return Err(Unreadable::too_deep(lines.line(offset)));
     }
 
     let mut facts = reader.facts;
@@ -96,18 +93,18 @@ impl<'a> Visit<'a> for Reader<'_> {
     fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
         self.in_block(|this| {
             let thrown = this.facts.make(Action::Unknown);
-            it.param
-                .iter()
-                .for_each(|it| this.destructure(this.scopes.level(), &it.pattern, thrown));
+            if let Some(parameter) = &it.param {
+                this.destructure(this.scopes.level(), &parameter.pattern, thrown);
+            }
             this.visit_statements(&it.body.body);
         });
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
         let value = self.function(it, This::default());
-        it.id
-            .iter()
-            .for_each(|id| self.bind(self.scopes.level_of_function(), &id.name, value));
+        if let Some(id) = &it.id {
+            self.bind(self.scopes.level_of_function(), &id.name, value);
+        }
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {
@@ -141,8 +138,8 @@ impl<'a> Visit<'a> for Reader<'_> {
     }
 
     fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
-        let (value, result) = (self.value_if_any(it.argument.as_ref()), self.facts.result());
-        self.facts.copy(value, result);
+        let value = self.value_if_any(it.argument.as_ref());
+        self.facts.give_result(value);
     }
 
     fn visit_module_declaration(&mut self, it: &ModuleDeclaration<'a>) {

@@ -5,7 +5,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::{BinaryOperator, UnaryOperator};
 
 use crate::javascript::exports::is_read_by_export_lexer;
-use crate::javascript::statements::declaration_of;
+use crate::javascript::syntax::declaration_of;
 use crate::mutation::logging::is_logging;
 
 /// A callee that is longer holds more than names.

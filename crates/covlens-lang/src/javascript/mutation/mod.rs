@@ -12,11 +12,11 @@ mod tests;
 use std::collections::HashMap;
 
 use oxc_parser::ParserReturn;
-use oxc_span::Span;
 
 use self::finder::Finder;
 use super::comments::{Exclusions, exclusions};
-use super::{nesting, syntax};
+use super::syntax::bytes_of;
+use super::tree;
 use crate::lines::LineIndex;
 use crate::mutation::EditList;
 use crate::{Edit, Switched, Unreadable};
@@ -26,7 +26,7 @@ pub fn edits(
     lines: &LineIndex,
     parsed: &ParserReturn,
 ) -> Result<Vec<Edit>, Unreadable> {
-    let tree = syntax::tree(text, lines, parsed).ok_or_else(|| nesting::too_deep(1))?;
+    let tree = tree::build(text, lines, parsed).ok_or_else(|| Unreadable::too_deep(1))?;
     let comments = &parsed.program.comments;
     let exclusions = exclusions(text, lines, comments, &parsed.tokens)?;
     let found = Finder::search(text, lines, parsed, exclusions);
@@ -64,8 +64,4 @@ pub fn switched(
         code: switches::code(text, &parsed.program, &found, &switches),
         numbers: switches.iter().map(|(number, _)| *number).collect(),
     }
-}
-
-fn bytes_of(span: Span) -> std::ops::Range<u32> {
-    span.start..span.end
 }

@@ -8,26 +8,23 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use covlens_model::{ContentHash, Mutator};
+use covlens_model::Mutator;
 use oxc_ast::ast::Program;
 use oxc_span::Span;
 
-use super::bytes_of;
 use super::finder::{Found, Site, Switch};
+use crate::javascript::probes::{CONNECTION, function_name};
+use crate::javascript::syntax::bytes_of;
 use crate::mutation::operators::substitutes;
 use crate::splice::Edits;
 
-/// The runtime puts the way to itself here, as it does for probes.
-const CONNECTION: &str = "COVLENS_CONNECTION";
 const NO_MUTANT: &str = "-1";
 
 /// `switches` has outer ones first.
 pub fn code(text: &str, program: &Program, found: &Found, switches: &[(u32, &Site)]) -> Vec<u8> {
-    let hash = ContentHash::of(text.as_bytes()).to_string();
     let mut writer = Writer {
         text,
-        // Jest lets a mock's factory use only such outer names as start with `__cov`.
-        on: format!("__cov{}", &hash[..8]),
+        on: function_name(text),
         edits: Edits::default(),
         helpers: BTreeMap::new(),
     };

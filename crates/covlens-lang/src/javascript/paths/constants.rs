@@ -9,7 +9,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{Visit, walk};
 
 use crate::MAX_NESTING;
-use crate::javascript::statements::declaration_of;
+use crate::javascript::syntax::declaration_of;
 use crate::paths::{Constant, Constants, Test};
 
 /// The top-level `const`s with a literal value, unless their names are bound elsewhere too.

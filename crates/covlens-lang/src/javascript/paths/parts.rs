@@ -10,7 +10,7 @@ use oxc_span::{GetSpan, Span};
 use super::constants::{assigned_by, declared_by, has_items, test_of};
 use super::sites::{Site, cannot_throw};
 use crate::MAX_NESTING;
-use crate::javascript::statements::{extent, runs};
+use crate::javascript::syntax::{extent, runs};
 use crate::javascript::walker::Walker;
 use crate::paths::{self, Body, Case, Clause, Condition, Part, Shape, Test};
 

@@ -14,25 +14,20 @@ use super::syntax::{self, field};
 use super::tree;
 use crate::markers::IgnoredLines;
 use crate::mutation::{EditList, logging};
-use crate::nodes::{comments, descend, range};
+use crate::nodes::{all_of_kind, comments, descend, range};
+use crate::unreadable::utf8;
 use crate::{Edit, Unreadable};
 
 pub fn edits(file: &File) -> Result<Vec<Edit>, Unreadable> {
-    let text = str::from_utf8(file.source).map_err(|error| Unreadable {
-        line: file.lines.line(error.valid_up_to() as u32),
-        reason: "not UTF-8".to_owned(),
-    })?;
+    let text = utf8(file.source, &file.lines)?;
     let mut finder = Finder {
         file,
         list: EditList::new(text, &file.lines),
         ignored: comments::ignored_lines(file.source, &file.lines, file.root())?,
     };
-    descend(file.root(), |node, _| {
-        if node.kind() == "comment" {
-            finder.list.comment(range(node));
-        }
-        true
-    });
+    for comment in all_of_kind(file.root(), "comment") {
+        finder.list.comment(range(comment));
+    }
     finder.visit(file.root(), Place::default());
     finder.list.finish(&tree::build(file))
 }

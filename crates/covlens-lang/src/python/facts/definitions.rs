@@ -47,11 +47,8 @@ impl<'a> Reader<'a> {
             .map(|it| (it, takes_class));
         let outer_self = self.self_name;
         self.parameters(&definition.parameters, receiver);
-        let (declared, result) = (
-            self.instance_if_any(definition.returns.as_deref()),
-            self.facts.result(),
-        );
-        self.facts.copy(declared, result);
+        let declared = self.instance_if_any(definition.returns.as_deref());
+        let result = self.facts.give_result(declared);
         self.visit_body(&definition.body);
         self.scopes.close(&mut self.facts);
         self.facts.end_function();
@@ -85,8 +82,8 @@ impl<'a> Reader<'a> {
             Some(parameters) => self.parameters(parameters, None),
             None => self.scopes.open(ScopeKind::Function),
         }
-        let (body, result) = (self.value(&lambda.body), self.facts.result());
-        self.facts.copy(body, result);
+        let body = self.value(&lambda.body);
+        self.facts.give_result(body);
         self.scopes.close(&mut self.facts);
         self.facts.end_function();
         value
@@ -138,14 +135,11 @@ impl<'a> Reader<'a> {
             && let Some((name, ..)) = named.next()
         {
             let node = self.scopes.declare(&mut self.facts, level, name);
-            self.facts.copy(
-                if takes_class {
-                    class.node
-                } else {
-                    class.selves
-                },
-                node,
-            );
+            let given = match takes_class {
+                true => class.node,
+                false => class.selves,
+            };
+            self.facts.copy(given, node);
             self.facts.function().receiver = if takes_class { node } else { NOTHING };
             self.facts.function().may_be_unbound = !takes_class;
             self.self_name = Some(name);
@@ -163,10 +157,9 @@ impl<'a> Reader<'a> {
             let all = self.facts.rest_parameter();
             self.bind(&rest.name, all);
         }
-        parameters
-            .kwarg
-            .iter()
-            .for_each(|it| self.bind(&it.name, NOTHING));
+        if let Some(keywords) = &parameters.kwarg {
+            self.bind(&keywords.name, NOTHING);
+        }
     }
 
     pub(super) fn class(&mut self, definition: &'a ast::StmtClassDef) {

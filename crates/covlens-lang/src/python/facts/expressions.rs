@@ -125,10 +125,8 @@ impl<'a> Reader<'a> {
     fn dictionary(&mut self, it: &'a ast::ExprDict) -> Node {
         let dictionary = self.facts.collection(&[]);
         for item in &it.items {
-            let (_, mut value) = (
-                self.value_if_any(item.key.as_ref()),
-                self.value(&item.value),
-            );
+            self.value_if_any(item.key.as_ref());
+            let mut value = self.value(&item.value);
             if item.key.is_none() {
                 value = self.facts.element(value);
             }
@@ -152,7 +150,8 @@ impl<'a> Reader<'a> {
                 .iter()
                 .for_each(|condition| self.visit_expr(condition));
         }
-        let (_, element) = (self.value_if_any(key), self.value(element));
+        self.value_if_any(key);
+        let element = self.value(element);
         self.scopes.close(&mut self.facts);
         self.facts.collection(&[element])
     }

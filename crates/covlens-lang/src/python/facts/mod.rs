@@ -96,8 +96,8 @@ impl<'a> Visitor<'a> for Reader<'a> {
                 self.facts.collection_method(target, "extend", &[value], 0);
             }
             Stmt::Return(it) => {
-                let (value, result) = (self.value_if_any(it.value.as_deref()), self.facts.result());
-                self.facts.copy(value, result);
+                let value = self.value_if_any(it.value.as_deref());
+                self.facts.give_result(value);
             }
             Stmt::For(it) => {
                 let element = self.iterate(&it.iter);

@@ -3,12 +3,13 @@
 use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtAssign, StmtIf, StmtTry};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use super::Scan;
 use super::questions::{self, Question, asked_by, last_name};
-use super::{Walker, offsets};
+use crate::python::syntax::bytes_of;
 
 const LOOKUP_ERRORS: [&str; 4] = ["AttributeError", "KeyError", "LookupError", "NameError"];
 
-impl<'a> Walker<'a> {
+impl<'a> Scan<'a> {
     /// With those about the places that its variables were read from.
     fn questions(&self, condition: &'a Expr) -> Vec<Question<'a>> {
         let mut questions = Vec::new();
@@ -50,7 +51,7 @@ impl<'a> Walker<'a> {
             let start = self.statement.start().into();
             self.finder
                 .lazy_fields
-                .guard(question.field, start, offsets(without_value));
+                .guard(question.field, start, bytes_of(without_value));
         }
     }
 
@@ -74,7 +75,7 @@ impl<'a> Walker<'a> {
                 let body = TextRange::new(condition.end(), last.end());
                 self.finder
                     .lazy_fields
-                    .flag(field, chain.start().into(), offsets(body));
+                    .flag(field, chain.start().into(), bytes_of(body));
             }
             let if_false = match last.is_return_stmt() {
                 true => self.rest_of_function(last.end()),

@@ -4,14 +4,14 @@ mod guards;
 mod questions;
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
 use ruff_python_ast::{AnyNodeRef, Expr, ExprCall, ExprContext, Stmt, StmtAssign, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 
 use self::questions::{first_name, last_name};
-use super::{definitions, syntax};
+use super::definitions;
+use super::syntax::{self, bytes_of};
 use crate::keepers::{KeeperFinder, Target, sounds_like_a_cache};
 
 const LIST_METHODS: [&str; 4] = ["append", "extend", "insert", "put"];
@@ -21,13 +21,13 @@ const FALLBACKS: [&str; 2] = ["__getattr__", "__missing__"];
 const CONSTRUCTORS: [&str; 2] = ["__init__", "__post_init__"];
 
 pub fn find(module: &[Stmt]) -> KeeperFinder<'_> {
-    let mut walker = Walker::default();
-    walker.visit_body(module);
-    walker.finder
+    let mut scan = Scan::default();
+    scan.visit_body(module);
+    scan.finder
 }
 
 #[derive(Default)]
-struct Walker<'a> {
+struct Scan<'a> {
     finder: KeeperFinder<'a>,
     functions: Vec<Function<'a>>,
     /// The last one that was entered.
@@ -45,20 +45,16 @@ struct Function<'a> {
     outer_names: Vec<&'a str>,
 }
 
-fn offsets(range: TextRange) -> Range<u32> {
-    range.start().into()..range.end().into()
-}
-
-impl<'a> Walker<'a> {
+impl<'a> Scan<'a> {
     fn enter_function(&mut self, function: &'a StmtFunctionDef) {
         let decorators = function.decorator_list.iter();
         let mut decorators = decorators.filter_map(|it| last_name(&it.expression));
         if decorators.any(sounds_like_a_cache) {
             let first = syntax::without_docstring(&function.body).first();
             let first = first.map(|it| it.start().into());
-            (self.finder).wrapper(offsets(function.range), function.name.as_str(), first);
+            (self.finder).wrapper(bytes_of(function.range), function.name.as_str(), first);
         }
-        self.finder.enter_function(offsets(function.range));
+        self.finder.enter_function(bytes_of(function.range));
         self.functions.push(Function {
             name: function.name.as_str(),
             range: function.range,
@@ -115,7 +111,7 @@ impl<'a> Walker<'a> {
             let store = Some(place.start().into());
             return self
                 .finder
-                .wrapper(offsets(function.range), self.class_name, store);
+                .wrapper(bytes_of(function.range), self.class_name, store);
         }
         let target = Target {
             root,
@@ -167,12 +163,12 @@ impl<'a> Walker<'a> {
         let is_wrapping = callee.is_some_and(|it| sounds_like_a_cache(it) || is_shared_table(it));
         let names = assignment.targets.iter().filter_map(last_name);
         for name in names.filter(|_| is_wrapping) {
-            self.finder.wrapper(offsets(assignment.range), name, None);
+            self.finder.wrapper(bytes_of(assignment.range), name, None);
         }
     }
 }
 
-impl<'a> SourceOrderVisitor<'a> for Walker<'a> {
+impl<'a> SourceOrderVisitor<'a> for Scan<'a> {
     fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
         if node.is_statement() {
             self.statement = node.range();

@@ -14,6 +14,7 @@ use super::plan::{Place, Site};
 use super::statements::Tail;
 use crate::lines::LineIndex;
 use crate::mutation::EditList;
+use crate::python::syntax::bytes_of;
 use crate::python::walker::Walker;
 use crate::{Edit, Unreadable};
 
@@ -32,10 +33,6 @@ pub struct Finder<'a> {
     pub functions: Vec<(u32, &'a str)>,
     function_range: TextRange,
     places: HashMap<(Range<u32>, String), Place<'a>>,
-}
-
-pub fn bytes_of(range: TextRange) -> Range<u32> {
-    range.start().into()..range.end().into()
 }
 
 impl<'a> Finder<'a> {

@@ -7,9 +7,9 @@ use covlens_model::Span;
 use ruff_python_ast::Stmt;
 use ruff_text_size::{Ranged, TextRange};
 
-use super::finder::bytes_of;
 use crate::lines::LineIndex;
-use crate::python::{encoding, syntax};
+use crate::python::encoding;
+use crate::python::syntax::{self, bytes_of};
 use crate::{Edit, Switched};
 
 pub struct Place<'a> {

@@ -68,7 +68,7 @@ impl Finder<'_> {
 
     /// Whether a coverage comment points at the head of an item, statement or arm.
     fn is_ignored(&self, node: &SyntaxNode) -> bool {
-        if !self.ignored.any_between(0, u32::MAX) {
+        if self.ignored.is_empty() {
             return false;
         }
         let head = match node.parent().map(|it| it.kind()) {
@@ -79,7 +79,6 @@ impl Finder<'_> {
             _ if matches!(node.kind(), FN | CLOSURE_EXPR) => syntax::up_to_first_block(node),
             _ => return false,
         };
-        let span = self.file.lines.span(head);
-        self.ignored.any_between(span.start.line, span.end.line)
+        self.ignored.touches(self.file.lines.span(head))
     }
 }

@@ -11,7 +11,6 @@ mod wrappers;
 
 use std::collections::{HashMap, HashSet};
 
-use covlens_model::Outline;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
     AssignmentExpression, CallExpression, Expression, Function, IfStatement, MethodDefinitionKind,
@@ -22,17 +21,16 @@ use oxc_span::{GetSpan, Span};
 
 use self::wrappers::Wrappers;
 use crate::keepers::{KeeperFinder, Target};
-use crate::lines::LineIndex;
 
-pub fn add_to(outline: &mut Outline, program: &Program, lines: &LineIndex) {
-    let mut facts = Facts::default();
-    facts.visit_program(program);
-    facts.wrappers.add_to(&mut facts.finder);
-    facts.finder.add_to(outline, lines);
+pub fn find<'a>(program: &Program<'a>) -> KeeperFinder<'a> {
+    let mut scan = Scan::default();
+    scan.visit_program(program);
+    scan.wrappers.add_to(&mut scan.finder);
+    scan.finder
 }
 
 #[derive(Default)]
-struct Facts<'a> {
+struct Scan<'a> {
     finder: KeeperFinder<'a>,
     wrappers: Wrappers<'a>,
     /// The functions around the current place, outermost first.
@@ -58,7 +56,7 @@ struct OpenFunction<'a> {
     origins: HashMap<&'a str, Target<'a>>,
 }
 
-impl<'a> VisitJs<'a> for Facts<'a> {
+impl<'a> VisitJs<'a> for Scan<'a> {
     #[inline]
     fn enter_node(&mut self, kind: AstKind<'a>) {
         match kind {
@@ -128,7 +126,7 @@ impl<'a> VisitJs<'a> for Facts<'a> {
     }
 }
 
-impl<'a> Facts<'a> {
+impl<'a> Scan<'a> {
     fn function(&mut self, it: &Function<'a>) {
         let name = it.id.as_ref().map(|id| id.name.as_str());
         if let Some(name) = name {

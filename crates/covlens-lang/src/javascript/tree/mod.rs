@@ -19,13 +19,13 @@ use oxc_span::{GetSpan, Span};
 use self::spelling::Spellings;
 use self::titles::Titles;
 use super::functions::field_value_takes_a_probe;
-use super::statements::extent;
+use super::syntax::extent;
 use crate::MAX_NESTING;
 use crate::lines::LineIndex;
 use crate::tree::{Role, TreeBuilder};
 
 /// `None` if the file is nested too deeply.
-pub fn tree(text: &str, lines: &LineIndex, parsed: &ParserReturn) -> Option<Block> {
+pub fn build(text: &str, lines: &LineIndex, parsed: &ParserReturn) -> Option<Block> {
     let mut finder = PartFinder {
         tree: TreeBuilder::default(),
         spellings: Spellings::new(text, &parsed.tokens),

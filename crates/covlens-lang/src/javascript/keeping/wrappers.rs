@@ -6,7 +6,7 @@ use oxc_ast::ast::{ArrowFunctionBody, Decorator, Expression, Function, FunctionB
 use oxc_span::{GetSpan, Span};
 
 use super::targets;
-use crate::javascript::statements::{extent, runs};
+use crate::javascript::syntax::{extent, runs};
 use crate::keepers::{KeeperFinder, sounds_like_a_cache};
 
 /// Each file that uses a default export has a name of its own for it, and one of these words.

@@ -2,7 +2,7 @@
 
 use oxc_ast::ast::{Declaration, Statement};
 
-use crate::javascript::statements::declaration_of;
+use crate::javascript::syntax::declaration_of;
 
 /// `None` unless the statement does nothing where it stands but define a function or a type.
 pub fn known_by<'a>(statement: &Statement<'a>) -> Option<&'a str> {

@@ -1,12 +1,14 @@
 //! Finds the code that keeps values from one test to the next, from facts that a language reports
 //! as it walks a file.
 
+mod lazy_fields;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use covlens_model::{Keeper, Outline, Sharing};
 
-use crate::lazy_fields::LazyFields;
+use self::lazy_fields::LazyFields;
 use crate::lines::LineIndex;
 
 const CACHE_WORDS: [&str; 6] = ["cache", "memo", "lazy", "once", "reify", "singleton"];
