@@ -4,9 +4,8 @@ use anyhow::{Context as _, Result};
 
 use crate::entry::Entry;
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::{self, quoted};
 use crate::syntax::xml::{self, Element, Opening, Step};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Context, Format, Kind, Report};
 
 pub const FORMAT: Format = Format {

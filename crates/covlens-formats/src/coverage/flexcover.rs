@@ -7,9 +7,8 @@ use covlens_model::Way;
 
 use crate::entry::Entry;
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::{self, quoted};
 use crate::syntax::xml::{self, Step};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Context, Format, Kind, Report};
 
 pub const REPORT: Format = Format {

@@ -7,15 +7,14 @@ use anyhow::{Context, Result, ensure};
 
 use super::flexcover::{Files, REPORT};
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::{self, quoted};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Format, Kind, Report};
 
 pub const FORMAT: Format = Format {
     name: REPORT.name,
     kind: Kind::Coverage,
     reader: Reader::Text {
-        recognises: |start| start.lines().any(|it| hit_in(it).is_some()),
+        recognises: |start| hits_in(start).next().is_some(),
         read,
     },
 };
@@ -26,6 +25,11 @@ pub struct Keys {
     pub listed: Vec<(String, String)>,
     /// A log's.
     counted: HashMap<String, u64>,
+}
+
+/// A player's log may mix all kinds of line end.
+fn hits_in(text: &str) -> impl Iterator<Item = (String, &str)> {
+    text.split(['\r', '\n']).filter_map(hit_in)
 }
 
 /// The key, and the count as it is written. The early form has a line for each hit.
@@ -48,13 +52,14 @@ fn read(input: &mut Input, report: &mut Report) -> Result<()> {
     report.has_counts = true;
     let (counted, mut unreadable) = (&mut report.keys.counted, 0);
     let last = input.for_each_line(|line| {
-        match hit_in(line).map(|(key, count)| (key, numbers::count(count))) {
-            Some((key, Ok(count))) => {
-                let sum = counted.entry(plain(&key)).or_default();
-                *sum = sum.saturating_add(count);
+        for (key, count) in hits_in(line) {
+            match numbers::count(count) {
+                Ok(count) => {
+                    let sum = counted.entry(plain(&key)).or_default();
+                    *sum = sum.saturating_add(count);
+                }
+                Err(_) => unreadable += 1,
             }
-            Some(_) => unreadable += 1,
-            None => {}
         }
         Ok(())
     })?;
@@ -76,15 +81,13 @@ fn plain(key: &str) -> String {
 
 /// Gives each log the files of all .cvm that are imported with it.
 pub fn join_logs(reports: &mut [(&Path, Report)]) -> Result<()> {
-    let listed = reports
-        .iter_mut()
-        .flat_map(|it| std::mem::take(&mut it.1.keys.listed));
+    let keys = reports.iter_mut().map(|(_, report)| &mut report.keys);
+    let listed = keys.flat_map(|it| std::mem::take(&mut it.listed));
     let listed = BTreeSet::from_iter(listed);
-    for (path, log) in reports
-        .iter_mut()
-        .filter(|it| !it.1.keys.counted.is_empty())
-    {
-        join(log, &listed).with_context(|| format!("cannot import {}", path.display()))?;
+    for (path, report) in reports {
+        if !report.keys.counted.is_empty() {
+            join(report, &listed).with_context(|| format!("cannot import {}", path.display()))?;
+        }
     }
     Ok(())
 }

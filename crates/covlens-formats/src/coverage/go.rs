@@ -7,8 +7,7 @@ use covlens_model::{Position, Span, Stretch};
 
 use crate::entry::Entry;
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::{self, quoted};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Context, Format, Kind, PathStyle, Report};
 
 pub const FORMAT: Format = Format {

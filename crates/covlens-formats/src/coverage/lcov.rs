@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use crate::entry::Entry;
 use crate::format::Reader;
 use crate::report::Packed;
-use crate::syntax::numbers::{self, quoted};
-use crate::syntax::{Block, Input};
+use crate::syntax::{Block, Input, numbers, quoted};
 use crate::{Context, Format, Kind, Report};
 
 pub const FORMAT: Format = Format {

@@ -9,10 +9,9 @@ use serde::de::IgnoredAny;
 
 use crate::entry::Entry;
 use crate::format::Reader;
-use crate::syntax::Input;
 use crate::syntax::json::Shape;
-use crate::syntax::numbers::{self, quoted};
 use crate::syntax::xml::{self, Step};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Context, Format, Kind, PathStyle, Report, TestResult};
 
 pub const FORMAT: Format = Format {

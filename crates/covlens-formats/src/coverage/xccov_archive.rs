@@ -9,8 +9,7 @@ use super::xccov;
 use crate::entry::Entry;
 use crate::format::Reader;
 use crate::syntax::json::Shape;
-use crate::syntax::numbers::{self, quoted};
-use crate::syntax::{Input, Lenient};
+use crate::syntax::{Input, Lenient, numbers, quoted};
 use crate::{Context, Format, Kind, Report};
 
 pub const JSON: Format = Format {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::files::{MutantsByPath, checked_line};
 use crate::format::Reader;
 use crate::syntax::json::Shape;
-use crate::syntax::numbers::quoted;
+use crate::syntax::quoted;
 use crate::{Format, Kind, Report};
 
 pub const FORMAT: Format = Format {

@@ -8,9 +8,8 @@ use covlens_model::{MutantStatus, ReportedMutant};
 
 use super::files::{MutantsByPath, checked_line};
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::{self, quoted};
 use crate::syntax::xml::{self, Opening, Step};
+use crate::syntax::{Input, numbers, quoted};
 use crate::{Format, Kind, PathStyle, Report};
 
 pub const FORMAT: Format = Format {

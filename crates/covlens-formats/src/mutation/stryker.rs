@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use covlens_model::{MutantStatus, Position, ReportedMutant, Span};
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::files::checked_line;
 use crate::format::Reader;
 use crate::syntax::json::Shape;
-use crate::syntax::numbers::quoted;
+use crate::syntax::{numbers, quoted};
 use crate::{Format, Kind, MutatedFile, Report, limits};
 
 pub const FORMAT: Format = Format {
@@ -155,11 +155,7 @@ impl Location {
         let Some(end) = &self.end else {
             return Ok(None);
         };
-        ensure!(
-            end.line <= limits::LINE_NUMBER,
-            "a line's number is above {}",
-            limits::LINE_NUMBER
-        );
+        numbers::within_line_limit(end.line.into())?;
         let [start, end] = [&self.start, end].map(|it| Position {
             line: it.line,
             column: it.column.saturating_sub(1),

@@ -20,6 +20,8 @@ pub struct Input<'a> {
     earlier_lines: usize,
     earlier_bytes: u64,
     piece_start: u64,
+    /// As on the classic Mac OS. Otherwise a carriage return may be part of a line, as of a test's name.
+    ends_lines_with_cr: bool,
     /// Whether the last line that `for_each_line` gave has no line end.
     pub ends_within_line: bool,
 }
@@ -39,6 +41,7 @@ impl<'a> Input<'a> {
             earlier_lines: 0,
             earlier_bytes: 0,
             piece_start: 0,
+            ends_lines_with_cr: false,
             ends_within_line: false,
         })
     }
@@ -130,7 +133,16 @@ impl<'a> Input<'a> {
             return Err(io::Error::other(cause));
         }
         let mut next = self.source.by_ref().take(BUFFER_BYTES);
-        next.read_to_end(&mut self.buffer).map(drop)
+        next.read_to_end(&mut self.buffer)?;
+        if self.earlier_bytes == 0 {
+            let start = self.buffer.trim_ascii_end();
+            self.ends_lines_with_cr = !start.contains(&b'\n') && start.contains(&b'\r');
+        }
+        if self.ends_lines_with_cr {
+            let line_ends = self.buffer.iter_mut().filter(|it| **it == b'\r');
+            line_ends.for_each(|it| *it = b'\n');
+        }
+        Ok(())
     }
 }
 

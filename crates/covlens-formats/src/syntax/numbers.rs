@@ -1,5 +1,8 @@
+//! Numbers in text and XML, as tools really write them.
+
 use anyhow::{Result, anyhow, ensure};
 
+use super::quoted;
 use crate::limits;
 
 /// A column, an index or a number of elements.
@@ -48,11 +51,4 @@ pub fn count(text: &str) -> Result<u64> {
 #[cold]
 fn not_a_number(text: &str) -> anyhow::Error {
     anyhow!("{} is not a fitting number", quoted(text))
-}
-
-/// A piece of a report, fit for a message.
-pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(60).collect();
-    let rest = if start.len() < text.len() { "…" } else { "" };
-    format!("{start:?}{rest}")
 }

@@ -7,8 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::Input;
-use super::numbers::quoted;
+use super::{Input, quoted};
 use crate::limits;
 
 /// Of a longer text only so much is kept, give or take a piece.

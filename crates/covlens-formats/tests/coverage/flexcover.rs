@@ -38,3 +38,13 @@ fn errors_name_their_line() {
     let cause = "line 5: <branch> lacks `count`";
     assert_refused_after_edit("flexcover/shop.cvr", (r#" count="3""#, ""), cause);
 }
+
+#[test]
+fn a_log_may_mix_its_line_ends() {
+    let log = "started\n__coverage__ shop:Cart/total@5 3\r__coverage__ shop:Cart/total@7 1\n";
+    let path = std::path::Path::new("");
+    let mut reports = [(path, read(log)), (path, fixture("flexcover/shop.cvm"))];
+    covlens_formats::join_logs(&mut reports).unwrap();
+    let cart = only_part(&reports[0].1, "src/shop/Cart.as");
+    assert_eq!(cart.lines(), [(5, 3), (6, 0), (7, 1)]);
+}

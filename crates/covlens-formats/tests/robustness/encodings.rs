@@ -26,7 +26,7 @@ fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 #[test]
-fn a_byte_order_mark_crlf_and_utf16_change_nothing() {
+fn a_byte_order_mark_line_ends_and_utf16_change_nothing() {
     for (name, text) in all_fixtures() {
         let expected = described(text.as_bytes());
         assert!(
@@ -39,6 +39,7 @@ fn a_byte_order_mark_crlf_and_utf16_change_nothing() {
             ("UTF-16LE and CRLF", utf16(&crlf, u16::to_le_bytes)),
             ("UTF-16BE", utf16(&text, u16::to_be_bytes)),
             ("CRLF", crlf.into_bytes()),
+            ("CR", text.replace('\n', "\r").into_bytes()),
         ];
         for (form, bytes) in forms {
             assert_eq!(described(&bytes), expected, "{name} with {form}");

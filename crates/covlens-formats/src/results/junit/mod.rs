@@ -9,9 +9,8 @@ use self::id::Suite;
 use self::verdict::{Remark, Verdict};
 use super::duration;
 use crate::format::Reader;
-use crate::syntax::Input;
-use crate::syntax::numbers::quoted;
 use crate::syntax::xml::{self, Element, Opening, Step};
+use crate::syntax::{Input, quoted};
 use crate::{Format, Kind, Report, TestResult};
 
 pub const FORMAT: Format = Format {
