@@ -5,13 +5,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::base::resolve;
 use crate::program;
 
 pub struct Commit {
     /// Also those that a shallow clone lacks.
     pub parents: Vec<String>,
     pub subject: String,
+}
+
+/// The commit that a revision names, if this repository has it.
+pub(crate) fn resolve(dir: &Path, revision: &str) -> Result<Option<String>> {
+    // After a search such as `:/fix`, the suffix would be read as part of its text.
+    let revision = match revision.starts_with(":/") {
+        true => revision.to_owned(),
+        false => format!("{revision}^{{commit}}"),
+    };
+    let arguments = ["rev-parse", "-q", "--verify", "--end-of-options", &revision];
+    let commit = program::text_if_any(dir, &arguments)?;
+    Ok(commit.filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit())))
 }
 
 pub fn commit(dir: &Path, id: &str) -> Result<Commit> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use crate::ancestry::{self, resolve};
 use crate::{ci, head, is_in_repository, program};
 
 const REMOTES: [&str; 2] = ["origin", "upstream"];
@@ -46,18 +47,6 @@ fn empty_tree(name: &str) -> Base {
         name: name.to_owned(),
         commit: None,
     }
-}
-
-/// The commit that a revision names, if this repository has it.
-pub(crate) fn resolve(dir: &Path, revision: &str) -> Result<Option<String>> {
-    // After a search such as `:/fix`, the suffix would be read as part of its text.
-    let revision = match revision.starts_with(":/") {
-        true => revision.to_owned(),
-        false => format!("{revision}^{{commit}}"),
-    };
-    let arguments = ["rev-parse", "-q", "--verify", "--end-of-options", &revision];
-    let commit = program::text_if_any(dir, &arguments)?;
-    Ok(commit.filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit())))
 }
 
 struct History<'a> {
@@ -164,8 +153,10 @@ impl History<'_> {
             let own_name = reference.splitn(3, '/').last().unwrap_or(reference);
             let name = if target.is_empty() { own_name } else { target };
             // On the main branch itself, commits that are not yet pushed are part of the change.
-            let yields = mark == "*" && listing.contains(&format!("refs/remotes/origin/{name} "));
-            if patterns.iter().any(|it| it == reference) && !yields && seen.insert(commit) {
+            let yields_to_remote =
+                mark == "*" && listing.contains(&format!("refs/remotes/origin/{name} "));
+            if patterns.iter().any(|it| it == reference) && !yields_to_remote && seen.insert(commit)
+            {
                 branches.push((name.to_owned(), commit.to_owned()));
             }
         }
@@ -208,10 +199,7 @@ impl History<'_> {
         let Some(child) = resolve(self.root, child)? else {
             return Ok(false);
         };
-        // Where a shallow clone ends, only the commit's own text still names its parent.
-        let text = program::text(self.root, &["cat-file", "commit", &child])?;
-        let mut headers = text.lines().take_while(|line| !line.is_empty());
-        Ok(!headers.any(|line| line.starts_with("parent ")))
+        Ok(ancestry::commit(self.root, &child)?.parents.is_empty())
     }
 
     fn is_shallow(&self) -> Result<bool> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use covlens_model::ProjectPath;
 
-use crate::base::resolve;
+use crate::ancestry::resolve;
 use crate::{Base, blobs, program};
 
 const ABSENT_MODE: &str = "000000";
@@ -39,9 +39,9 @@ pub fn changes(root: &Path, base: &Base) -> Result<Changes> {
     Ok(changes)
 }
 
-/// What the base has under each path, if anything.
+/// The paths that may have changed, each with what the base has there, if anything.
 #[derive(Default)]
-struct Suspects {
+struct Candidates {
     blobs: BTreeMap<String, Option<String>>,
     submodules: BTreeMap<String, Option<String>>,
 }
@@ -49,19 +49,19 @@ struct Suspects {
 /// `folder` is empty for the project's own repository, and else ends in `/`.
 fn gather(root: &Path, folder: &str, commit: Option<&str>, changes: &mut Changes) -> Result<()> {
     let dir = root.join(folder);
-    let mut suspects = Suspects::default();
-    suspects.add_listed(&dir, commit.is_some())?;
+    let mut candidates = Candidates::default();
+    candidates.add_listed(&dir, commit.is_some())?;
     if let Some(commit) = commit {
-        suspects.add_differing(&dir, commit)?;
+        candidates.add_differing(&dir, commit)?;
     }
 
     let path_of = |name: &str| ProjectPath::from_relative(Path::new(&format!("{folder}{name}")));
-    for (name, blob) in suspects.blobs {
+    for (name, blob) in candidates.blobs {
         let blob_at_base = blob.map(|blob| blobs::id(folder, &blob));
         let file = path_of(&name).map(|path| ChangedFile { path, blob_at_base });
         changes.files.extend(file);
     }
-    for (name, mut commit) in suspects.submodules {
+    for (name, mut commit) in candidates.submodules {
         let submodule = dir.join(&name);
         if submodule.is_symlink() || !submodule.join(".git").exists() {
             continue;
@@ -82,7 +82,7 @@ fn gather(root: &Path, folder: &str, commit: Option<&str>, changes: &mut Changes
     Ok(())
 }
 
-impl Suspects {
+impl Candidates {
     /// Untracked files, and those that `diff-index` does not look into. Where the index differs
     /// from the base, `add_differing` corrects what is noted here.
     fn add_listed(&mut self, dir: &Path, has_base: bool) -> Result<()> {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::base::{MAIN_BRANCHES, resolve};
+use crate::ancestry::resolve;
+use crate::base::MAIN_BRANCHES;
 use crate::program;
 
 /// That of `origin`, else one with a usual name, else the one that is checked out.

@@ -19,6 +19,13 @@ struct Commit<'a> {
     in_trailer: Branches,
 }
 
+/// One side that a merge took in, and the names under which it did.
+struct Merge<'a> {
+    id: &'a str,
+    parent: &'a str,
+    names: Branches,
+}
+
 struct Tracer<'a> {
     root: &'a Path,
     trunks: &'a [&'a str],
@@ -92,12 +99,16 @@ impl<'a> Tracer<'a> {
         let mut merges = Vec::new();
         for (&id, commit) in &self.commits {
             for index in 1..commit.parents.len() {
-                merges.push((id, commit.parents[index], self.merged_as(id, index)?));
+                let (parent, names) = (commit.parents[index], self.merged_as(id, index)?);
+                merges.push(Merge { id, parent, names });
             }
         }
         // A pull may have left a part of the trunk on the side of a merge.
         let is_of_trunk = |names: &Branches| names.iter().any(|it| self.trunks.contains(&&**it));
-        let pulled = merges.iter().filter(|it| is_of_trunk(&it.2)).map(|it| it.1);
+        let pulled = merges
+            .iter()
+            .filter(|it| is_of_trunk(&it.names))
+            .map(|it| it.parent);
         let mut trunk = HashMap::new();
         for tip in [head].into_iter().chain(pulled) {
             self.follow_trunk(tip, &mut trunk);
@@ -109,7 +120,7 @@ impl<'a> Tracer<'a> {
             trunk: &trunk,
             branches_by_commit: HashMap::new(),
         };
-        for (id, parent, names) in merges {
+        for Merge { id, parent, names } in merges {
             let target = self.commits[id].message.target;
             let is_into_trunk = trunk.contains_key(id) && self.features_among(target).is_empty();
             for name in self.features_among(names) {
