@@ -9,6 +9,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use covlens_model::{ProjectPath, Slice};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::protocol::{self, Observed};
@@ -53,6 +54,26 @@ pub enum Purpose<'a> {
     Edited(Option<(&'a ProjectPath, &'a [u8])>),
     /// A warm stage. The files' code has mutants, and no probes.
     Switched,
+}
+
+/// What the served sources have that the files on disk have not. A compiler's shim is told this
+/// much of the purpose.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Probes,
+    /// A mutant's edit, which all tools are to see.
+    Edit,
+    Switches,
+}
+
+impl Purpose<'_> {
+    pub(crate) fn content(self) -> Content {
+        match self {
+            Self::Recording => Content::Probes,
+            Self::Edited(_) => Content::Edit,
+            Self::Switched => Content::Switches,
+        }
+    }
 }
 
 pub struct Finished {

@@ -1,10 +1,11 @@
 //! A copy of the project that records itself, for builds that no runtime can get into.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use covlens_model::ProjectPath;
 
 use crate::protocol::{self, Observed};
 use crate::{Job, ProbedFile, Toolchain, toolchains_for};
@@ -67,11 +68,35 @@ impl Mirror<'_> {
         Ok(observed)
     }
 
-    /// The copy that is there may be read-only or a link, and is missing if git ignores it.
+    /// The sources of this language that get probes.
+    pub(crate) fn probed(&self, language: &str) -> impl Iterator<Item = &ProbedFile> {
+        self.files
+            .iter()
+            .filter(move |it| it.is_probed_in(language))
+    }
+
+    /// Takes the place of a source's plain copy. A script stays executable.
+    pub(crate) fn write_source(&self, path: &ProjectPath, content: &[u8]) -> Result<()> {
+        self.write(Path::new(path.as_str()), content)?;
+        if let Ok(original) = path.under(self.root).metadata() {
+            fs::set_permissions(path.under(self.folder), original.permissions())?;
+        }
+        Ok(())
+    }
+
+    /// `path` starts at the mirror's top. What is there may be read-only, missing if git ignores
+    /// it, or a link to one of the user's own files or folders, which must not be written through.
     pub(crate) fn write(&self, path: &Path, content: &[u8]) -> Result<()> {
-        fs::remove_file(path).ok();
-        fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
-        Ok(fs::write(path, content)?)
+        let write = || {
+            let mut place = self.folder.to_owned();
+            for name in path {
+                make_real_folder(&place)?;
+                place.push(name);
+            }
+            fs::remove_file(&place).ok();
+            fs::write(place, content)
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn job(&self) -> Job<'_> {
@@ -92,4 +117,19 @@ impl Mirror<'_> {
             env: &NO_VARIABLES,
         }
     }
+}
+
+/// A link to a folder becomes a folder of links.
+fn make_real_folder(folder: &Path) -> io::Result<()> {
+    if !folder.is_symlink() {
+        return fs::create_dir_all(folder);
+    }
+    let entries = folder.canonicalize().and_then(fs::read_dir);
+    fs::remove_file(folder)?;
+    fs::create_dir(folder)?;
+    for entry in entries.into_iter().flatten() {
+        let entry = entry?;
+        covlens_system::symlink(entry.path(), folder.join(entry.file_name()))?;
+    }
+    Ok(())
 }

@@ -15,6 +15,20 @@ use crate::launch::Launch;
 /// A path within the runtime's folder, and the file's text.
 pub type RuntimeFile = (&'static str, &'static str);
 
+/// A file in the folder `runtime` beside the caller. With two arguments, it goes by its name alone.
+macro_rules! runtime_file {
+    ($path:literal) => {
+        ($path, include_str!(concat!("runtime/", $path)))
+    };
+    ($folder:literal, $name:literal) => {
+        (
+            $name,
+            include_str!(concat!("runtime/", $folder, "/", $name)),
+        )
+    };
+}
+pub(crate) use runtime_file;
+
 /// Returns a folder that holds `files`. Its name is a hash of them.
 pub fn unpack(launch: &mut Launch, files: &[RuntimeFile]) -> Result<PathBuf> {
     let parts = files.iter().flat_map(|(path, text)| [path, text]);

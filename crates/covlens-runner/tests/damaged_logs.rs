@@ -78,3 +78,13 @@ fn a_damaged_trace_log() {
         trace_log::split(log, &files, folder.path()).is_ok() && is_whole(folder.path(), &files)
     });
 }
+
+#[test]
+fn a_trace_log_with_each_line_twice_is_whole() {
+    let files = files("actionscript");
+    let mark = format!("__covlens__ {} run", trace_log::name_of_mirror(&files));
+    let log = format!("{mark} 0 hold ;\n").repeat(2) + &format!("{mark} 1 hits 0 ;\n").repeat(2);
+    let folder = tempfile::tempdir().unwrap();
+    trace_log::split(log.as_bytes(), &files, folder.path()).unwrap();
+    assert!(is_whole(folder.path(), &files));
+}

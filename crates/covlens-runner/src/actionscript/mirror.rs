@@ -1,6 +1,7 @@
 //! Gives the probes their slots in a copy of the project, and puts the runtime beside them.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -30,12 +31,12 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
         if !file.slots.is_empty() {
             let text = with_slots(&code[end + 1..], file);
             let text = text.with_context(|| format!("{} is damaged", file.code))?;
-            mirror.write(&file.path.under(mirror.folder), &text)?;
+            mirror.write_source(&file.path, &text)?;
         }
     }
     let runtime = runtime(mirror);
     for root in roots::of(&first_lines) {
-        let path = mirror.folder.join(root).join(RUNTIME_FILE);
+        let path = Path::new(root).join(RUNTIME_FILE);
         mirror.write(&path, runtime.as_bytes())?;
     }
     Ok(())

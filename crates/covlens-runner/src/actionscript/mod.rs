@@ -5,11 +5,11 @@ mod roots;
 pub mod trace_log;
 
 use anyhow::{Result, bail};
-use covlens_model::{ProjectPath, Suite, Test};
+use covlens_model::ProjectPath;
 
 use crate::launch::Launch;
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
+use crate::{Mirror, Observed, Toolchain};
 
 const NAME: &str = "actionscript";
 const NEEDS_MIRROR: &str =
@@ -20,14 +20,6 @@ pub(crate) struct ActionScript;
 impl Toolchain for ActionScript {
     fn name(&self) -> &'static str {
         NAME
-    }
-
-    fn detect(&self, _survey: &Survey) -> Result<Vec<Suite>> {
-        Ok(Vec::new())
-    }
-
-    fn prepare(&self, _launch: &mut Launch) -> Result<()> {
-        Ok(())
     }
 
     fn review(&self, launch: &Launch, _status: u8, observed: &mut Observed) {
@@ -66,13 +58,5 @@ impl Toolchain for ActionScript {
             "asconfig.json" | ".actionScriptProperties"
         ) || path.file_name().ends_with("-config.xml")
             || path.extension() == "swc"
-    }
-
-    fn new_test_id(&self, test: &NewTest) -> String {
-        test.path.to_string()
-    }
-
-    fn arguments(&self, _suite: &Suite, tests: &[&Test], _left_out: &[&Test]) -> Vec<String> {
-        tests.iter().map(|test| test.id.clone()).collect()
     }
 }

@@ -22,7 +22,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::NAME;
 use crate::ProbedFile;
-use crate::protocol::{FIRST_SLOT, VERSION, push_line};
+use crate::protocol::{FIRST_SLOT, VERSION, line};
 
 const MARK: &str = "__covlens__ ";
 const MIRROR_DIGITS: usize = 12;
@@ -34,8 +34,9 @@ const LOST_LINES: &str = "the trace log lacks some of the lines that a program w
 /// One run of a program.
 struct Run {
     number: usize,
-    log: Vec<u8>,
+    log: String,
     next_serial: u64,
+    last_message: String,
     /// Empty outside of tests.
     context: String,
     is_holding: bool,
@@ -102,12 +103,9 @@ pub fn split(log: impl Read, files: &[ProbedFile], run_folder: &Path) -> Result<
             return true;
         }
         // Under a frozen clock, two runs have one name.
-        ended.extend(
-            message
-                .starts_with("0 ")
-                .then(|| runs.remove(name))
-                .flatten(),
-        );
+        if runs.get(name).is_some_and(|run| run.ends_before(message)) {
+            ended.extend(runs.remove(name));
+        }
         let number = runs.len() + ended.len();
         let run = runs
             .entry(name.to_owned())
@@ -137,6 +135,11 @@ pub fn split(log: impl Read, files: &[ProbedFile], run_folder: &Path) -> Result<
     Ok(Vec::from_iter((foreign_count > 0).then_some(warning)))
 }
 
+/// Up to its closing mark, or empty if it was cut short before that.
+fn whole(message: &str) -> &str {
+    message.split_once(" ;").map_or("", |it| it.0)
+}
+
 fn decoded(field: &str) -> Option<String> {
     let digits = field.strip_prefix('x')?.as_bytes().chunks(4);
     let units = digits.map(|it| u16::from_str_radix(str::from_utf8(it).ok()?, 16).ok());
@@ -150,8 +153,9 @@ impl Run {
     fn new(number: usize, files: &[ProbedFile]) -> Self {
         let mut run = Self {
             number,
-            log: Vec::new(),
+            log: String::new(),
             next_serial: 0,
+            last_message: String::new(),
             context: String::new(),
             is_holding: false,
             lacks_lines: false,
@@ -166,15 +170,17 @@ impl Run {
     }
 
     fn write(&mut self, fields: &[&str]) {
-        push_line(
-            &mut self.log,
-            &Vec::from_iter(fields.iter().map(|it| it.as_bytes())),
-        );
+        self.log += &line(fields);
+    }
+
+    /// Whether this is the first message of another run, and not its own first written twice.
+    fn ends_before(&self, message: &str) -> bool {
+        message.starts_with("0 ") && whole(message) != self.last_message
     }
 
     fn take(&mut self, message: &str, slots: &Range<u32>) -> Result<()> {
-        let whole = message.split_once(" ;").map_or("", |it| it.0);
-        let fields = Vec::from_iter(whole.split(' '));
+        whole(message).clone_into(&mut self.last_message);
+        let fields = Vec::from_iter(whole(message).split(' '));
         let Ok(serial) = fields[0].parse::<u64>() else {
             self.lacks_lines = true;
             return Ok(());
@@ -239,7 +245,7 @@ impl Run {
         Ok(true)
     }
 
-    fn finish(mut self) -> Vec<u8> {
+    fn finish(mut self) -> String {
         self.write(&["end"]);
         if self.is_holding {
             self.write(&["hold"]);

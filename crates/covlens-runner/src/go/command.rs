@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::installation::{Installation, go_command, is_go};
 use super::mutation::programs;
-use super::plan::{Content, Plan};
+use super::plan::Plan;
 use super::{overlay, tools};
-use crate::launch::{Launch, with_first};
+use crate::launch::{Content, Launch, with_first};
 use crate::protocol::side_log;
+use crate::shims;
 
 const SHIM_FOLDER: &str = "bin";
 const SUBCOMMANDS_THAT_BUILD: [&str; 8] = [
@@ -29,7 +30,7 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
         return Ok(());
     };
     let plan = Plan::write(job, launch.temporary_folder()?)?;
-    let binary = env::current_exe().context("cannot find the covlens binary")?;
+    let binary = shims::binary()?;
     for name in [tools::SHIM_NAME, programs::SHIM_NAME] {
         covlens_system::symlink(&binary, plan.folder.join(name))?;
     }
@@ -45,10 +46,10 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
         launch.set_var(name, value);
     }
     if !is_go(&launch.command[0]) {
-        let shims = plan.folder.join(SHIM_FOLDER);
-        fs::create_dir(&shims)?;
-        covlens_system::symlink(&binary, shims.join("go"))?;
-        launch.set_var("PATH", with_first(&shims, launch.var("PATH")));
+        let folder = plan.folder.join(SHIM_FOLDER);
+        fs::create_dir(&folder)?;
+        covlens_system::symlink(&binary, folder.join("go"))?;
+        launch.set_var("PATH", with_first(&folder, launch.var("PATH")));
     } else if let Some(programs) = setup.programs {
         launch.command[0] = programs.join("go").into();
     }
@@ -68,12 +69,8 @@ pub fn act_as_shim() {
 }
 
 fn real_command(arguments: &[OsString]) -> Result<Command> {
-    let is_shim_folder = |folder: &PathBuf| folder.parent().is_some_and(Plan::is_in);
-    let path = env::var_os("PATH").unwrap_or_default();
-    let (shim_folders, others): (Vec<_>, Vec<_>) =
-        env::split_paths(&path).partition(is_shim_folder);
+    let (shim_folder, real_path) = shims::split_path(|it| it.parent().is_some_and(Plan::is_in));
     // A version manager's own shim may look the name up again, and must not come back here.
-    let real_path = env::join_paths(others)?;
     let command_for = |program: &Path| {
         let mut command = Command::new(program);
         command.env("PATH", &real_path);
@@ -83,7 +80,7 @@ fn real_command(arguments: &[OsString]) -> Result<Command> {
 
     let mut variables = Vec::new();
     let builds = |word: &OsString| SUBCOMMANDS_THAT_BUILD.iter().any(|it| word == it);
-    let plan_folder = shim_folders.first().and_then(|it| it.parent());
+    let plan_folder = shim_folder.as_deref().and_then(Path::parent);
     if let Some(folder) = plan_folder.filter(|_| arguments.iter().any(builds)) {
         let plan = Plan::read(folder)?;
         let working_folder = env::current_dir()?.join(chosen_folder(arguments));

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::launch::Launch;
 
-const OLDEST_MINOR_VERSION: u32 = 21;
+pub const OLDEST_MINOR_VERSION: u32 = 21;
 
 /// What `go env` says.
 #[derive(Deserialize)]

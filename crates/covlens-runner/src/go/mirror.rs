@@ -16,10 +16,9 @@ pub const PACKAGE_FOLDER: &str = "covlensruntime";
 
 pub fn instrument(mirror: &Mirror) -> Result<()> {
     let (sources, capacity) = sources::lay_out(mirror.files, mirror.cache_folder);
-    let manifest = fs::read(mirror.run_folder.join("manifest")).unwrap_or_default();
     let settings = Settings {
         capacity,
-        counting: String::from_utf8_lossy(&manifest).contains("\ncounts\t1\n"),
+        counting: false,
         default_folder: match mirror.live {
             Some(_) => "",
             None => (mirror.run_folder.to_str()).context("the path is not Unicode")?,
@@ -38,11 +37,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
             import_paths.insert(module, add_runtime(&mirror.folder.join(module), &settings)?);
         }
         let text = source.text(&import_paths[module], probes)?;
-        let copy = source.path.under(mirror.folder);
-        // The copy may be read-only, or missing if git ignores the source.
-        fs::remove_file(&copy).ok();
-        fs::create_dir_all(copy.parent().unwrap_or(mirror.folder))?;
-        fs::write(copy, text)?;
+        mirror.write_source(&source.path, &text)?;
     }
     match mirror.live {
         Some(target) => live::add_agents(mirror.folder, target, &sources, &import_paths),
@@ -53,7 +48,7 @@ pub fn instrument(mirror: &Mirror) -> Result<()> {
 /// Returns the runtime's import path.
 fn add_runtime(module: &Path, settings: &Settings) -> Result<String> {
     let module_file = module.join("go.mod");
-    let name = modules::directive(&module_file, "module").pop();
+    let name = modules::module_path(&module_file);
     let name = name.with_context(|| format!("{} names no module", module_file.display()))?;
     fs::create_dir_all(module.join(PACKAGE_FOLDER))?;
     for (path, text) in runtime::probes(PACKAGE_FOLDER, settings) {

@@ -12,9 +12,10 @@ use tempfile::TempDir;
 
 use super::installation::Installation;
 use super::mutation::programs;
-use super::plan::{Content, Plan};
+use super::plan::Plan;
 use super::runtime::{self, GoFile, HOOKS, HOST_PACKAGE, Settings};
 use super::{flags, tools};
+use crate::launch::Content;
 use crate::protocol::side_log;
 
 #[derive(Default, Serialize, Deserialize)]

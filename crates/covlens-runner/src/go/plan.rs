@@ -13,18 +13,10 @@ use serde::{Deserialize, Serialize};
 use super::mutation::switches::{Findings, Switches, Use};
 use super::runtime::HOST_PACKAGE;
 use super::sources::{self, Probes, Source};
+use crate::launch::Content;
 use crate::{Job, Purpose};
 
 const FILE_NAME: &str = "covlens-plan.json";
-
-/// What the copies of the sources have that the files on disk have not.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Content {
-    Probes,
-    /// A mutant's edit, which all tools are to see.
-    Edit,
-    Switches,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Plan {
@@ -44,11 +36,7 @@ pub struct Plan {
 impl Plan {
     pub fn write(job: &Job, folder: PathBuf) -> Result<Self> {
         let (sources, mut capacity) = sources::lay_out(job.files, job.cache_folder);
-        let content = match job.purpose {
-            Purpose::Recording => Content::Probes,
-            Purpose::Edited(_) => Content::Edit,
-            Purpose::Switched => Content::Switches,
-        };
+        let content = job.purpose.content();
         if content != Content::Probes {
             capacity = sources::capacity_for(0);
         }

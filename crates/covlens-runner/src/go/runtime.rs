@@ -4,19 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use super::sources::string_literal;
-use crate::runtime_files::RuntimeFile;
+use crate::runtime_files::{RuntimeFile, runtime_file};
 
 /// The standard package that the probes join.
 pub const HOST_PACKAGE: &str = "container/ring";
-
-macro_rules! runtime_file {
-    ($folder:literal, $name:literal) => {
-        (
-            $name,
-            include_str!(concat!("runtime/", $folder, "/", $name)),
-        )
-    };
-}
 
 const PROBES: &[RuntimeFile] = &[
     runtime_file!("ring", "count.go"),

@@ -32,7 +32,7 @@ pub fn new_test_id(test: &NewTest) -> String {
 /// That of the package in `folder`, by the nearest `go.mod`.
 pub fn import_path(folder: &Path) -> Option<String> {
     let module = folder.ancestors().find(|it| it.join("go.mod").is_file())?;
-    let name = modules::directive(&module.join("go.mod"), "module").pop()?;
+    let name = modules::module_path(&module.join("go.mod"))?;
     let below = ProjectPath::below(module, folder);
     Some(below.map_or(name.clone(), |below| format!("{name}/{below}")))
 }

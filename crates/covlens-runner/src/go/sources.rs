@@ -8,7 +8,7 @@ use covlens_model::ProjectPath;
 use serde::{Deserialize, Serialize};
 
 use crate::ProbedFile;
-use crate::protocol::side_log;
+use crate::protocol::escaped;
 
 const FEWEST_SLOTS_PER_FILE: u32 = 64;
 const FEWEST_SLOTS: u32 = 1 << 16;
@@ -43,8 +43,7 @@ pub enum Probes {
 pub fn lay_out(files: &[ProbedFile], cache_folder: &Path) -> (Vec<Source>, u32) {
     let mut sources = Vec::new();
     let mut next_slot = 0;
-    let is_probed = |file: &&ProbedFile| file.language == super::NAME && !file.slots.is_empty();
-    for file in files.iter().filter(is_probed) {
+    for file in files.iter().filter(|it| it.is_probed_in(super::NAME)) {
         let probe_count = file.slots.len() as u32;
         sources.push(Source {
             path: file.path.clone(),
@@ -109,7 +108,7 @@ impl Source {
 
     fn announcement(&self) -> String {
         let code = self.code.file_name().unwrap_or_default().to_string_lossy();
-        let path = string_literal(&side_log::escaped(self.path.as_str()));
+        let path = string_literal(&escaped(self.path.as_str()));
         format!("{path},\"{code}\",{},{}", self.first_slot, self.probe_count)
     }
 

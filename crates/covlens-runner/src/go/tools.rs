@@ -13,13 +13,13 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::mutation::checks;
-use super::plan::{Content, Plan};
+use super::plan::Plan;
 use super::runtime::HOST_PACKAGE;
 use super::sources::Probes;
 use super::{cover, flags, overlay};
 use crate::Observed;
-use crate::protocol::side_log;
-use crate::protocol::{CONTEXT_VARIABLE, RUN_VARIABLE};
+use crate::launch::Content;
+use crate::protocol::{RUN_VARIABLE, is_within_test, side_log};
 
 pub const SHIM_NAME: &str = "covlens-go-tool";
 /// Holds the `-toolexec` that ours has taken the place of.
@@ -179,10 +179,8 @@ fn show_plain_text_in(settings_file: &Path, plan: &Plan) -> Result<Value> {
     Ok(settings)
 }
 
-/// A build that a test starts may be meant to fail.
 fn report_failed_build(package: &str) -> io::Result<()> {
-    let is_in_test = env::var_os(CONTEXT_VARIABLE).is_some_and(|it| !it.is_empty());
-    let Some(run_folder) = env::var_os(RUN_VARIABLE).filter(|_| !is_in_test) else {
+    let Some(run_folder) = env::var_os(RUN_VARIABLE).filter(|_| !is_within_test()) else {
         return Ok(());
     };
     let package = package.split(' ').next().unwrap_or_default();

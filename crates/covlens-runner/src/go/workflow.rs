@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::installation::OLDEST_MINOR_VERSION;
 use super::modules;
 use crate::workflow::{Action, Checkout, Step};
 
@@ -10,7 +11,7 @@ const SETUP_GO: Action = Action {
     commit: "b7ad1dad31e06c5925ef5d2fc7ad053ef454303e",
     tag: "v7.0.0",
 };
-const OLDEST_RECORDED: [u32; 2] = [1, 21];
+const OLDEST_RECORDED: [u32; 2] = [1, OLDEST_MINOR_VERSION];
 
 pub fn steps(checkout: &Checkout) -> Vec<Step> {
     let root = checkout.survey.root;

@@ -33,9 +33,8 @@ pub fn live_script(
     cache_folder: &Path,
     target: &LiveTarget,
 ) -> Result<Option<String>> {
-    let is_probed = file.language == NAME && !file.slots.is_empty();
     let text = || connected(file, cache_folder, &connection(file, target, ""));
-    is_probed.then(text).transpose()
+    file.is_probed_in(NAME).then(text).transpose()
 }
 
 /// No import suits every kind of script, and no type checker or bundler looks into a string.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{NAME, RUNTIME, live};
-use crate::{Mirror, ProbedFile};
+use crate::{Mirror, ProbedFile, runtime_files};
 
 /// The gap that the instrumenter leaves for the way to the runtime.
 const CONNECTION: &str = "COVLENS_CONNECTION";
@@ -18,17 +18,14 @@ const RUNTIME_FOLDER: &str = ".covlens-javascript";
 pub fn instrument(mirror: &Mirror) -> Result<()> {
     let runtime = std::path::absolute(mirror.folder.join(RUNTIME_FOLDER))?;
     let run_folder = std::path::absolute(mirror.run_folder)?;
-    for (name, text) in RUNTIME {
-        write(&runtime.join(name), text)?;
-    }
-    let files = mirror.files.iter();
-    for file in files.filter(|file| file.language == NAME && !file.slots.is_empty()) {
+    runtime_files::write(&runtime, RUNTIME)?;
+    for file in mirror.probed(NAME) {
         let connection = match mirror.live {
             Some(target) => live::connection_with_reporter(file, target),
             None => connection(file, &runtime.join("mirror.cjs"), &run_folder),
         };
         let text = connected(file, mirror.cache_folder, &connection)?;
-        write(&file.path.under(mirror.folder), &text)?;
+        mirror.write_source(&file.path, text.as_bytes())?;
     }
     Ok(())
 }
@@ -64,12 +61,6 @@ fn connection(file: &ProbedFile, entry: &Path, run_folder: &Path) -> String {
          node.getBuiltinModule(\"module\").createRequire({entry})({entry})({run_folder},{identity})\
          }})(globalThis)"
     )
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, text))
-        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(test)]

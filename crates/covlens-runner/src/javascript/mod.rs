@@ -19,19 +19,13 @@ use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
-use crate::runtime_files::{self, RuntimeFile};
+use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
 
 const NAME: &str = "javascript";
-
-macro_rules! runtime_file {
-    ($path:literal) => {
-        ($path, include_str!(concat!("runtime/", $path)))
-    };
-}
 
 const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("builds.cjs"),

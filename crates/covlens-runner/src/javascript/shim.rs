@@ -3,14 +3,15 @@
 //! A folder with a link to this binary, named `node`, goes first on `PATH`. Started through it, the
 //! binary mends `NODE_OPTIONS` and becomes the real program.
 
-use std::path::{Path, PathBuf};
-use std::process::{self, Command};
+use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::with_preload;
 use crate::launch::{Launch, with_first};
+use crate::shims;
 
 const PROGRAM: &str = "node";
 const PRELOAD_LINK: &str = "covlens-preload";
@@ -21,7 +22,7 @@ pub fn install(launch: &mut Launch, preload: &Path) -> Result<()> {
         return Ok(());
     }
     let folder = launch.temporary_folder()?;
-    let binary = env::current_exe().context("cannot find the covlens binary")?;
+    let binary = shims::binary()?;
     covlens_system::symlink(preload, folder.join(PRELOAD_LINK))?;
     covlens_system::symlink(binary, folder.join(PROGRAM))?;
     launch.set_var("PATH", with_first(&folder, path));
@@ -36,26 +37,18 @@ pub fn act_as_shim() {
     else {
         return;
     };
-    let path = env::var_os("PATH").unwrap_or_default();
-    let preload_in = |folder: &PathBuf| fs::read_link(folder.join(PRELOAD_LINK)).ok();
-    let (shim_folders, others): (Vec<_>, Vec<_>) =
-        env::split_paths(&path).partition(|folder| preload_in(folder).is_some());
-    let Ok(program) = which::which_in(PROGRAM, env::join_paths(others).ok(), ".") else {
-        eprintln!("{PROGRAM}: command not found");
-        process::exit(127);
+    let preload_in = |folder: &Path| fs::read_link(folder.join(PRELOAD_LINK)).ok();
+    let (shim_folder, real_path) = shims::split_path(|it| preload_in(it).is_some());
+    let Ok(program) = which::which_in(PROGRAM, Some(real_path), ".") else {
+        shims::exit_as_not_found(PROGRAM);
     };
 
     let mut command = Command::new(&program);
     covlens_system::set_own_name(&mut command, own_name);
     command.args(arguments);
-    if let Some(preload) = shim_folders.first().and_then(preload_in) {
+    if let Some(preload) = shim_folder.as_deref().and_then(preload_in) {
         let options = with_preload(&preload, env::var_os("NODE_OPTIONS"));
         command.env("NODE_OPTIONS", options);
     }
-    eprintln!(
-        "{}: {}",
-        program.display(),
-        covlens_system::exec(&mut command)
-    );
-    process::exit(126);
+    shims::hand_over_to(&mut command);
 }

@@ -13,10 +13,8 @@ pub fn find(observed: &Observed, output: &str) -> Option<String> {
         .tests
         .iter()
         .filter(|it| it.outcome == Outcome::Error);
-    let mut texts = unrun.filter_map(|it| it.message.as_deref());
-    let mut complaints = texts
-        .by_ref()
-        .chain(observed.tests.is_empty().then_some(output));
+    let messages = unrun.filter_map(|it| it.message.as_deref());
+    let mut complaints = messages.chain(observed.tests.is_empty().then_some(output));
     complaints.find_map(|text| {
         let (_, complaint) = text.split_once(ERROR_NAME)?;
         let line = complaint.lines().find(|line| line.contains("error TS"))?;

@@ -7,31 +7,22 @@ use anyhow::{Context, Result};
 use memchr::memmem;
 
 use super::{NAME, RUNTIME};
+use crate::protocol::FIRST_SLOT;
 use crate::{Mirror, ProbedFile, runtime_files};
 
 const RUNTIME_FOLDER: &str = ".covlens-perl";
-const FIRST_SLOT: u32 = 8;
 
 pub fn instrument(mirror: &Mirror) -> Result<()> {
     let home = mirror.folder.join(RUNTIME_FOLDER);
     runtime_files::write(&home, RUNTIME)?;
-    let is_ours = |file: &&ProbedFile| file.language == NAME && !file.slots.is_empty();
-    for file in mirror.files.iter().filter(is_ours) {
+    for file in mirror.probed(NAME) {
         let code = fs::read(mirror.cache_folder.join(&file.code))?;
         let text = probed_text(&code).with_context(|| format!("{} is damaged", file.code))?;
-        let first_slot = FIRST_SLOT + file.slots.start;
+        let first_slot = FIRST_SLOT as u32 + file.slots.start;
         let text = replaced(text, "COVLENS_FILE", &first_slot.to_string());
         let prologue = prologue(&home, mirror.run_folder, file, first_slot);
 
-        // The copy may be read-only, or missing if git ignores the source.
-        let copy = file.path.under(mirror.folder);
-        fs::remove_file(&copy).ok();
-        fs::create_dir_all(copy.parent().unwrap_or(mirror.folder))?;
-        fs::write(&copy, replaced(&text, "COVLENS_START", &prologue))?;
-        fs::set_permissions(
-            &copy,
-            file.path.under(mirror.root).metadata()?.permissions(),
-        )?;
+        mirror.write_source(&file.path, &replaced(&text, "COVLENS_START", &prologue))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod detect;
 mod mirror;
 mod workflow;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -11,19 +12,13 @@ use anyhow::{Result, ensure};
 use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
-use crate::runtime_files::{self, RuntimeFile};
+use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::selection::from_suite_folder;
 use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
 
 const NAME: &str = "perl";
 const SUBTEST_SEPARATOR: &str = " > ";
-
-macro_rules! runtime_file {
-    ($path:literal) => {
-        ($path, include_str!(concat!("runtime/", $path)))
-    };
-}
 
 const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("Covlens.pm"),
@@ -120,18 +115,16 @@ impl Toolchain for Perl {
     }
 
     fn arguments(&self, _suite: &Suite, tests: &[&Test], _left_out: &[&Test]) -> Vec<String> {
-        let mut files = Vec::new();
+        let mut seen = HashSet::new();
+        let mut words = Vec::new();
         for test in tests {
             let file = test.id.split(SUBTEST_SEPARATOR).next().unwrap_or_default();
-            let word = match file.starts_with('-') {
-                true => format!("./{file}"),
-                false => file.to_owned(),
-            };
-            if !files.contains(&word) {
-                files.push(word);
+            let start = if file.starts_with('-') { "./" } else { "" };
+            if seen.insert(file) {
+                words.push(format!("{start}{file}"));
             }
         }
-        files
+        words
     }
 
     fn build_error(&self, _observed: &Observed, output: &str) -> Option<String> {

@@ -40,11 +40,13 @@ impl Attribution {
         Some(())
     }
 
-    pub fn begin(&mut self, context: &str, group: usize, time: u64, mut test: Test) {
-        self.isolate(group);
+    /// `None` if there is no such group, as in a log that lacks its first line.
+    pub fn begin(&mut self, context: &str, group: usize, time: u64, mut test: Test) -> Option<()> {
+        self.isolate(group)?;
         test.group = group as u32;
         let begun = BegunTest { time, test };
         self.tests.insert(context.to_owned(), begun);
+        Some(())
     }
 
     pub fn test(&mut self, context: &str) -> Option<&mut Test> {

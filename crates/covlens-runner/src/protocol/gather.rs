@@ -6,44 +6,18 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use covlens_model::{Frame, Group, Hits, Outcome, ProjectPath, Skipped, Test};
+use covlens_model::{Frame, Hits, Outcome, ProjectPath, Skipped, Test};
 
+use super::Observed;
 use super::attribution::Attribution;
 use super::message::Message;
-use crate::{Job, ProbedFile};
+use crate::Job;
 
 /// The bytes before this in a `.hits` file are no slots. Byte 0 says that the log lacks something.
 pub const FIRST_SLOT: usize = 8;
 const MAX_SLOTS: usize = 1 << 26;
 
 const LOST_DATA: &str = "a process could not write down all that it saw; is the disk full?";
-
-#[derive(Default)]
-pub struct Observed {
-    /// In the order that they began. Each one's suite is the name of the runtime that ran it.
-    pub tests: Vec<Test>,
-    /// Their suites are left for the caller to fill in.
-    pub groups: Vec<Group>,
-    pub counts: BTreeMap<u32, u64>,
-    pub unobserved: BTreeSet<Skipped>,
-    /// Why hits or tests may be missing.
-    pub gaps: BTreeSet<String>,
-    /// What else the user should know.
-    pub notes: BTreeSet<String>,
-    pub runtimes: BTreeSet<String>,
-}
-
-impl Observed {
-    /// For a language whose code would otherwise seem to have been missed.
-    pub(crate) fn note_unobserved(&mut self, files: &[ProbedFile], language: &str, reason: &str) {
-        let files = files.iter().filter(|it| it.language == language);
-        self.unobserved.extend(files.map(|file| Skipped {
-            path: file.path.clone(),
-            line: 1,
-            reason: reason.to_owned(),
-        }));
-    }
-}
 
 pub fn gather(job: &Job) -> Result<Observed> {
     let mut run = Run {
@@ -166,7 +140,7 @@ impl Run<'_> {
             }
             Message::Test { context, time, id } => {
                 let test = Test::begun(process.runtime.clone(), id);
-                self.attribution.begin(context, process.group, time, test);
+                self.attribution.begin(context, process.group, time, test)?;
             }
             Message::Result {
                 context,
@@ -300,21 +274,13 @@ impl Run<'_> {
     /// What is left in shared memory belongs to the context that the process ended in.
     fn read_shared_memory(&mut self, process: &Process, log: &Path) -> io::Result<()> {
         let bytes = fs::read(log.with_extension("hits"))?;
-        let left = bytes
-            .iter()
-            .zip(&process.slots)
-            .filter(|(byte, _)| **byte != 0);
-        self.credit(
-            process,
-            &process.context,
-            &left.filter_map(|(_, slot)| *slot).collect(),
-        );
-        let mut set = bytes
-            .iter()
-            .enumerate()
-            .skip(FIRST_SLOT)
-            .filter(|(_, byte)| **byte != 0);
-        if set.any(|(slot, _)| !process.announced.contains(slot as u32)) {
+        let mut set =
+            (bytes.iter().enumerate()).filter_map(|(slot, &byte)| (byte != 0).then_some(slot));
+        let left = set.clone().filter_map(|slot| *process.slots.get(slot)?);
+        self.credit(process, &process.context, &left.collect());
+        let is_announced =
+            |slot: usize| slot < FIRST_SLOT || process.announced.contains(slot as u32);
+        if !set.all(is_announced) {
             let gap =
                 "a program ended while it was being initialised, and some of its hits are lost";
             self.observed.gaps.insert(gap.to_owned());

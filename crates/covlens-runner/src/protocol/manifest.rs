@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use super::VERSION;
+use super::{VERSION, push_line};
 use crate::{Job, Purpose, Skipping};
 
 pub fn write_manifest(job: &Job) -> io::Result<()> {
@@ -12,14 +12,9 @@ pub fn write_manifest(job: &Job) -> io::Result<()> {
     push_line(&mut text, &[b"covlens", VERSION.as_bytes()]);
     push_line(&mut text, &[b"root", root]);
     push_line(&mut text, &[b"cache", cache]);
-    push_line(
-        &mut text,
-        &[b"counts", if job.counts { b"1" } else { b"0" }],
-    );
-    push_line(
-        &mut text,
-        &[b"parallel", if job.keep_parallel { b"1" } else { b"0" }],
-    );
+    let digit = |is_on: bool| if is_on { b"1" } else { b"0" };
+    push_line(&mut text, &[b"counts", digit(job.counts)]);
+    push_line(&mut text, &[b"parallel", digit(job.keep_parallel)]);
     if job.live.is_some() {
         push_line(&mut text, &[b"live", b"1"]);
     }
@@ -61,21 +56,4 @@ fn write_skipping(job: &Job, skipping: &Skipping) -> io::Result<()> {
         push_line(&mut text, &[b"file", path.as_str().as_bytes()]);
     }
     fs::write(job.run_folder.join("skip"), text)
-}
-
-pub fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {
-    for (index, field) in fields.iter().enumerate() {
-        if index > 0 {
-            text.push(b'\t');
-        }
-        for &byte in *field {
-            match byte {
-                b'\\' => text.extend(b"\\\\"),
-                b'\t' => text.extend(b"\\t"),
-                b'\n' => text.extend(b"\\n"),
-                other => text.push(other),
-            }
-        }
-    }
-    text.push(b'\n');
 }

@@ -2,7 +2,7 @@
 
 use covlens_model::Outcome;
 
-use super::VERSION;
+use super::{VERSION, unescape};
 
 #[derive(Debug, PartialEq)]
 pub enum Message<'a> {
@@ -142,12 +142,6 @@ impl<'a> Message<'a> {
             _ => return None,
         })
     }
-}
-
-pub fn unescape(field: &str) -> String {
-    let pieces = field.split("\\\\");
-    let pieces = pieces.map(|piece| piece.replace("\\t", "\t").replace("\\n", "\n"));
-    pieces.collect::<Vec<_>>().join("\\")
 }
 
 #[cfg(test)]

@@ -6,23 +6,20 @@ use std::path::{Path, PathBuf};
 
 use covlens_model::ProjectPath;
 
+use super::line;
+
 pub fn note(run_folder: &Path, text: &str) -> io::Result<()> {
-    write(run_folder, &format!("note\t{}\n", escaped(text))).map(drop)
+    write(run_folder, &line(&["note", text])).map(drop)
 }
 
 pub fn gap(run_folder: &Path, reason: &str) -> io::Result<()> {
-    let reason = escaped(reason);
-    write(run_folder, &format!("session\nsession-end\t{reason}\n")).map(drop)
+    let lines = line(&["session"]) + &line(&["session-end", reason]);
+    write(run_folder, &lines).map(drop)
 }
 
 pub fn unobserved(run_folder: &Path, path: &ProjectPath, reason: &str) -> io::Result<()> {
-    let (path, reason) = (escaped(path.as_str()), escaped(reason));
-    write(run_folder, &format!("unobserved\t{path}\t1\t{reason}\n")).map(drop)
-}
-
-pub fn escaped(text: &str) -> String {
-    let text = text.replace('\\', "\\\\");
-    text.replace('\t', "\\t").replace('\n', "\\n")
+    let message = line(&["unobserved", path.as_str(), "1", reason]);
+    write(run_folder, &message).map(drop)
 }
 
 /// Returns the path of the new log.

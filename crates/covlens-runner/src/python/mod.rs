@@ -3,7 +3,7 @@
 mod detect;
 mod projects;
 mod selection;
-mod shims;
+mod shim;
 mod workflow;
 
 use std::fs;
@@ -12,17 +12,11 @@ use anyhow::Result;
 use covlens_model::{ProjectPath, Suite, Test};
 
 use crate::launch::Launch;
-use crate::runtime_files::{self, RuntimeFile};
+use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
 use crate::{Mirror, NewTest, Observed, ProbedFile, Purpose, Survey, Toolchain, suite_name};
-
-macro_rules! runtime_file {
-    ($path:literal) => {
-        ($path, include_str!(concat!("runtime/", $path)))
-    };
-}
 
 const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("sitecustomize.py"),
@@ -105,14 +99,14 @@ impl Toolchain for Python {
         let home = runtime_files::unpack(launch, RUNTIME)?;
         launch.set_var(
             "PYTHONPATH",
-            shims::with_runtime(&home, launch.var("PYTHONPATH")),
+            shim::with_runtime(&home, launch.var("PYTHONPATH")),
         );
         if launch.job.purpose != Purpose::Recording {
             // A trial is killed before pytest can tidy up.
             let folder = launch.temporary_folder()?;
             launch.set_var(PYTEST_TEMPORARY_ROOT, folder);
         }
-        shims::install(launch, &home)
+        shim::install(launch, &home)
     }
 
     fn warm_stage<'a>(
@@ -158,6 +152,6 @@ impl Toolchain for Python {
     }
 
     fn act_as_shim(&self) {
-        shims::act_as_shim();
+        shim::act_as_shim();
     }
 }

@@ -47,11 +47,7 @@ pub fn new_test_id(test: &NewTest) -> String {
     let path = from_suite_folder(test.suite, test.path);
     let titles = test.titles.iter().map(String::as_str);
     let Some(neighbour) = test.neighbour.filter(|it| !is_of_pytest(&it.id)) else {
-        return [&*path]
-            .into_iter()
-            .chain(titles)
-            .collect::<Vec<_>>()
-            .join("::");
+        return joined(&path, titles, "::");
     };
     // unittest's ids start in the folder where discovery did.
     let neighbours_path = (neighbour.home.as_ref()).map(|it| from_suite_folder(test.suite, it));
@@ -63,11 +59,11 @@ pub fn new_test_id(test: &NewTest) -> String {
         found.map(|(start, _)| start)
     });
     let module = module_name(start.and_then(|it| path.strip_prefix(it)).unwrap_or(&path));
-    [&*module]
-        .into_iter()
-        .chain(titles)
-        .collect::<Vec<_>>()
-        .join(".")
+    joined(&module, titles, ".")
+}
+
+fn joined<'a>(first: &str, rest: impl Iterator<Item = &'a str>, separator: &str) -> String {
+    rest.fold(first.to_owned(), |text, part| text + separator + part)
 }
 
 /// A test is named by its file or function where none of that is left out. An edit may have
@@ -107,16 +103,7 @@ fn names(suite: &Suite, test: &Test) -> Vec<String> {
     }
     let module = module_name(&path);
     let stem = module_name(home.file_name());
-    let mut parts = test.id.split('.');
-    let within: Vec<_> = parts
-        .by_ref()
-        .skip_while(|&part| part != stem)
-        .skip(1)
-        .collect();
-    let whole = [&*module]
-        .into_iter()
-        .chain(within)
-        .collect::<Vec<_>>()
-        .join(".");
+    let within = test.id.split('.').skip_while(|&part| part != stem).skip(1);
+    let whole = joined(&module, within, ".");
     vec![module, whole]
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use covlens_model::ContentHash;
 
 use crate::ProbedFile;
-use crate::protocol::side_log::escaped;
+use crate::protocol::line;
 
 pub struct Code<'a> {
     file: &'a ProbedFile,
@@ -96,9 +96,13 @@ impl<'a> Code<'a> {
     }
 
     fn announcement(&self, number: &str) -> String {
-        let (path, code) = (escaped(self.file.path.as_str()), &self.file.code);
         let count = self.file.slots.len();
-        let line = format!("load\t{path}\t{code}\t{count}\n");
+        let line = line(&[
+            "load",
+            self.file.path.as_str(),
+            &self.file.code,
+            &count.to_string(),
+        ]);
         format!("\ncovlens_runtime::source!{{{number},{count},{line:?}}}\n")
     }
 }

@@ -1,19 +1,19 @@
 //! Gets the wrappers to Cargo, also where a script calls that.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 
 use super::aftermath::{STOPS_AT_FAILURE, TESTING};
 use super::cargo::{self, Arguments, is_named};
-use super::lane::{self, Content, Lane};
+use super::lane::{self, Lane};
 use super::plan::{PLAN_VARIABLE, Plan};
 use super::{NAME, compiler, runtime};
-use crate::launch::{Launch, with_first};
-use crate::{Purpose, runtime_files};
+use crate::launch::{Content, Launch, with_first};
+use crate::protocol::is_within_test;
+use crate::{runtime_files, shims};
 
 /// Each has a whole build on disk, and one build keeps many cores busy.
 const MAX_LANES_FOR_EDITS: usize = 2;
@@ -23,20 +23,18 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
     if job.known_runtimes.is_some_and(|it| !it.contains(&NAME)) {
         return Ok(());
     }
-    let (content, max_lanes) = match job.purpose {
-        Purpose::Recording => (Content::Probes, usize::MAX),
-        Purpose::Switched => (Content::Switches, usize::MAX),
-        Purpose::Edited(_) if cargo::only_runs_tests(job.command) => {
-            (Content::Edit, MAX_LANES_FOR_EDITS)
-        }
+    let content = job.purpose.content();
+    let max_lanes = match content {
+        Content::Probes | Content::Switches => usize::MAX,
+        Content::Edit if cargo::only_runs_tests(job.command) => MAX_LANES_FOR_EDITS,
         // Two trials would put their programs in one place.
-        Purpose::Edited(_) => (Content::Edit, 1),
+        Content::Edit => 1,
     };
     let (lane, lock) = Lane::take(job.cache_folder, content, max_lanes)?;
     launch.hold(lock);
 
     let files = job.files.iter();
-    let files = files.filter(|it| it.language == NAME && !it.slots.is_empty());
+    let files = files.filter(|it| it.is_probed_in(NAME));
     let users_own = |name: &str, ours: &str| {
         (launch.var(name)).filter(|it| !it.is_empty() && !is_named(it, ours))
     };
@@ -52,7 +50,7 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
         runtime: runtime_files::unpack(launch, &[runtime::PROBES, runtime::HARNESS].concat())?,
     };
     let lane = &plan.lane;
-    lane.link_shims(&env::current_exe().context("cannot find the covlens binary")?)?;
+    lane.link_shims(&shims::binary()?)?;
     lane.update_stamps(&plan.files, &plan.runtime)?;
 
     launch.set_var(PLAN_VARIABLE, plan.write()?);
@@ -78,7 +76,7 @@ pub fn prepare(launch: &mut Launch) -> Result<()> {
 
 fn for_cargo(plan: &Plan, words: &[OsString]) -> Result<Vec<OsString>> {
     let arguments = Arguments(words);
-    if arguments.runs_tests() && !super::plan::is_within_test() {
+    if arguments.runs_tests() && !is_within_test() {
         fs::write(plan.run_folder.join(TESTING), "")?;
         if arguments.stops_at_failure() {
             fs::write(plan.run_folder.join(STOPS_AT_FAILURE), "")?;
@@ -90,9 +88,7 @@ fn for_cargo(plan: &Plan, words: &[OsString]) -> Result<Vec<OsString>> {
 
 /// For a `cargo` or `rustc` that a script has looked up in `PATH`.
 pub fn stand_in(name: &str, mut words: Vec<OsString>) -> Result<i32> {
-    let is_ours = |folder: &PathBuf| folder.with_file_name(lane::WRAPPER).exists();
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths(env::split_paths(&path).filter(|it| !is_ours(it)))?;
+    let (_, path) = shims::split_path(|folder| folder.with_file_name(lane::WRAPPER).exists());
     let real =
         which::which_in(name, Some(&path), ".").with_context(|| format!("cannot find {name}"))?;
     if name == "rustc" {

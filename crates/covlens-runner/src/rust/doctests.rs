@@ -11,12 +11,12 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::compiler::invocation::Invocation;
-use super::lane::{Content, DOCTEST_KEEPER};
+use super::lane::DOCTEST_KEEPER;
 use super::mutation::Program;
-use super::plan::{Plan, is_within_test};
+use super::plan::Plan;
 use super::{NAME, label};
-use crate::protocol::side_log::{self, escaped};
-use crate::protocol::{CONTEXT_VARIABLE, VERSION};
+use crate::launch::Content;
+use crate::protocol::{CONTEXT_VARIABLE, VERSION, is_within_test, line, side_log};
 
 const ID_ENDING: &str = "::doctests";
 
@@ -39,10 +39,8 @@ pub fn wrap(arguments: Vec<OsString>) -> Result<i32> {
     let package = env::var("CARGO_PKG_NAME").unwrap_or_else(|_| invocation.crate_name());
     let id = format!("{package}{ID_ENDING}");
     let unwanted = fs::read_to_string(plan.run_folder.join("skip")).unwrap_or_default();
-    if unwanted
-        .lines()
-        .any(|it| it.strip_prefix("test\t") == Some(&escaped(&id)))
-    {
+    let own_line = line(&["test", &id]);
+    if unwanted.split_inclusive('\n').any(|it| it == own_line) {
         return Ok(0);
     }
     match plan.content {
@@ -58,21 +56,15 @@ fn run_as_test(
     mut rustdoc: Command,
 ) -> Result<i32> {
     let count_logs = || fs::read_dir(&plan.run_folder).map(Iterator::count);
-    let path_field = |path: &Path| escaped(&path.to_string_lossy());
     let context = format!("doctests-{}", process::id());
     let home = env::current_dir()?.join(invocation.source().unwrap_or(Path::new("")));
-    let mut lines = format!("covlens\t{VERSION}\t{NAME}\n");
-    lines += &format!("test\t{context}\t{}\t{}\n", u64::MAX, escaped(id));
-    lines += &format!(
-        "home\t{context}\t{}\nread-unseen\t{context}\n",
-        path_field(&home)
-    );
-    for input in invocation
-        .libraries()
-        .iter()
-        .flat_map(|it| label::inputs(it))
-    {
-        lines += &format!("read\t{context}\t{}\n", path_field(&input));
+    let mut lines = line(&["covlens", VERSION, NAME]);
+    lines += &line(&["test", &context, &u64::MAX.to_string(), id]);
+    lines += &line(&["home", &context, &home.to_string_lossy()]);
+    lines += &line(&["read-unseen", &context]);
+    let libraries = invocation.libraries();
+    for input in libraries.iter().flat_map(|it| label::inputs(it)) {
+        lines += &line(&["read", &context, &input.to_string_lossy()]);
     }
     let log = side_log::write(&plan.run_folder, &lines)?;
 
@@ -90,10 +82,10 @@ fn run_as_test(
         true => ("passed", ""),
         false => ("failed", "a doctest failed"),
     };
-    let micros = start.elapsed().as_micros();
+    let micros = start.elapsed().as_micros().to_string();
     side_log::append(
         &log,
-        &format!("result\t{context}\t{outcome}\t{micros}\t{message}\n"),
+        &line(&["result", &context, outcome, &micros, message]),
     )?;
     Ok(status.code().unwrap_or(1))
 }

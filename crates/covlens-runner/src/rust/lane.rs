@@ -14,6 +14,7 @@ use covlens_model::{ContentHash, ProjectPath};
 use serde::{Deserialize, Serialize};
 
 use crate::ProbedFile;
+use crate::launch::Content;
 
 pub const WRAPPER: &str = "covlens-rustc";
 /// Cargo keeps apart what it builds through different wrappers of this kind.
@@ -21,13 +22,6 @@ pub const MEMBER_WRAPPER: &str = "covlens-member";
 pub const RUSTDOC: &str = "covlens-rustdoc";
 pub const DOCTEST_KEEPER: &str = "covlens-doctest";
 const RUNTIME_STAMP: &str = "runtime";
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Content {
-    Probes,
-    Edit,
-    Switches,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Lane {

@@ -9,20 +9,19 @@ use anyhow::{Context, Result};
 
 use super::code::Code;
 use super::{NAME, runtime};
-use crate::runtime_files::RuntimeFile;
+use crate::runtime_files::{RuntimeFile, runtime_file};
 use crate::{Mirror, runtime_files};
 
 const RUNTIME_FOLDER: &str = ".covlens-rust";
 const SCRIPTS: &[RuntimeFile] = &[
-    ("mirror/rustc", include_str!("runtime/mirror/rustc")),
-    ("mirror/rustdoc", include_str!("runtime/mirror/rustdoc")),
+    runtime_file!("mirror/rustc"),
+    runtime_file!("mirror/rustdoc"),
 ];
 
 pub fn instrument(mirror: &Mirror) -> Result<()> {
-    let files = mirror.files.iter();
-    for file in files.filter(|it| it.language == NAME && !it.slots.is_empty()) {
+    for file in mirror.probed(NAME) {
         let code = Code::read(file, mirror.cache_folder)?.text(&BTreeSet::new());
-        replace(&file.path.under(mirror.folder), &code.text)?;
+        mirror.write_source(&file.path, code.text.as_bytes())?;
     }
     let folder = mirror.folder.join(RUNTIME_FOLDER);
     runtime_files::write(&folder, runtime::PROBES)?;
@@ -51,12 +50,5 @@ fn name_scripts(mirror: &Mirror) -> Result<()> {
             format!("{RUNTIME_FOLDER}/{script}").into(),
         );
     }
-    replace(&mirror.folder.join(name), &settings.to_string())
-}
-
-/// The copy may be read-only, or missing if git ignores the original.
-fn replace(copy: &Path, text: &str) -> Result<()> {
-    fs::remove_file(copy).ok();
-    fs::create_dir_all(copy.parent().unwrap_or(copy))?;
-    Ok(fs::write(copy, text)?)
+    mirror.write(Path::new(name), settings.to_string().as_bytes())
 }

@@ -7,9 +7,9 @@ use std::{env, fs};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::lane::{Content, Lane};
+use super::lane::Lane;
 use crate::ProbedFile;
-use crate::protocol::CONTEXT_VARIABLE;
+use crate::launch::Content;
 
 pub const PLAN_VARIABLE: &str = "COVLENS_RUST_PLAN";
 
@@ -40,9 +40,4 @@ impl Plan {
     pub fn read() -> Option<Self> {
         serde_json::from_slice(&fs::read(env::var_os(PLAN_VARIABLE)?).ok()?).ok()
     }
-}
-
-/// A build that a test starts may be meant to fail, and its tests are no part of the suite.
-pub fn is_within_test() -> bool {
-    env::var_os(CONTEXT_VARIABLE).is_some_and(|it| !it.is_empty())
 }

@@ -8,31 +8,25 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use covlens_model::ContentHash;
 
-use crate::runtime_files::RuntimeFile;
+use crate::runtime_files::{RuntimeFile, runtime_file};
 
-macro_rules! runtime_files {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("runtime/", $path)))),*]
-    };
-}
-
-pub const PROBES: &[RuntimeFile] = runtime_files![
-    "probes/lib.rs",
-    "probes/log.rs",
-    "probes/memory.rs",
-    "probes/mutants.rs",
-    "probes/run.rs",
-    "probes/system.rs",
+pub const PROBES: &[RuntimeFile] = &[
+    runtime_file!("probes/lib.rs"),
+    runtime_file!("probes/log.rs"),
+    runtime_file!("probes/memory.rs"),
+    runtime_file!("probes/mutants.rs"),
+    runtime_file!("probes/run.rs"),
+    runtime_file!("probes/system.rs"),
 ];
 
-pub const HARNESS: &[RuntimeFile] = runtime_files![
-    "harness/label.rs",
-    "harness/lib.rs",
-    "harness/orders.rs",
-    "harness/outcomes.rs",
-    "harness/reads.rs",
-    "harness/session.rs",
-    "harness/turns.rs",
+pub const HARNESS: &[RuntimeFile] = &[
+    runtime_file!("harness/label.rs"),
+    runtime_file!("harness/lib.rs"),
+    runtime_file!("harness/orders.rs"),
+    runtime_file!("harness/outcomes.rs"),
+    runtime_file!("harness/reads.rs"),
+    runtime_file!("harness/session.rs"),
+    runtime_file!("harness/turns.rs"),
 ];
 
 /// The libraries as one compiler builds them for one target.

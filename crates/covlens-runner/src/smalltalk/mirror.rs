@@ -7,17 +7,11 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::NAME;
-use crate::runtime_files::{self, RuntimeFile};
+use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::{Mirror, ProbedFile};
 
 const RUNTIME_FOLDER: &str = ".covlens-smalltalk";
 const TABLE: &str = "Covlens/CovlensMethods.class.st";
-
-macro_rules! runtime_file {
-    ($path:literal) => {
-        ($path, include_str!(concat!("runtime/", $path)))
-    };
-}
 
 const RUNTIME: &[RuntimeFile] = &[
     (".properties", "{\n\t#format : #tonel\n}\n"),
@@ -43,13 +37,12 @@ struct Method<'a> {
 
 pub fn instrument(mirror: &Mirror) -> Result<()> {
     let (mut all_methods, mut checksums) = (Vec::new(), BTreeMap::new());
-    let is_ours = |file: &&ProbedFile| file.language == NAME && !file.slots.is_empty();
-    for file in mirror.files.iter().filter(is_ours) {
+    for file in mirror.probed(NAME) {
         let code = fs::read_to_string(mirror.cache_folder.join(&file.code))?;
         let damaged = || format!("{} is damaged", file.code);
         let (methods, source) = unpacked(file, &code).with_context(damaged)?;
         let text = with_probes(source, &methods, all_methods.len() + 1).with_context(damaged)?;
-        mirror.write(&file.path.under(mirror.folder), text.as_bytes())?;
+        mirror.write_source(&file.path, text.as_bytes())?;
         all_methods.extend(methods);
         checksums.insert(file.path.as_str(), file.checksum);
     }

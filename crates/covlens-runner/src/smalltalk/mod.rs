@@ -4,11 +4,11 @@
 mod mirror;
 
 use anyhow::{Result, bail};
-use covlens_model::{ProjectPath, Suite, Test};
+use covlens_model::ProjectPath;
 
 use crate::launch::Launch;
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
+use crate::{Mirror, Observed, Toolchain};
 
 const NAME: &str = "smalltalk";
 const NEEDS_MIRROR: &str =
@@ -19,14 +19,6 @@ pub(crate) struct Smalltalk;
 impl Toolchain for Smalltalk {
     fn name(&self) -> &'static str {
         NAME
-    }
-
-    fn detect(&self, _survey: &Survey) -> Result<Vec<Suite>> {
-        Ok(Vec::new())
-    }
-
-    fn prepare(&self, _launch: &mut Launch) -> Result<()> {
-        Ok(())
     }
 
     fn review(&self, launch: &Launch, _status: u8, observed: &mut Observed) {
@@ -58,13 +50,5 @@ impl Toolchain for Smalltalk {
 
     fn is_setting(&self, path: &ProjectPath) -> bool {
         path.file_name() == ".smalltalk.ston"
-    }
-
-    fn new_test_id(&self, test: &NewTest) -> String {
-        test.path.to_string()
-    }
-
-    fn arguments(&self, _suite: &Suite, tests: &[&Test], _left_out: &[&Test]) -> Vec<String> {
-        tests.iter().map(|test| test.id.clone()).collect()
     }
 }

@@ -1,9 +1,7 @@
 //! Runs a command from its start, with one source served as if it had been edited.
 
-use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::fs;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,7 +12,7 @@ use tempfile::TempDir;
 use super::confined::{Confined, State};
 use super::{Ending, Venue};
 use crate::launch::Launch;
-use crate::protocol::{self, BUILDING_FILE, Message};
+use crate::protocol::{self, BUILDING_FILE, Message, Tail};
 use crate::{Job, Observed, ProbedFile, Purpose, Skipping, toolchains_for};
 
 const BETWEEN_READS: Duration = Duration::from_millis(5);
@@ -53,7 +51,9 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     let mut last_build = None;
     let status = loop {
         let state = command.state(deadline)?;
-        logs.read_on(folder.path(), trial.unskippable)?;
+        for line in logs.tail.read_on(folder.path())?.split('\n') {
+            logs.take(line, trial.unskippable);
+        }
         let building = fs::metadata(folder.path().join(BUILDING_FILE));
         let build = building.and_then(|it| it.modified()).ok();
         if !logs.has_tests && build != last_build {
@@ -61,7 +61,7 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
             deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
         }
         // A macro's runtime speaks while the build is still going on.
-        if logs.has_tests || (!logs.files.is_empty() && build.is_none()) {
+        if logs.has_tests || (logs.tail.has_logs() && build.is_none()) {
             deadline = deadline.min(Instant::now() + trial.time_limit);
         }
         if let Some(failure) = logs.failure(trial.excused) {
@@ -105,7 +105,7 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
 /// What the runtimes have said so far about tests.
 #[derive(Default)]
 struct Logs {
-    files: HashMap<PathBuf, (File, Vec<u8>)>,
+    tail: Tail,
     /// The context and id of each test without a result, oldest first.
     running: Vec<(String, String)>,
     failed: Vec<Failure>,
@@ -134,28 +134,6 @@ impl Failure {
 }
 
 impl Logs {
-    fn read_on(&mut self, folder: &Path, unskippable: &HashSet<String>) -> Result<()> {
-        for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|it| it == "log")
-                && !self.files.contains_key(&path)
-                && let Ok(file) = File::open(&path)
-            {
-                self.files.insert(path, (file, Vec::new()));
-            }
-        }
-        let mut lines = Vec::new();
-        for (file, unread) in self.files.values_mut() {
-            file.read_to_end(unread)?;
-            let last_end = unread.iter().rposition(|&byte| byte == b'\n');
-            lines.extend(unread.drain(..last_end.map_or(0, |it| it + 1)));
-        }
-        for line in String::from_utf8_lossy(&lines).split('\n') {
-            self.take(line, unskippable);
-        }
-        Ok(())
-    }
-
     fn take(&mut self, line: &str, unskippable: &HashSet<String>) {
         match Message::parse(line) {
             Some(Message::Test { context, id, .. }) => {

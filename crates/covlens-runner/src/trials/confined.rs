@@ -1,5 +1,6 @@
 //! A command that may hang, eat memory, fork or crash, since it runs a mutant.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -155,6 +156,16 @@ impl<'a> Confined<'a> {
             lines.join("\n")
         )
     }
+}
+
+/// A command that inherits no variable. `Confined::start` could not see an `env_clear`.
+pub fn command_with_only(program: &Path, variables: &[(OsString, OsString)]) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in env::vars_os() {
+        command.env_remove(name);
+    }
+    command.envs(variables.iter().cloned());
+    command
 }
 
 impl Drop for Confined<'_> {

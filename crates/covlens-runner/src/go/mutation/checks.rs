@@ -22,7 +22,7 @@ const MOST_CHECKS: usize = 12;
 /// With an error, the compiler stops once it has checked the types, which takes far less time.
 const STOPPER: &str = "\n/*line covlens-rest:1:1*/var _ int = \"\"\n";
 /// Switches call generic functions. Up to this version, no other changes what old code does.
-const OLDEST_MINOR_VERSION: u32 = 21;
+const MINOR_VERSION_WITH_GENERICS: u32 = 21;
 
 /// A file with switches among those that a tool is given.
 struct Part<'a> {
@@ -210,7 +210,7 @@ fn with_generics(version: &str) -> String {
         .nth(1)
         .and_then(|it| it.parse::<u32>().ok());
     match minor {
-        Some(..OLDEST_MINOR_VERSION) => format!("go1.{OLDEST_MINOR_VERSION}"),
+        Some(..MINOR_VERSION_WITH_GENERICS) => format!("go1.{MINOR_VERSION_WITH_GENERICS}"),
         _ => version.to_owned(),
     }
 }

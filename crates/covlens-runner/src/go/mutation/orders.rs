@@ -10,7 +10,7 @@ use std::time::Duration;
 use covlens_model::Outcome;
 
 use super::survey::{Knowledge, lineage};
-use crate::protocol::push_line;
+use crate::protocol::line;
 use crate::trials::{PlannedTest, Trial};
 
 /// Subtests often build on each other. So some are left out only where they are so many that they
@@ -25,7 +25,7 @@ const TIME_FACTOR: u32 = 4;
 
 #[derive(Default)]
 pub struct Order<'a> {
-    pub text: Vec<u8>,
+    pub text: String,
     pub has_mutant: bool,
     pub set_up_limit: Duration,
     /// 0 is no limit.
@@ -125,8 +125,7 @@ impl<'a> Order<'a> {
     }
 
     fn push(&mut self, fields: &[&str]) {
-        let fields: Vec<&[u8]> = fields.iter().map(|it| it.as_bytes()).collect();
-        push_line(&mut self.text, &fields);
+        self.text += &line(fields);
     }
 
     pub fn is_failure(&self, id: &str, outcome: Outcome) -> bool {

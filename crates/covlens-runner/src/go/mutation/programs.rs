@@ -16,7 +16,7 @@ use crate::go::plan::Plan;
 use crate::launch::Launch;
 use crate::protocol::RUN_VARIABLE;
 use crate::trials::Venue;
-use crate::trials::confined::{Confined, State};
+use crate::trials::confined::{Confined, State, command_with_only};
 use crate::{ProbedFile, Purpose};
 
 pub const SHIM_NAME: &str = "covlens-go-exec";
@@ -49,12 +49,8 @@ pub struct Program {
 
 impl Program {
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.path);
+        let mut command = command_with_only(&self.path, &self.env);
         command.args(&self.arguments).current_dir(&self.folder);
-        for (name, _) in env::vars_os() {
-            command.env_remove(name);
-        }
-        command.envs(self.env.iter().cloned());
         // The race detector would wait a second before each exit.
         let mut race_options = OsString::from("atexit_sleep_ms=0 ");
         let own_options = self.env.iter().find(|(name, _)| name == "GORACE");

@@ -1,9 +1,8 @@
 //! Starts a test program with an order, and follows its logs until there is an ending.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,10 +12,10 @@ use tempfile::TempDir;
 
 use super::orders::Order;
 use super::programs::Program;
-use crate::protocol::{self, Message, RUN_VARIABLE};
+use crate::protocol::{self, Message, RUN_VARIABLE, Tail};
 use crate::trials::confined::{BETWEEN_POLLS, Confined, State};
 use crate::trials::{Limit, Venue};
-use crate::{Job, Observed, ProbedFile, Purpose};
+use crate::{Observed, ProbedFile, Purpose};
 
 const SET_UP_STEPS_VARIABLE: &str = "COVLENS_SET_UP_STEPS";
 /// Go takes steps so quickly that a loop which is merely long gets this much more time.
@@ -72,7 +71,7 @@ impl Run {
             progress: Progress::default(),
             deadline: Instant::now() + order.set_up_limit,
             is_past_steps: false,
-            logs: HashMap::new(),
+            logs: Tail::default(),
         };
         let stop = watch.follow(&mut command, folder.path())?;
         let output = match stop {
@@ -106,7 +105,7 @@ impl Run {
             checksum: 0,
             code: String::new(),
         }];
-        let job: Job = venue.job(self.folder.path(), &mutants, Purpose::Switched);
+        let job = venue.job(self.folder.path(), &mutants, Purpose::Switched);
         protocol::gather(&job)
     }
 }
@@ -124,15 +123,14 @@ struct Watch<'a> {
     progress: Progress,
     deadline: Instant,
     is_past_steps: bool,
-    /// Each with the start of a line that is not whole yet.
-    logs: HashMap<PathBuf, (File, Vec<u8>)>,
+    logs: Tail,
 }
 
 impl Watch<'_> {
     fn follow(&mut self, command: &mut Confined, folder: &Path) -> Result<Stop> {
         loop {
             let state = command.state(self.deadline)?;
-            let text = self.read_on(folder)?;
+            let text = self.logs.read_on(folder)?;
             if let Some(failure) = text.split('\n').find_map(|line| self.take(line)) {
                 return Ok(failure);
             }
@@ -150,29 +148,6 @@ impl Watch<'_> {
                 }
             });
         }
-    }
-
-    fn read_on(&mut self, folder: &Path) -> Result<String> {
-        let mut lines = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.extension().is_none_or(|it| it != "log") {
-                continue;
-            }
-            if !self.logs.contains_key(&path) {
-                self.logs
-                    .insert(path.clone(), (File::open(&path)?, Vec::new()));
-            }
-            if let Some((file, unread)) = self.logs.get_mut(&path) {
-                file.read_to_end(unread)?;
-                let whole = unread
-                    .iter()
-                    .rposition(|&it| it == b'\n')
-                    .map_or(0, |it| it + 1);
-                lines.extend(unread.drain(..whole));
-            }
-        }
-        Ok(String::from_utf8_lossy(&lines).into_owned())
     }
 
     /// Returns a failure that counts.
@@ -214,20 +189,11 @@ impl Watch<'_> {
 
     /// Any test that has begun may be the next to run, since parallel ones take turns.
     fn renew_limits(&mut self) {
-        let limit = match self.progress.unfinished[..] {
-            [] => self.order.set_up_limit,
-            _ => {
-                let ids = self
-                    .progress
-                    .unfinished
-                    .iter()
-                    .map(|it| &self.progress.ids[it]);
-                ids.map(|id| self.order.time_limit(id))
-                    .max()
-                    .unwrap_or_default()
-            }
-        };
-        self.deadline = Instant::now() + limit;
+        let Progress {
+            unfinished, ids, ..
+        } = &self.progress;
+        let limits = unfinished.iter().map(|it| self.order.time_limit(&ids[it]));
+        self.deadline = Instant::now() + limits.max().unwrap_or(self.order.set_up_limit);
         self.is_past_steps = false;
     }
 }

@@ -9,9 +9,9 @@ use covlens_model::ProjectPath;
 
 use super::dependencies::Dependencies;
 use super::unit::Unit;
+use crate::launch::Content;
 use crate::protocol::side_log;
 use crate::rust::label;
-use crate::rust::lane::Content;
 
 /// With none of these, a file has nothing that another could use.
 const SIGNS_OF_SHARING: [&str; 4] = ["pub ", "pub(", "macro_rules!", "\nimpl"];

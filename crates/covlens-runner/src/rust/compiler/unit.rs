@@ -14,11 +14,11 @@ use super::invocation::Invocation;
 use super::output::Output;
 use super::shadow::Shadow;
 use crate::ProbedFile;
-use crate::protocol::side_log;
+use crate::launch::Content;
+use crate::protocol::{is_within_test, side_log};
 use crate::rust::code::{Code, Text};
-use crate::rust::lane::Content;
 use crate::rust::mutation::Findings;
-use crate::rust::plan::{Plan, is_within_test};
+use crate::rust::plan::Plan;
 use crate::rust::runtime::Libraries;
 
 /// After so many failures, the crate is compiled as it is.

@@ -46,10 +46,7 @@ impl<'a> Stage<'a> {
     /// `None` if there is nothing to switch, or if the command may do more than run Cargo's tests.
     pub fn new(venue: Venue<'a>, files: &'a [ProbedFile]) -> Result<Option<Self>> {
         let mut mutants = Vec::new();
-        for file in files
-            .iter()
-            .filter(|it| it.language == NAME && !it.slots.is_empty())
-        {
+        for file in files.iter().filter(|it| it.is_probed_in(NAME)) {
             let text = Code::read(file, venue.cache_folder)?.text(&BTreeSet::new());
             mutants.extend(text.switches.iter().map(|it| (&file.path, it.mutant)));
         }

@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{fs, io};
+
+use crate::trials::confined::command_with_only;
 
 const EXTENSION: &str = "program";
 
@@ -73,12 +75,8 @@ impl Program {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.path);
+        let mut command = command_with_only(&self.path, &self.env);
         command.args(&self.arguments).current_dir(&self.folder);
-        for (name, _) in env::vars_os() {
-            command.env_remove(name);
-        }
-        command.envs(self.env.iter().cloned());
         // A backtrace takes far longer than most tests.
         command.envs([("RUST_TEST_THREADS", "1"), ("RUST_BACKTRACE", "0")]);
         command

@@ -12,8 +12,7 @@ use covlens_model::Outcome;
 use tempfile::TempDir;
 
 use super::Program;
-use crate::protocol::side_log::escaped;
-use crate::protocol::{self, RUN_VARIABLE};
+use crate::protocol::{self, RUN_VARIABLE, escaped};
 use crate::rust::doctests;
 use crate::trials::confined::{Confined, State};
 use crate::trials::{Ending, Limit, PlannedTest, Surveyed, Venue};

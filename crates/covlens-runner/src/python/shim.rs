@@ -4,13 +4,14 @@
 //! through one, the binary mends `PYTHONPATH` and becomes the real program.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
-use std::process::{self, Command};
+use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::launch::{Launch, with_first};
+use crate::shims;
 
 const SHIMS_VARIABLE: &str = "COVLENS_SHIMS";
 /// Names the link to the program that a shim stood for when the run began.
@@ -31,7 +32,7 @@ fn python_program_name(program: &OsStr) -> Option<String> {
 pub fn install(launch: &mut Launch, runtime: &Path) -> Result<()> {
     let path = launch.var("PATH");
     let folder = launch.temporary_folder()?;
-    let binary = env::current_exe().context("cannot find the covlens binary")?;
+    let binary = shims::binary()?;
     covlens_system::symlink(runtime, folder.join(RUNTIME_LINK))?;
     for name in program_names() {
         if let Ok(program) = which::which_in(&name, path.as_ref(), launch.job.working_folder) {
@@ -53,27 +54,20 @@ pub fn act_as_shim() {
     let Some(name) = python_program_name(&called_as) else {
         return;
     };
-    let is_shim_folder = |folder: &PathBuf| folder.join(RUNTIME_LINK).join("_covlens").exists();
-    let path = env::var_os("PATH").unwrap_or_default();
-    let (shim_folders, others): (Vec<_>, Vec<_>) =
-        env::split_paths(&path).partition(is_shim_folder);
-    let real_path = env::join_paths(others).unwrap_or_default();
+    let (shim_folder, real_path) =
+        shims::split_path(|it| it.join(RUNTIME_LINK).join("_covlens").exists());
     // A script may have kept the shim's full path, and cleared PATH since.
     called_as.push(REAL_SUFFIX);
     let program = Some(Path::new(&called_as)).filter(|it| it.is_absolute());
     let program = program.and_then(|link| fs::read_link(link).ok());
     let Some(program) = program.or_else(|| which::which_in(&name, Some(&real_path), ".").ok())
     else {
-        eprintln!("{name}: command not found");
-        process::exit(127);
+        shims::exit_as_not_found(&name);
     };
 
     let mut command = Command::new(&program);
     command.args(arguments);
-    if let Some(Ok(runtime)) = shim_folders
-        .first()
-        .map(|it| fs::read_link(it.join(RUNTIME_LINK)))
-    {
+    if let Some(Ok(runtime)) = shim_folder.map(|it| fs::read_link(it.join(RUNTIME_LINK))) {
         // A version manager's own shim may look the name up again, and must not come back here.
         command.env("PATH", real_path);
         command.env(
@@ -81,12 +75,7 @@ pub fn act_as_shim() {
             with_runtime(&runtime, env::var_os("PYTHONPATH")),
         );
     }
-    eprintln!(
-        "{}: {}",
-        program.display(),
-        covlens_system::exec(&mut command)
-    );
-    process::exit(126);
+    shims::hand_over_to(&mut command);
 }
 
 /// The value of `PYTHONPATH` that lets the runtime in.
