@@ -84,8 +84,8 @@
     }
 
     sendIfDue() {
-      const whileIdle = this.slices.length > 0 ? BETWEEN_REPORTS : BETWEEN_HEARTBEATS;
-      const pause = this.isFailing ? AFTER_FAILURE : whileIdle;
+      const usualPause = this.slices.length > 0 ? BETWEEN_REPORTS : BETWEEN_HEARTBEATS;
+      const pause = this.isFailing ? AFTER_FAILURE : usualPause;
       if (!this.isSending && Math.abs(now() - this.sentAt) >= pause) {
         // The first report only compares the clocks.
         this.send(this.exchange ? this.slices : [], isNode ? postFromNode : postFromBrowser);
