@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use covlens_model::cpan::{Entry, Grade, Guid, Summary, Version};
 
 use super::figures::counted;
+use super::text::first_few;
 use crate::cpan::{Cause, Condition, Failure, LocaleTrait, Pattern, Tally, Versions};
 
 const RIVALS_NAMED: usize = 3;
@@ -64,10 +65,7 @@ pub fn outcomes(tally: Tally) -> String {
 pub fn remarks(cause: &Cause) -> Vec<String> {
     let mut remarks = Vec::from_iter(advice(cause));
     if !cause.rivals.is_empty() {
-        let mut rivals = Vec::from_iter(cause.rivals.iter().take(RIVALS_NAMED).map(subject));
-        if cause.rivals.len() > RIVALS_NAMED {
-            rivals.push(format!("{} more", cause.rivals.len() - RIVALS_NAMED));
-        }
+        let rivals = first_few(cause.rivals.iter().map(subject), RIVALS_NAMED);
         remarks.push(format!(
             "The reports fit just as well: {}.",
             rivals.join("; ")

@@ -83,8 +83,7 @@ pub fn tests(tally: TestTally) -> String {
         .collect();
     match total {
         0 => "no tests".to_owned(),
-        1 => format!("1 test ({})", parts.join(", ")),
-        _ => format!("{total} tests ({})", parts.join(", ")),
+        _ => format!("{} ({})", counted(total, "test"), parts.join(", ")),
     }
 }
 

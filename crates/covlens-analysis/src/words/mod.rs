@@ -6,3 +6,5 @@ pub mod figures;
 pub mod misses;
 pub mod mutants;
 pub mod paths;
+pub mod text;
+pub mod trust;
