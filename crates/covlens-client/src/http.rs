@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use ureq::http::header::{AUTHORIZATION, EXPECT};
-use ureq::http::{Response, StatusCode, Uri};
+use ureq::http::{HeaderMap, Response, StatusCode, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
@@ -34,7 +34,14 @@ pub struct Upload<'a> {
 
 pub struct Reply {
     pub status: u16,
+    headers: HeaderMap,
     pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
 }
 
 /// An error of the service as a whole, after which more requests are unlikely to fare better.
@@ -121,6 +128,7 @@ impl Service {
         }
         Ok(Reply {
             status: status.as_u16(),
+            headers: reply.headers().clone(),
             body: body_of(reply, MOST_MEBIBYTES_OF_CALL)?,
         })
     }

@@ -8,6 +8,8 @@ use covlens_engine::live::LiveOptions;
 use covlens_engine::team::{self, Fetched, TeamServer, Wanted};
 use covlens_model::ProjectPath;
 
+use crate::output::terminal;
+
 const SERVER_VARIABLE: &str = "COVLENS_SERVER";
 pub const TOKEN_VARIABLE: &str = "COVLENS_TOKEN";
 
@@ -117,7 +119,7 @@ impl Destination {
         let address = self.address()?;
         let token =
             variable(TOKEN_VARIABLE).context("set COVLENS_TOKEN to a token of the server")?;
-        TeamServer::at(&address, &token)
+        TeamServer::at(&address, &token, terminal::inform)
     }
 
     pub fn project(&self) -> Result<&str> {

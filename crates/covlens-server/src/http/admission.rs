@@ -49,7 +49,12 @@ pub fn admit(app: &App, route: &Route, head: &Head, pass: &mut Pass) -> Result<(
     }
     if let Some(role) = route.access.role() {
         let name = &head.parameters["project"];
-        pass.project = Some(project_for(db, caller, name, role, route.access)?);
+        let mut project = projects::named(db, name)?;
+        if project.is_none() && route.access == Access::Push && caller.is_admin() {
+            project = Some(projects::create(db, name)?);
+            pass.has_created_project = true;
+        }
+        pass.project = Some(permitted(project, caller, role)?);
     }
     Ok(())
 }
@@ -100,15 +105,8 @@ fn identify(db: &mut Connection, route: &Route, head: &Head, pass: &mut Pass) ->
     Ok(())
 }
 
-fn project_for(
-    db: &mut Connection,
-    caller: &Caller,
-    name: &str,
-    role: Role,
-    access: Access,
-) -> Result<Project> {
-    match projects::named(db, name)? {
-        None if access == Access::Push && caller.is_admin() => projects::create(db, name),
+fn permitted(project: Option<Project>, caller: &Caller, role: Role) -> Result<Project> {
+    match project {
         Some(project) if caller.may(role, project.id) => Ok(project),
         Some(project) if caller.may(Role::Read, project.id) => {
             Err(forbidden(format!("this needs {} access", role.name())))

@@ -34,6 +34,7 @@ pub struct Pass {
     /// The secret of the session, if the caller is known by one.
     pub session: Option<String>,
     pub project: Option<Project>,
+    pub has_created_project: bool,
     pub reporter: Option<Reporter>,
 }
 

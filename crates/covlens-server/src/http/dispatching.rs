@@ -10,8 +10,9 @@ use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequestParts, Path, Request};
 use axum::http::StatusCode;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
+use covlens_client::team::CREATED_PROJECT_HEADER;
 use serde_json::json;
 
 use super::call::{Call, Head, Pass};
@@ -21,10 +22,17 @@ use super::{admission, blocking, replies};
 use crate::live::reports;
 use crate::refusal::{Refusal, invalid, refuse};
 use crate::telemetry::log;
-use crate::{App, api, pages};
+use crate::{App, api, names, pages};
 
 const WAIT_FOR_FORM: Duration = Duration::from_secs(30);
 const WAIT_FOR_UPLOAD: Duration = Duration::from_secs(600);
+
+/// What admission has found that is told even if the request then fails.
+#[derive(Default)]
+struct Noted {
+    caller: Option<String>,
+    created_project: Option<String>,
+}
 
 pub fn router(app: &Arc<App>) -> Router {
     let mut router = Router::new();
@@ -50,11 +58,18 @@ async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response 
     let started = Instant::now();
     let (method, uri) = (request.method().clone(), request.uri().clone());
     let peer = *(request.extensions().get::<SocketAddr>()).expect("each connection has one");
-    let mut caller = None;
-    let outcome = handle(&app, &route, peer, request, &mut caller).await;
+    let mut noted = Noted::default();
+    let outcome = handle(&app, &route, peer, request, &mut noted).await;
     let fault = outcome.as_ref().err().filter(|it| !it.is::<Refusal>());
     let fault = fault.map(|it| format!("{it:#}"));
-    let response = outcome.unwrap_or_else(|error| replies::failure(&route, &uri, &error));
+    let mut response = outcome.unwrap_or_else(|error| replies::failure(&route, &uri, &error));
+    if let Some(name) = &noted.created_project {
+        response = (
+            [(CREATED_PROJECT_HEADER, names::in_address(name))],
+            response,
+        )
+            .into_response();
+    }
 
     if let Some(&replies::Delay(delay)) = response.extensions().get() {
         tokio::time::sleep(delay).await;
@@ -71,7 +86,7 @@ async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response 
         "status": status,
         "duration_ms": duration.as_micros() as f64 / 1000.0,
         "peer": peer.ip(),
-        "caller": caller,
+        "caller": noted.caller,
         "error": fault,
     });
     log(
@@ -87,7 +102,7 @@ async fn handle(
     route: &Arc<Route>,
     peer: SocketAddr,
     request: Request,
-    caller_name: &mut Option<String>,
+    noted: &mut Noted,
 ) -> Result<Response> {
     let (mut parts, body) = request.into_parts();
     let parameters = Path::<HashMap<String, String>>::from_request_parts(&mut parts, &()).await;
@@ -110,22 +125,22 @@ async fn handle(
         Ok((head, pass, verdict))
     })
     .await?;
-    *caller_name = pass.caller.as_ref().map(|it| it.name.clone());
+    noted.caller = pass.caller.as_ref().map(|it| it.name.clone());
+    let created = pass.project.as_ref().filter(|_| pass.has_created_project);
+    noted.created_project = created.map(|it| it.name.clone());
     verdict?;
 
     // Only now, so that a stranger cannot make us hold an upload.
-    let (_turn, body) = match route.takes_upload() {
-        true => {
-            let turn = app.limits.uploads.acquire().await?;
-            let body = read(body, app.limits.max_upload_bytes, WAIT_FOR_UPLOAD).await?;
-            (Some(turn), body)
-        }
-        false if route.access == Access::Agent => (
-            None,
-            read(body, reports::MOST_MEBIBYTES << 20, WAIT_FOR_FORM).await?,
-        ),
-        false => (None, read(body, MAX_FORM_BYTES, WAIT_FOR_FORM).await?),
+    let _turn = match route.takes_upload() {
+        true => Some(app.limits.uploads.acquire().await?),
+        false => None,
     };
+    let (max_bytes, patience) = match route.access {
+        _ if route.takes_upload() => (app.limits.max_upload_bytes, WAIT_FOR_UPLOAD),
+        Access::Agent => (reports::MOST_MEBIBYTES << 20, WAIT_FOR_FORM),
+        _ => (MAX_FORM_BYTES, WAIT_FOR_FORM),
+    };
+    let body = read(body, max_bytes, patience).await?;
     let (app, route) = (Arc::clone(app), Arc::clone(route));
     blocking(move || {
         let mut call = Call {

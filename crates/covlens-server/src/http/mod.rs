@@ -43,10 +43,9 @@ pub async fn serve(app: Arc<App>, listener: std::net::TcpListener) -> Result<()>
     let router = dispatching::router(&app);
     let connections = GracefulShutdown::new();
     let mut http = http1::Builder::new();
-    (http
-        .timer(TokioTimer::new())
-        .header_read_timeout(WAIT_FOR_HEADERS))
-    .max_buf_size(MAX_HEADER_BYTES);
+    http.timer(TokioTimer::new());
+    http.header_read_timeout(WAIT_FOR_HEADERS);
+    http.max_buf_size(MAX_HEADER_BYTES);
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,

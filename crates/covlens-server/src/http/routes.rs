@@ -16,7 +16,7 @@ pub enum Access {
     Open,
     /// Any caller that is known. The handler shows only what is theirs.
     Known,
-    /// These three are roles in the project that the path names.
+    /// This and the next two are roles in the project that the path names.
     Read,
     Write,
     Admin,

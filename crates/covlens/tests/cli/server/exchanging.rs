@@ -46,6 +46,15 @@ on_both! {
         assert!(!elsewhere.root.join(".covlens").exists());
     }
 
+    fn a_push_that_creates_its_project_says_so(database) {
+        let server = database.serve();
+        let project = library(&server);
+        run_and_push(&project, "--project shop");
+        let again = project.covlens("push --project Shop").exits(0);
+        assert!(!again.stderr.contains("created the project"));
+        project.covlens("push --project shöp").exits(0).says("created the project `shöp`");
+    }
+
     fn a_fresh_clone_pulls_a_base_for_affected_and_diff(database) {
         let server = database.serve();
         let project = library(&server);

@@ -1,16 +1,23 @@
 //! The team server's API, as far as the commands use it.
 
+mod answers;
+
+use std::thread;
 use std::time::Duration;
-use std::{fmt, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use covlens_model::{ContentHash, Ratio};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use covlens_model::ContentHash;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::http::{Outage, Patience, Reply, Service, Upload};
+use answers::Builds;
+pub use answers::{
+    BuildSummary, Case, Deployed, Lane, Receipt, RequirementPart, RequirementStatus, Thresholds,
+    UploadOutcome,
+};
 
 const PATIENCE: Patience = Patience {
     silence: Duration::from_secs(120),
@@ -23,120 +30,16 @@ const PAUSES_BEFORE_RETRY: [Duration; 3] = [
     Duration::from_secs(3),
 ];
 const HASHES_PER_QUESTION: usize = 10_000;
-const SHORT_COMMIT: usize = 7;
 const CONFLICT: u16 = 409;
+const NOT_OURS: &str = "the answer is not that of a covlens server";
+
+/// On the reply to a request that has created a project, it has the percent-encoded name.
+pub const CREATED_PROJECT_HEADER: &str = "covlens-created-project";
 
 pub struct TeamServer {
     service: Service,
     token: String,
-}
-
-#[derive(Deserialize)]
-pub struct BuildSummary {
-    pub id: i64,
-    /// Its id, with those of any lanes whose hits count too.
-    pub view: String,
-    pub lane: Option<String>,
-    pub commit: Option<String>,
-    pub branch: Option<String>,
-    pub labels: Vec<String>,
-    pub stale: bool,
-    pub has_edits: bool,
-    /// From the server's root.
-    pub page: String,
-}
-
-#[derive(Deserialize)]
-pub struct Receipt {
-    pub outcome: UploadOutcome,
-    pub build: BuildSummary,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum UploadOutcome {
-    Created,
-    Joined,
-    Replaced,
-    Repeated,
-}
-
-#[derive(Deserialize)]
-pub struct Deployed {
-    /// It can add hits to this deployment, and do nothing else.
-    pub token: String,
-    /// The lane's, from the server's root.
-    pub page: String,
-}
-
-#[derive(Deserialize)]
-pub struct Lane {
-    pub name: String,
-    pub build: BuildSummary,
-    pub cases: Vec<Case>,
-}
-
-#[derive(Deserialize)]
-pub struct Case {
-    pub name: String,
-    pub outcome: String,
-    /// Why it should be repeated, if a deployment has changed what it ran.
-    pub due: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Thresholds {
-    pub total: Option<f64>,
-    pub changed: Option<f64>,
-    pub lenient: bool,
-}
-
-#[derive(Deserialize)]
-pub struct RequirementStatus {
-    pub name: String,
-    pub lines: Ratio,
-    pub parts: Vec<RequirementPart>,
-}
-
-#[derive(Deserialize)]
-pub struct RequirementPart {
-    /// `None` if the token does not show it.
-    pub project: Option<String>,
-    pub branches: Vec<String>,
-    pub build: Option<BuildSummary>,
-    /// Those whose hits count too.
-    pub lanes: Vec<String>,
-    /// Whether the build is of another branch, into which these were merged.
-    pub is_traced: bool,
-    pub lines: Ratio,
-    pub lenient: bool,
-    pub required: Option<f64>,
-    /// Why a gate cannot judge it.
-    pub obstacle: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Builds {
-    builds: Vec<BuildSummary>,
-}
-
-impl fmt::Display for BuildSummary {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.commit {
-            Some(commit) => write!(formatter, "{commit:.SHORT_COMMIT$}")?,
-            None => write!(formatter, "build {}", self.id)?,
-        }
-        if let Some(branch) = &self.branch {
-            write!(formatter, " on {branch}")?;
-        }
-        if let Some(lane) = &self.lane {
-            write!(formatter, " in the lane {lane}")?;
-        }
-        match self.has_edits {
-            true => write!(formatter, ", with edits that were not committed"),
-            false => Ok(()),
-        }
-    }
+    announce: fn(&str),
 }
 
 pub struct GraphOrigin {
@@ -154,7 +57,8 @@ impl GraphOrigin {
 }
 
 impl TeamServer {
-    pub fn at(address: &str, token: &str) -> Result<Self> {
+    /// `announce` tells the user of a project that a request has created.
+    pub fn at(address: &str, token: &str, announce: fn(&str)) -> Result<Self> {
         let token = token.trim();
         ensure!(
             token.bytes().all(|it| (b' '..=b'~').contains(&it)),
@@ -164,6 +68,7 @@ impl TeamServer {
         Ok(Self {
             service: service.context("cannot use the server's address")?,
             token: token.to_owned(),
+            announce,
         })
     }
 
@@ -243,10 +148,8 @@ impl TeamServer {
         branch: Option<&str>,
         commit: Option<&str>,
     ) -> Result<Option<BuildSummary>> {
-        let mut route = project_route(project, "/builds?limit=1");
-        route.extend(branch.map(|it| format!("&branch={}", encoded(it))));
-        route.extend(commit.map(|it| format!("&commit={}", encoded(it))));
-        Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
+        let of_branch = branch.map(|it| format!("&branch={}", encoded(it)));
+        self.first_build(project, &of_branch.unwrap_or_default(), commit)
     }
 
     pub fn newest_pushed_build(
@@ -254,7 +157,16 @@ impl TeamServer {
         project: &str,
         commit: Option<&str>,
     ) -> Result<Option<BuildSummary>> {
-        let mut route = project_route(project, "/builds?limit=1&live=false");
+        self.first_build(project, "&live=false", commit)
+    }
+
+    fn first_build(
+        &self,
+        project: &str,
+        filter: &str,
+        commit: Option<&str>,
+    ) -> Result<Option<BuildSummary>> {
+        let mut route = project_route(project, &format!("/builds?limit=1{filter}"));
         route.extend(commit.map(|it| format!("&commit={}", encoded(it))));
         Ok(parsed::<Builds>(self.call(&route, None)?)?.builds.pop())
     }
@@ -324,16 +236,21 @@ impl TeamServer {
 
     fn call(&self, route: &str, body: Option<Upload>) -> Result<Reply> {
         let mut pauses = PAUSES_BEFORE_RETRY.into_iter();
-        loop {
+        let reply = loop {
             match (self.service.call(route, &self.token, body), pauses.next()) {
                 (Err(error), Some(pause)) if error.is::<Outage>() => thread::sleep(pause),
-                (outcome, _) => return outcome.context("cannot reach the server"),
+                (outcome, _) => break outcome.context("cannot reach the server")?,
             }
+        };
+        // Its name may have been mistyped.
+        if let Some(name) = reply.header(CREATED_PROJECT_HEADER) {
+            let name = percent_decode_str(name).decode_utf8_lossy();
+            let name = name.replace(char::is_control, " ");
+            (self.announce)(&format!("created the project `{name}` on the server"));
         }
+        Ok(reply)
     }
 }
-
-const NOT_OURS: &str = "the answer is not that of a covlens server";
 
 fn encoded(text: &str) -> String {
     utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
