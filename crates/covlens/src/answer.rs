@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
 use covlens_analysis::builds;
+use covlens_analysis::words::text::first_few;
+use covlens_analysis::words::trust::{gaps, owed, owed_count};
 use covlens_engine::Project;
 use covlens_model::{Build, ProjectPath, Provenance, Record, Skipped};
 use serde_json::{Value, json};
@@ -22,7 +24,7 @@ pub struct Standing<'a> {
 }
 
 impl<'a> Standing<'a> {
-    /// Also warns of whatever is wrong.
+    /// Compares the sources with the work tree, and warns of whatever is wrong.
     pub fn check(project: &Project, record: &'a Record) -> Result<Self> {
         let changed = covlens_engine::changed_sources(project, record)?;
         Ok(Self::known(record, changed).with_warnings())
@@ -49,7 +51,7 @@ impl<'a> Standing<'a> {
         }
     }
 
-    /// Also warns of whatever is wrong.
+    /// For a build from the server. It warns too.
     pub fn of_build(build: &'a Build) -> Self {
         let standing = Self {
             provenance: Some(&build.provenance),
@@ -120,19 +122,15 @@ impl<'a> Standing<'a> {
     }
 
     pub fn require_all_lines(&self) -> Result<()> {
-        match self
-            .record
-            .files
-            .iter()
-            .find(|it| it.outline.lacks_missed_lines())
-        {
-            None => Ok(()),
-            Some(file) => bail!(
+        let mut files = self.record.files.iter();
+        if let Some(file) = files.find(|it| it.outline.lacks_missed_lines()) {
+            bail!(
                 "a gate cannot judge {}, whose report lists only the lines that ran; import a \
                  report of all lines with it",
                 terminal::inert(file.path.as_str())
-            ),
+            );
         }
+        Ok(())
     }
 
     /// A JSON answer: the fields that all have, then `fields`.
@@ -155,28 +153,8 @@ impl<'a> Standing<'a> {
     }
 }
 
-pub fn gaps(record: &Record) -> Vec<String> {
-    let gaps = some_of(record.gaps.iter().cloned()).into_iter();
-    gaps.map(|gap| format!("the record is incomplete: {gap}"))
-        .collect()
-}
-
-fn owed_count(record: &Record) -> usize {
-    record.tests.iter().filter(|it| it.owed.is_some()).count()
-}
-
-pub fn owed(record: &Record) -> Option<String> {
-    match owed_count(record) {
-        0 => None,
-        1 => Some("1 test has not run since a change that affects it".to_owned()),
-        count => Some(format!(
-            "{count} tests have not run since a change that affects them"
-        )),
-    }
-}
-
 pub fn warn_of_skipped(skipped: &[Skipped]) {
-    for place in some_of(skipped.iter().map(ToString::to_string)) {
+    for place in first_few(skipped.iter().map(ToString::to_string), NAMES_SHOWN) {
         warn_on_one_line(&format!("not measured: {place}"));
     }
 }
@@ -196,12 +174,5 @@ fn warn_on_one_line(text: &str) {
 }
 
 fn names<'a>(paths: impl ExactSizeIterator<Item = &'a ProjectPath>) -> String {
-    some_of(paths.map(ToString::to_string)).join(", ")
-}
-
-/// The first few items, and how many more there are.
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
-    let more = items.len().saturating_sub(NAMES_SHOWN);
-    let rest = (more > 0).then(|| format!("and {more} more"));
-    items.take(NAMES_SHOWN).chain(rest).collect()
+    first_few(paths.map(ToString::to_string), NAMES_SHOWN).join(", ")
 }

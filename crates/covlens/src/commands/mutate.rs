@@ -8,7 +8,6 @@ use super::trials::{DEFAULT_SLACK, EXIT_INTERRUPTED, Jobs, parse_seconds};
 use crate::EXIT_GATE;
 use crate::answer::{self, Standing};
 use crate::gates::parse_percentage;
-use crate::output::mutants::Tally;
 use crate::output::progress::ProgressBar;
 use crate::output::{figures, imported_mutants, mutants, mutants_json, mutants_view, terminal};
 
@@ -156,7 +155,7 @@ fn gate(mutated: &Mutated, required: f64) -> Result<u8> {
     if let Some(reason) = mutants::obstacles(mutated).keys().next() {
         bail!("a gate cannot judge while mutants cannot be tried: {reason}");
     }
-    Ok(judge(Tally::of(mutated).score, required))
+    Ok(judge(mutants::score(mutated), required))
 }
 
 fn judge(score: Ratio, required: f64) -> u8 {

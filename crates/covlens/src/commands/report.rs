@@ -10,6 +10,7 @@ use crate::gates::{self, Gate, parse_percentage};
 use crate::output::report::Report;
 use crate::output::{
     foreign, functions, report_json, report_markdown, report_table, source_view, terminal, trend,
+    unmeasured,
 };
 use crate::remote::Choice;
 
@@ -166,7 +167,7 @@ fn function_list(report: &Report) -> String {
     if report.files.iter().any(|it| it.functions.is_none()) {
         terminal::warn("files from other tools' reports are left out, since they lack complexity");
     }
-    functions::table(&report.functions(|_| true)) + &report_table::skipped(&report.skipped)
+    functions::table(&report.functions(|_| true)) + &unmeasured::list(&report.skipped)
 }
 
 fn show_trend(project: &Project, format: Format) -> Result<u8> {

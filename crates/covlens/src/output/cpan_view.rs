@@ -2,6 +2,7 @@
 
 use covlens_analysis::cpan::{Cause, Confidence, Failure};
 use covlens_analysis::words::causes as words;
+use covlens_analysis::words::text::and_more;
 use covlens_engine::cpan::Answer;
 
 use super::figures::counted;
@@ -86,9 +87,7 @@ fn newest(failures: &[&Failure], count: usize) -> String {
         text += &format!("{} {}\n", styled(FAINT, "Commonest error:"), inert(message));
     }
     text += &table.render();
-    if count > shown.len() {
-        text += &styled(FAINT, format!("and {} more", count - shown.len()));
-    }
+    text.extend(and_more(count, shown.len()).map(|it| styled(FAINT, it)));
     text
 }
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use covlens_analysis::words::text::short_commit;
 use covlens_analysis::{FileChange, FileCoverage, Line, LineState, changed_ratio};
 use covlens_engine::{BaseRecord, Change};
 use covlens_model::{Ratio, Record};
 
-use super::figures;
+use super::figures::{self, counted};
 use super::misses::misses;
-
-const SHORT_COMMIT: usize = 7;
 
 pub struct Diff<'a> {
     pub change: &'a Change,
@@ -93,14 +92,14 @@ impl<'a> Diff<'a> {
     pub fn summary(&self) -> [String; 2] {
         let base = &self.change.base;
         let since = match &base.commit {
-            Some(commit) => format!("since {} ({commit:.SHORT_COMMIT$})", base.name),
+            Some(commit) => format!("since {} ({})", base.name, short_commit(commit)),
             None => "since before the first commit".to_owned(),
         };
         let changed = match self.lines {
             Ratio { total: 0, .. } => format!("No measured line has changed {since}."),
             Ratio { covered, total } => format!(
                 "Covered {covered} of {} changed {since}: {}{}.",
-                lines(total as usize),
+                counted(total as usize, "line"),
                 figures::percent(Some(self.lines)),
                 self.shortfall()
             ),
@@ -110,7 +109,10 @@ impl<'a> Diff<'a> {
                 "Lost lines are unknown without a record of the base.".into()
             }
             (_, 0) => "No unchanged line lost its coverage in the recorded tests.".into(),
-            (_, count) => format!("Lost the coverage of {} that did not change.", lines(count)),
+            (_, count) => format!(
+                "Lost the coverage of {} that did not change.",
+                counted(count, "line")
+            ),
         };
         [changed, lost]
     }
@@ -123,10 +125,6 @@ impl<'a> Diff<'a> {
             .map(|(count, name)| format!(", {count} {name}"))
             .collect()
     }
-}
-
-fn lines(count: usize) -> String {
-    format!("{count} line{}", if count == 1 { "" } else { "s" })
 }
 
 impl<'a> FileDiff<'a> {

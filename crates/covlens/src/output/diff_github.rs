@@ -16,35 +16,21 @@ pub fn render(
     let mut text = String::new();
     // GitHub shows only the first few of each level, so what concerns the whole goes first.
     let failures = match gates {
-        Ok(gates) => gates
-            .iter()
-            .filter(|it| !it.is_met())
-            .map(Gate::to_string)
-            .collect(),
+        Ok(gates) => Vec::from_iter(gates.iter().filter(|it| !it.is_met()).map(Gate::to_string)),
         Err(error) => vec![format!("{error:#}")],
     };
-    text.extend(
-        failures
-            .iter()
-            .map(|it| command("error", "title=Coverage gate", it)),
-    );
-    text.extend(
-        caveats
-            .iter()
-            .map(|it| command("warning", "title=Coverage", it)),
-    );
-    text += &command(
-        "notice",
-        "title=Coverage of the change",
-        &diff.summary().join(" "),
-    );
+    for failure in failures {
+        text += &command("error", "title=Coverage gate", &failure);
+    }
+    for caveat in caveats {
+        text += &command("warning", "title=Coverage", caveat);
+    }
+    let summary = diff.summary().join(" ");
+    text += &command("notice", "title=Coverage of the change", &summary);
 
     for file in diff.judged_files() {
         let path = format!("{prefix}{}", file.change.path);
-        for finding in findings(diff, file) {
-            let properties = place(&path, &finding.lines, finding.title);
-            text += &command("warning", &properties, &finding.message);
-        }
+        text += &annotations(diff, file, &path);
     }
     for skipped in &diff.change.skipped {
         let path = format!("{prefix}{}", skipped.path);
@@ -54,50 +40,30 @@ pub fn render(
     text
 }
 
-struct Finding {
-    lines: RangeInclusive<u32>,
-    title: &'static str,
-    message: String,
-}
-
-fn findings(diff: &Diff, file: &FileDiff) -> Vec<Finding> {
+fn annotations(diff: &Diff, file: &FileDiff, path: &str) -> String {
     let notes = file.notes();
-    let mut findings = Vec::new();
-    for (verdict, lines) in file
-        .runs()
-        .into_iter()
-        .filter(|(it, _)| diff.needs_test(*it))
-    {
-        let mut add = |lines, title, message| {
-            findings.push(Finding {
-                lines,
-                title,
-                message,
-            })
-        };
-        let subject = match (lines.start(), lines.end()) {
-            (first, last) if first == last => format!("line {first}"),
-            (first, last) => format!("lines {first}-{last}"),
+    let mut text = String::new();
+    let mut warn = |lines: RangeInclusive<u32>, title: &str, message: String| {
+        text += &command("warning", &place(path, &lines, title), &message);
+    };
+    let runs = file.runs().into_iter();
+    for (verdict, lines) in runs.filter(|(it, _)| diff.needs_test(*it)) {
+        let unreached = match (lines.start(), lines.end()) {
+            (first, last) if first == last => format!("No test reaches line {first}"),
+            (first, last) => format!("No test reaches lines {first}-{last}"),
         };
         match verdict {
-            Verdict::Missed => add(lines, "Not covered", format!("No test reaches {subject}.")),
-            Verdict::Lost => add(
-                lines,
-                "Coverage lost",
-                format!("No test reaches {subject} any more."),
-            ),
+            Verdict::Missed => warn(lines, "Not covered", format!("{unreached}.")),
+            Verdict::Lost => warn(lines, "Coverage lost", format!("{unreached} any more.")),
             Verdict::Partial | Verdict::Covered => {
                 for (&line, note) in notes.range(lines) {
-                    add(
-                        line..=line,
-                        "Partly covered",
-                        format!("Line {line}: {note}."),
-                    );
+                    let message = format!("Line {line}: {note}.");
+                    warn(line..=line, "Partly covered", message);
                 }
             }
         }
     }
-    findings
+    text
 }
 
 fn place(path: &str, lines: &RangeInclusive<u32>, title: &str) -> String {

@@ -5,14 +5,14 @@ use anstyle::Style;
 use super::diff::{Diff, FileDiff, Verdict};
 use super::diff_rows::{Row, stretches};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
-use super::{figures, report_table};
+use super::{figures, unmeasured};
 
 pub fn render(diff: &Diff) -> String {
     let mut text = files(diff);
     for sentence in diff.summary() {
         text += &format!("{}\n", inert(&sentence));
     }
-    text + &report_table::skipped(&diff.change.skipped)
+    text + &unmeasured::list(&diff.change.skipped)
 }
 
 pub fn files(diff: &Diff) -> String {

@@ -5,8 +5,16 @@ use std::cmp::Reverse;
 use covlens_engine::{ClonePlace, CodeClone, ComparedFile, Duplication, Share};
 use covlens_model::Ratio;
 
+use super::figures::{self, counted};
+use super::table::{Align, Table};
 use super::terminal::{BAD, FAINT, FAIR, STRONG, inert, styled};
-use super::{figures, report_table};
+use super::unmeasured;
+
+const FILE_COLUMNS: [(&str, Align); 3] = [
+    ("File", Align::Left),
+    ("Duplicated", Align::Right),
+    ("Share", Align::Right),
+];
 
 /// Shows at most `top` items of each list.
 pub fn render(found: &Duplication, min_lines: u32, top: usize) -> String {
@@ -20,7 +28,7 @@ pub fn render(found: &Duplication, min_lines: u32, top: usize) -> String {
         text.extend(left_out(clones.len(), top, "clone").map(|it| it + "\n\n"));
         text += &file_table(&found.files, top);
     }
-    text + &summary(found, min_lines) + &report_table::skipped(&found.skipped)
+    text + &summary(found, min_lines) + &unmeasured::list(&found.skipped)
 }
 
 /// Such as `25.0% (30/120)`.
@@ -73,22 +81,16 @@ fn clone_with_places(clone: &CodeClone, top: usize) -> String {
 fn file_table(files: &[ComparedFile], top: usize) -> String {
     let mut files = Vec::from_iter(files.iter().filter(|it| it.duplicated_lines > 0));
     files.sort_by_key(|it| Reverse(it.duplicated_lines));
-    let rows = Vec::from_iter(files.iter().take(top).map(|&file| {
+    let mut table = Table::new(&FILE_COLUMNS);
+    for &file in files.iter().take(top) {
         let ratio = Some(as_ratio(Share::of([file])));
-        let path = inert(file.path.as_str());
-        [path, figures::fraction(ratio), figures::percent(ratio)]
-    }));
-    let titles = ["File", "Duplicated", "Share"].map(str::to_owned);
-    let [first, second, third] = std::array::from_fn(|column| {
-        let cells = rows.iter().chain([&titles]).map(|row| &row[column]);
-        cells.map(|it| it.chars().count()).max().unwrap_or(0)
-    });
-    let line = |[path, lines, share]: &[String; 3]| {
-        format!("{path:first$}  {lines:>second$}  {share:>third$}")
-    };
-
-    let mut text = styled(STRONG, line(&titles)) + "\n";
-    text.extend(rows.iter().map(|row| line(row) + "\n"));
+        table.add([
+            file.path.to_string(),
+            figures::fraction(ratio),
+            figures::percent(ratio),
+        ]);
+    }
+    let mut text = table.render();
     text.extend(left_out(files.len(), top, "file").map(|it| it + "\n"));
     text + "\n"
 }
@@ -111,8 +113,4 @@ fn summary(found: &Duplication, min_lines: u32) -> String {
 fn left_out(count: usize, top: usize, noun: &str) -> Option<String> {
     let more = counted(count.saturating_sub(top), &format!("more {noun}"));
     (count > top).then(|| styled(FAINT, format!("and {more}; raise --top to see them")))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -70,19 +70,12 @@ impl<'a> Shown<'a> {
     pub fn of(graph: &'a Graph, links: Links, with_tests: bool) -> Self {
         // A file's top level is shown only if it calls anything.
         let mut is_caller = vec![false; graph.functions.len()];
-        let unresolved = graph
-            .unresolved
-            .iter()
-            .chain(&links.unanswered)
-            .map(|it| it.from);
-        let callers = graph
-            .calls
-            .iter()
-            .map(|it| it.from)
-            .chain(links.links.iter().map(|it| it.from));
-        callers
-            .chain(unresolved)
-            .for_each(|it| is_caller[it as usize] = true);
+        let unresolved = graph.unresolved.iter().chain(&links.unanswered);
+        let callers = graph.calls.iter().map(|it| it.from);
+        let clients = links.links.iter().map(|it| it.from);
+        for caller in callers.chain(clients).chain(unresolved.map(|it| it.from)) {
+            is_caller[caller as usize] = true;
+        }
         let ids = (0..).zip(is_caller).map(|(index, is_caller)| {
             let is_shown = (with_tests || !graph.file_of(index).is_test)
                 && (is_caller || !graph.is_top_level(index));
@@ -182,42 +175,27 @@ impl<'a> Shown<'a> {
     }
 
     pub fn dot(&self) -> String {
-        let quoted = |text: &str| {
-            format!(
-                "\"{}\"",
-                text.replace('\\', "\\\\")
-                    .replace('"', "\\\"")
-                    .replace('\n', "\\n")
-            )
-        };
         let mut text = "digraph calls {\n  rankdir=LR;\n  node [shape=box];\n".to_owned();
         for (id, function) in self.ids.iter().zip(&self.graph.functions) {
-            text.extend(
-                id.as_ref()
-                    .map(|id| format!("  {} [label={}];\n", quoted(id), quoted(&function.name))),
-            );
+            let Some(id) = id else { continue };
+            text += &format!("  {} [label={}];\n", quoted(id), quoted(&function.name));
         }
         for entry in &self.graph.entry_points {
+            let Some(id) = self.id(entry.function) else {
+                continue;
+            };
             let api = quoted(&format!("{} {}", entry.service, entry.address));
-            text.extend(
-                self.id(entry.function)
-                    .map(|id| format!("  {api} [shape=ellipse];\n  {api} -> {};\n", quoted(id))),
-            );
+            text += &format!("  {api} [shape=ellipse];\n  {api} -> {};\n", quoted(id));
         }
         for call in self.calls() {
-            let style = if call.kind == "certain" {
-                "solid"
-            } else {
-                "dashed"
+            let (from, to) = (quoted(call.from), quoted(call.to));
+            let style = match call.kind {
+                "certain" => "solid",
+                _ => "dashed",
             };
-            let label = call
-                .api
-                .map_or(String::new(), |it| format!(", label={}", quoted(&it)));
-            text += &format!(
-                "  {} -> {} [style={style}{label}];\n",
-                quoted(call.from),
-                quoted(call.to)
-            );
+            let label = call.api.map(|it| format!(", label={}", quoted(&it)));
+            let label = label.unwrap_or_default();
+            text += &format!("  {from} -> {to} [style={style}{label}];\n");
         }
         text + "}\n"
     }
@@ -236,18 +214,12 @@ impl<'a> Shown<'a> {
             }
             let handler = styled(FAINT, inert(&graph.id_of(entry.function)));
             text += &format!("  {}  {handler}\n", inert(&entry.address.to_string()));
-            text.extend(
-                clients
-                    .into_iter()
-                    .map(|it| styled(FAINT, format!("    called by {}\n", inert(it)))),
-            );
+            for client in clients {
+                text += &styled(FAINT, format!("    called by {}\n", inert(client)));
+            }
         }
-        for request in self
-            .links
-            .unanswered
-            .iter()
-            .filter(|it| self.id(it.from).is_some())
-        {
+        let unanswered = self.links.unanswered.iter();
+        for request in unanswered.filter(|it| self.id(it.from).is_some()) {
             let place = format!("{}:{}", graph.file_of(request.from).path, request.line);
             text += &(inert(&format!("{place}: {}: {}", request.call, request.reason)) + "\n");
         }
@@ -259,5 +231,21 @@ impl<'a> Shown<'a> {
             counted(graph.entry_points.len(), "API"),
             counted(self.unresolved().count(), "call"),
         )
+    }
+}
+
+/// As a string of Graphviz's language.
+fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", inert(&escaped))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_can_neither_end_its_string_nor_drive_the_terminal() {
+        assert_eq!(quoted("a\"\\\n\x1b[2J"), r#""a\"\\\n\u{1b}[2J""#);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use covlens_analysis::words::figures::counted;
+use covlens_analysis::words::text::and_more;
 use covlens_engine::graph::Trace;
 use covlens_graph::{Neighbours, Related, Relations};
 use covlens_model::Ratio;
@@ -191,7 +192,7 @@ impl<'t> Impact<'t> {
             let title =
                 "No API is seen to call these; they may still run at start-up, or for a library:";
             lines.extend([String::new(), title.to_owned()]);
-            lines.extend(some_of(
+            lines.extend(indented_list(
                 "  ",
                 loose.into_iter().map(|it| inert(&self.graph.id_of(it))),
             ));
@@ -199,7 +200,11 @@ impl<'t> Impact<'t> {
         let unresolved = self.unresolved_count();
         if unresolved > 0 && !self.graph.entry_points.is_empty() {
             let calls = counted(unresolved, "unresolved call");
-            lines.push(styled(FAINT, format!("\nThe project has {calls}, which may hide more. `covlens graph --format json` lists them")));
+            let remark = format!(
+                "\nThe project has {calls}, which may hide more. \
+                 `covlens graph --format json` lists them"
+            );
+            lines.push(styled(FAINT, remark));
         }
         let untested = BTreeSet::from_iter(self.untested().map(name_of));
         if !untested.is_empty() {
@@ -224,7 +229,7 @@ impl<'t> Impact<'t> {
                 .into_iter()
                 .zip(["called by", "calls"])
             {
-                lines.extend(some_of(
+                lines.extend(indented_list(
                     "    ",
                     side.into_iter()
                         .map(|it| format!("{word} {}", self.function_text(it))),
@@ -269,8 +274,8 @@ impl<'t> Impact<'t> {
             )
         });
         [
-            some_of("  ", tests.map(|it| inert(&it))),
-            some_of("  ", cases.map(|it| inert(&it))),
+            indented_list("  ", tests.map(|it| inert(&it))),
+            indented_list("  ", cases.map(|it| inert(&it))),
         ]
         .concat()
     }
@@ -280,7 +285,7 @@ fn name_of(entry: &EntryPoint) -> String {
     inert(&format!("{} {}", entry.service, entry.address))
 }
 
-fn some_of(indent: &str, items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+fn indented_list(indent: &str, items: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let rest = remainder(indent, items.len());
     items
         .take(SHOWN)
@@ -290,5 +295,5 @@ fn some_of(indent: &str, items: impl ExactSizeIterator<Item = String>) -> Vec<St
 }
 
 fn remainder(indent: &str, count: usize) -> Option<String> {
-    (count > SHOWN).then(|| styled(FAINT, format!("{indent}and {} more", count - SHOWN)))
+    and_more(count, SHOWN).map(|it| styled(FAINT, format!("{indent}{it}")))
 }

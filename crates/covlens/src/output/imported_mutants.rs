@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use covlens_model::{MutantStatus, Position, ReportedMutant, ReportedMutation, Span};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::figures;
+use super::mutants::{counts_json, counts_text, uncovered_row};
 use super::mutants_view::shortened;
 use super::terminal::{BAD, FAINT, GOOD, STRONG, inert, styled};
 
@@ -21,9 +22,8 @@ fn counts(files: &[&ReportedMutation]) -> [(&'static str, usize); 8] {
 
 /// The `score`, and the `totals` by verdict.
 pub fn figures_json(files: &[&ReportedMutation]) -> Value {
-    let totals = counts(files).map(|(name, count)| (name.replace(' ', "_"), json!(count)));
     let score = ReportedMutation::score(files.iter().copied());
-    json!({ "score": score, "totals": Map::from_iter(totals) })
+    json!({ "score": score, "totals": counts_json(&counts(files)) })
 }
 
 pub fn render(files: &[&ReportedMutation]) -> String {
@@ -48,10 +48,8 @@ pub fn render(files: &[&ReportedMutation]) -> String {
         rows.extend(uncovered);
         rows.push(String::new());
     }
-    let counts = counts(files).into_iter().filter(|(_, count)| *count > 0);
-    let counts = Vec::from_iter(counts.map(|(name, count)| format!("{count} {name}")));
     let score = figures::share(Some(ReportedMutation::score(files.iter().copied())));
-    rows.push(format!("Imported mutants: {}", counts.join(", ")));
+    rows.push(format!("Imported mutants: {}", counts_text(&counts(files))));
     rows.push(styled(STRONG, format!("Mutation score: {score}")));
     rows.join("\n") + "\n"
 }
@@ -73,10 +71,7 @@ fn uncovered(file: &ReportedMutation) -> Option<String> {
         .mutants
         .iter()
         .filter(|it| it.status == MutantStatus::NoCoverage);
-    let lines = Vec::from_iter(BTreeSet::from_iter(missed.map(|it| it.line)));
-    let runs = lines.chunk_by(|a, b| b - a == 1);
-    let runs = Vec::from_iter(runs.map(|run| figures::range(run[0], run[run.len() - 1])));
-    (!runs.is_empty()).then(|| format!("  {}: {}", inert(file.path.as_str()), runs.join(", ")))
+    uncovered_row(&file.path, missed.map(|it| it.line))
 }
 
 pub fn fields(files: &[&ReportedMutation]) -> Value {

@@ -37,18 +37,12 @@ pub fn of<'a>(record: &'a Record, files: &[&'a FileRecord]) -> Vec<LabelReport<'
         let reached = BTreeSet::from_iter(reached);
         for (label, report) in labels.iter_mut().zip(reports) {
             let Some(report) = report else { continue };
-            let beside_others =
-                report
-                    .lines
-                    .iter()
-                    .map(|&line| match reached.contains(&line.number) {
-                        true => line,
-                        false => Line {
-                            state: LineState::Covered,
-                            ..line
-                        },
-                    });
-            let beside_others = beside_others.collect();
+            let mut beside_others = report.lines.clone();
+            for line in &mut beside_others {
+                if !reached.contains(&line.number) {
+                    line.state = LineState::Covered;
+                }
+            }
             label.totals += report.totals;
             label.files.push((report, beside_others));
         }

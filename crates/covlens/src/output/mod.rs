@@ -37,5 +37,6 @@ pub mod table;
 pub mod terminal;
 pub mod test_list;
 pub mod trend;
+pub mod unmeasured;
 
 pub use covlens_analysis::words::{figures, misses};

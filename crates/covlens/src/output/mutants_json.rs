@@ -3,21 +3,18 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use covlens_analysis::source_text::Lines;
+use covlens_analysis::words::mutants::{reason, status};
 use covlens_engine::{Mutated, MutatedFile, Tried};
 use covlens_model::{Position, Record, Verdict};
 use serde_json::{Map, Value, json};
 
-use super::mutants::{self, Tally};
+use super::mutants;
 
 pub fn fields(mutated: &Mutated) -> Value {
     let ids = TestIds::of(&mutated.record);
     let files = mutated.files.iter();
     let files =
         files.map(|(path, file)| (path.to_string(), file_json(path.extension(), file, &ids)));
-    let Tally { counts, score } = Tally::of(mutated);
-    let totals = counts
-        .iter()
-        .map(|(name, it)| (name.replace(' ', "_"), json!(it)));
     let excused = mutated.excused.iter().map(|(test, excuse)| {
         json!({ "id": test.id, "suite": test.suite, "reason": mutants::excuse_name(*excuse) })
     });
@@ -26,8 +23,8 @@ pub fn fields(mutated: &Mutated) -> Value {
         "schemaVersion": "2",
         "thresholds": { "high": 80, "low": 60 },
         "framework": { "name": "covlens", "version": env!("CARGO_PKG_VERSION") },
-        "score": score,
-        "totals": Map::from_iter(totals),
+        "score": mutants::score(mutated),
+        "totals": mutants::counts_json(&mutants::counts(mutated)),
         "reused": mutated.reused,
         "excused_tests": Vec::from_iter(excused),
         "skipped": mutated.unreadable,
@@ -49,17 +46,9 @@ fn file_json(extension: &str, file: &MutatedFile, ids: &TestIds) -> Value {
 fn mutant_json(tried: &Tried, lines: &Lines, ids: &TestIds) -> Value {
     let mutant = &tried.mutant;
     // Viewers count columns as JavaScript does.
-    let position = |it: Position| json!({ "line": it.line, "column": lines.around(it).0.encode_utf16().count() + 1 });
-    let (status, reason) = match &mutant.verdict {
-        Verdict::Pending => ("Pending", None),
-        Verdict::Killed { message, .. } => ("Killed", Some(message.clone())),
-        Verdict::Survived => ("Survived", None),
-        Verdict::TimedOut { limit, .. } => {
-            ("Timeout", Some(format!("it ran into the limit on {limit}")))
-        }
-        Verdict::NotCovered => ("NoCoverage", None),
-        Verdict::DidNotCompile { message } => ("CompileError", Some(message.clone())),
-        Verdict::Skipped { reason, .. } => ("Ignored", Some(reason.clone())),
+    let position = |it: Position| {
+        let column = lines.around(it).0.encode_utf16().count() + 1;
+        json!({ "line": it.line, "column": column })
     };
     let mut reaching = Vec::from_iter(tried.reaching.iter().map(|&it| ids.at(it as usize)));
     reaching.dedup();
@@ -68,11 +57,11 @@ fn mutant_json(tried: &Tried, lines: &Lines, ids: &TestIds) -> Value {
         "mutatorName": mutant.mutator.name(),
         "location": { "start": position(mutant.span.start), "end": position(mutant.span.end) },
         "replacement": mutant.replacement,
-        "status": status,
+        "status": status(&mutant.verdict),
         "static": tried.is_static,
         "coveredBy": reaching,
     });
-    if let Some(reason) = reason {
+    if let Some(reason) = reason(&mutant.verdict) {
         fields["statusReason"] = reason.into();
     }
     if let Verdict::Killed { killer, .. } = &mutant.verdict {

@@ -2,11 +2,12 @@
 
 use covlens_analysis::source_text::Lines;
 use covlens_analysis::words::mutants::hint;
+use covlens_analysis::words::text::{clipped, first_few};
 use covlens_engine::{Mutated, Tried};
 use covlens_model::{Record, Verdict};
 
-use super::figures;
-use super::mutants::Tally;
+use super::figures::{self, counted};
+use super::mutants;
 use super::terminal::{BAD, FAINT, GOOD, STRONG, inert, styled};
 
 const TESTS_SHOWN: usize = 3;
@@ -68,20 +69,14 @@ pub fn edit_rows(old: &[String], new: &[String]) -> Vec<String> {
 }
 
 pub fn shortened(line: &str) -> String {
-    match line.char_indices().nth(CHARACTERS_SHOWN) {
-        Some((end, _)) => inert(&line[..end]) + "…",
-        None => inert(line),
-    }
+    inert(&clipped(line, CHARACTERS_SHOWN))
 }
 
 /// Those that reach the least else come first, since the assertion most likely belongs there.
 fn reached_by(tried: &Tried, record: &Record) -> String {
     let mut tests = Vec::from_iter(tried.reaching.iter().map(|&it| &record.tests[it as usize]));
     tests.sort_by_key(|test| test.hits.len());
-    let mut names = Vec::from_iter(tests.iter().take(TESTS_SHOWN).map(|it| shortened(&it.id)));
-    if tests.len() > TESTS_SHOWN {
-        names.push(format!("and {} more", tests.len() - TESTS_SHOWN));
-    }
+    let mut names = first_few(tests.iter().map(|it| shortened(&it.id)), TESTS_SHOWN);
     if tried.is_static {
         names.push("code outside of tests, such as an import".to_owned());
     }
@@ -91,32 +86,25 @@ fn reached_by(tried: &Tried, record: &Record) -> String {
 fn uncovered(mutated: &Mutated) -> Vec<String> {
     let rows = mutated.files.iter().filter_map(|(path, file)| {
         let missed = (file.mutants.iter()).filter(|it| it.mutant.verdict == Verdict::NotCovered);
-        let lines: Vec<u32> = missed.map(|it| it.mutant.span.start.line).collect();
-        let runs = lines.chunk_by(|a, b| b - a <= 1);
-        let runs = Vec::from_iter(runs.map(|run| figures::range(run[0], run[run.len() - 1])));
-        (!runs.is_empty()).then(|| format!("  {}: {}", inert(path.as_str()), runs.join(", ")))
+        mutants::uncovered_row(path, missed.map(|it| it.mutant.span.start.line))
     });
     rows.collect()
 }
 
 fn summary(mutated: &Mutated) -> Vec<String> {
-    let Tally { counts, score } = Tally::of(mutated);
+    let counts = mutants::counts(mutated);
     let total: usize = counts.iter().map(|(_, count)| count).sum();
     if total == 0 {
         return vec!["There is nothing to mutate.".to_owned()];
     }
-    let parts = counts.iter().filter(|(_, count)| *count > 0);
-    let parts = Vec::from_iter(parts.map(|(name, count)| format!("{count} {name}")));
     let reused = match mutated.reused {
         0 => String::new(),
         count => format!(" ({count} reused from an earlier run)"),
     };
-    let noun = if total == 1 { "mutant" } else { "mutants" };
+    let (total, counts) = (counted(total, "mutant"), mutants::counts_text(&counts));
+    let score = figures::share(Some(mutants::score(mutated)));
     vec![
-        format!("{total} {noun}: {}{reused}", parts.join(", ")),
-        styled(
-            STRONG,
-            format!("Mutation score: {}", figures::share(Some(score))),
-        ),
+        format!("{total}: {counts}{reused}"),
+        styled(STRONG, format!("Mutation score: {score}")),
     ]
 }

@@ -58,32 +58,25 @@ impl<'a> Report<'a> {
             platform.is_none() || record.platform_of(test).is_none_or(|it| Some(it) == label)
         };
         let listed_tests = Vec::from_iter(record.tests.iter().filter(is_of_label));
-        let mut report = Self {
-            files: files
-                .iter()
-                .filter_map(coverage_of)
-                .map(FileReport::of)
-                .collect(),
-            totals: Totals::default(),
+        let labels = match platform {
+            Some(_) => Vec::new(),
+            None => labels::of(record, &files),
+        };
+        let files = Vec::from_iter(files.iter().filter_map(coverage_of).map(FileReport::of));
+        let mut totals = Totals::default();
+        files.iter().for_each(|it| totals += it.totals);
+        let mut skipped = record.skipped();
+        skipped.retain(|it| is_wanted(&it.path));
+        let imported_mutants = record.reported_mutation.iter();
+        Self {
+            files,
+            totals,
             tests: TestTally::of(listed_tests.iter().copied()),
             listed_tests,
-            skipped: record.skipped(),
-            labels: if platform.is_none() {
-                labels::of(record, &files)
-            } else {
-                Vec::new()
-            },
-            imported_mutants: (record
-                .reported_mutation
-                .iter()
-                .filter(|it| is_wanted(&it.path)))
-            .collect(),
-        };
-        report.skipped.retain(|it| is_wanted(&it.path));
-        for file in &report.files {
-            report.totals += file.totals;
+            skipped,
+            labels,
+            imported_mutants: imported_mutants.filter(|it| is_wanted(&it.path)).collect(),
         }
-        report
     }
 
     pub fn mutation_sentence(&self) -> Option<String> {

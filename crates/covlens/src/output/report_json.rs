@@ -61,21 +61,19 @@ pub fn file(file: &FileReport, in_detail: bool) -> Value {
 fn functions(file: &FileReport) -> Value {
     let coverage = &file.coverage;
     let functions = coverage.file.outline.functions.iter().enumerate();
-    let functions =
-        functions
-            .filter(|(_, it)| coverage.is_known(it.probe))
-            .map(|(index, function)| {
-                let mut fields = json!({
-                    "name": function.name,
-                    "line": function.line,
-                    "end_line": function.span.end.line,
-                    "covered": coverage.is_reached(function.probe),
-                    "count": coverage.count(function.probe),
-                });
-                add_figures(&mut fields, file.functions.as_ref().map(|it| &it[index]));
-                fields
-            });
-    functions.collect()
+    let known = functions.filter(|(_, it)| coverage.is_known(it.probe));
+    let described = known.map(|(index, function)| {
+        let mut fields = json!({
+            "name": function.name,
+            "line": function.line,
+            "end_line": function.span.end.line,
+            "covered": coverage.is_reached(function.probe),
+            "count": coverage.count(function.probe),
+        });
+        add_figures(&mut fields, file.functions.as_ref().map(|it| &it[index]));
+        fields
+    });
+    described.collect()
 }
 
 fn add_figures(fields: &mut Value, figures: Option<&FunctionFigures>) {

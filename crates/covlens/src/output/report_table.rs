@@ -2,11 +2,11 @@ use std::iter;
 
 use anstyle::Style;
 use covlens_analysis::LineState;
-use covlens_model::{Ratio, Skipped, Totals};
+use covlens_model::{Ratio, Totals};
 
 use super::report::Report;
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
-use super::{figures, functions};
+use super::{figures, functions, unmeasured};
 
 /// Coverage below this is shown in red, and from here up to all in yellow.
 const FAIR_PERCENT: f64 = 80.0;
@@ -64,7 +64,7 @@ pub fn render(report: &Report) -> String {
     ];
     text.extend(sentences.into_iter().flatten().map(|it| it + "\n"));
     text += &functions::riskiest(&report.riskiest_functions());
-    text + &labels(report) + &skipped(&report.skipped)
+    text + &labels(report) + &unmeasured::list(&report.skipped)
 }
 
 /// The first row has the titles, and the last the total.
@@ -115,20 +115,6 @@ pub fn labels(report: &Report) -> String {
         }
     }
     text
-}
-
-pub fn skipped(skipped: &[Skipped]) -> String {
-    if skipped.is_empty() {
-        return String::new();
-    }
-    let places = skipped
-        .iter()
-        .map(|it| format!("  {}\n", inert(&it.to_string())));
-    format!(
-        "\n{}\n{}",
-        styled(FAIR, "Not measured:"),
-        places.collect::<String>()
-    )
 }
 
 fn row(name: String, totals: &Totals, measures: &[Measure], missed: String) -> Row {

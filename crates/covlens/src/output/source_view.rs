@@ -8,7 +8,7 @@ use covlens_analysis::{Line, LineState, source_text};
 use super::misses::notes;
 use super::report::{FileReport, Report};
 use super::terminal::{BAD, FAINT, FAIR, GOOD, STRONG, inert, styled};
-use super::{figures, functions, report_table};
+use super::{figures, functions, report_table, unmeasured};
 
 pub fn render(report: &Report, source: &[u8]) -> String {
     let file = &report.files[0];
@@ -51,19 +51,13 @@ pub fn render(report: &Report, source: &[u8]) -> String {
         + &functions::missed_paths(file)
         + &functions::riskiest(&report.riskiest_functions())
         + &report_table::labels(report)
-        + &report_table::skipped(&report.skipped)
+        + &unmeasured::list(&report.skipped)
 }
 
 fn heading(file: &FileReport) -> String {
     let measures = figures::measures(&file.totals).into_iter();
     let measures = measures.filter(|(_, ratio)| ratio.is_some_and(|it| it.total > 0));
-    let measures = measures.map(|(title, ratio)| {
-        format!(
-            "{title} {} ({})",
-            figures::percent(ratio),
-            figures::fraction(ratio)
-        )
-    });
+    let measures = measures.map(|(title, ratio)| format!("{title} {}", figures::share(ratio)));
     let path = styled(STRONG, inert(file.coverage.file.path.as_str()));
     let complexity = covlens_analysis::file_complexity(file.coverage.file);
     let figures = Vec::from_iter(measures.chain(complexity.map(|it| format!("Complexity {it}"))));

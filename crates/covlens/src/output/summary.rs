@@ -1,6 +1,7 @@
 //! What is said once a record is made.
 
 use covlens_analysis::TestTally;
+use covlens_analysis::words::trust;
 use covlens_engine::{Findings, Project, Recorded, SuspectsOptions};
 use covlens_model::{Record, ReportedMutation, Verdict, mutation_score};
 
@@ -20,7 +21,7 @@ pub fn announce_run(project: &Project, recorded: &Recorded) -> u8 {
         announce_figures(&recorded.record);
     }
     announce_warnings(project);
-    if let Some(owed) = answer::owed(&recorded.record) {
+    if let Some(owed) = trust::owed(&recorded.record) {
         terminal::warn(&format!("{owed}; {}", answer::CATCH_UP));
     }
     if recorded.status != 0 {
@@ -64,7 +65,7 @@ pub fn announce_import(record: &Record) {
 
 fn warn_of_holes(record: &Record) {
     answer::warn_of_skipped(&record.skipped());
-    for gap in answer::gaps(record) {
+    for gap in trust::gaps(record) {
         terminal::warn(&terminal::inert(&gap));
     }
 }

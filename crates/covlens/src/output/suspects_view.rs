@@ -3,6 +3,7 @@
 use covlens_analysis::suspects::{COMBINED, Ranking, Suspect};
 use covlens_analysis::words::evidence;
 use covlens_analysis::words::figures::counted;
+use covlens_analysis::words::text::and_more;
 use covlens_engine::Findings;
 use covlens_model::Test;
 
@@ -55,9 +56,7 @@ fn ranking(title: &str, ranking: &Ranking, findings: &Findings, texts: &Texts) -
         format!("{title} for {tests}, by {locators}"),
     )];
     rows.extend(ranking.tests.iter().take(TESTS_SHOWN).copied().map(failure));
-    if ranking.tests.len() > TESTS_SHOWN {
-        rows.push(format!("  and {} more", ranking.tests.len() - TESTS_SHOWN));
-    }
+    rows.extend(and_more(ranking.tests.len(), TESTS_SHOWN).map(|it| format!("  {it}")));
     for suspect in &ranking.suspects {
         rows.push(String::new());
         rows.push(heading(suspect, texts));

@@ -2,6 +2,9 @@
 
 use super::terminal::{STRONG, inert, styled};
 
+/// A longer cell sticks out, so that it does not pad all other rows.
+const WIDEST_COLUMN: usize = 200;
+
 #[derive(Clone, Copy)]
 pub enum Align {
     Left,
@@ -31,7 +34,8 @@ impl Table {
 
     pub fn render(&self) -> String {
         let widest = |column: usize| self.rows.iter().map(|it| it[column].chars().count()).max();
-        let widths = Vec::from_iter((0..self.alignments.len()).filter_map(widest));
+        let widths = (0..self.alignments.len()).filter_map(widest);
+        let widths = Vec::from_iter(widths.map(|it| it.min(WIDEST_COLUMN)));
         let mut text = String::new();
         for (index, row) in self.rows.iter().enumerate() {
             let cells = row.iter().zip(&self.alignments).zip(&widths);
@@ -47,5 +51,21 @@ impl Table {
             text.push('\n');
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_cell_is_shown_whole_and_does_not_widen_the_other_rows() {
+        let mut table = Table::new(&[("Name", Align::Left), ("Count", Align::Right)]);
+        let huge = "n".repeat(70_000);
+        table.add([huge.clone(), "1".to_owned()]);
+        table.add(["short".to_owned(), "2".to_owned()]);
+        let text = table.render();
+        assert!(text.contains(&huge));
+        assert!(text.len() < huge.len() + 3 * WIDEST_COLUMN);
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use covlens_analysis::words::text::is_deceptive;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const FAIR: Style = AnsiColor::Yellow.on_default();
@@ -20,17 +21,12 @@ pub fn styled(style: Style, text: impl Display) -> String {
 pub fn inert(text: &str) -> String {
     let mut inert = String::with_capacity(text.len());
     for character in text.chars() {
-        match (character.is_control() && character != '\t') || turns_direction(character) {
+        match is_deceptive(character) {
             true => inert.extend(character.escape_default()),
             false => inert.push(character),
         }
     }
     inert
-}
-
-/// These would show the rest of a line in another order than it has.
-fn turns_direction(character: char) -> bool {
-    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn print(text: &str) -> Result<()> {

@@ -1,13 +1,12 @@
 //! What `covlens report --history` shows.
 
+use covlens_analysis::words::text::short_commit;
 use covlens_engine::History;
 use covlens_model::{Record, Totals};
 use serde_json::{Value, json};
 
 use super::figures;
 use super::table::{Align, Table};
-
-const SHORT_COMMIT: usize = 7;
 
 pub fn json(history: &History, current: Option<&Record>) -> Value {
     let snapshots = history.snapshots.iter().map(|(path, it)| {
@@ -52,7 +51,7 @@ pub fn text(history: &History, current: Option<&Record>) -> String {
 }
 
 fn row(date: &str, commit: Option<&str>, totals: &Totals, measure_count: usize) -> Vec<String> {
-    let commit = commit.unwrap_or("-").chars().take(SHORT_COMMIT).collect();
+    let commit = short_commit(commit.unwrap_or("-"));
     let percents = figures::measures(totals).map(|(_, ratio)| figures::percent(ratio));
     [date.to_owned(), commit]
         .into_iter()
