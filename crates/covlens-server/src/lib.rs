@@ -52,6 +52,7 @@ struct App {
     limits: Limits,
     metrics: Metrics,
     intake: live::intake::Intake,
+    joiner: graphs::joining::Joiner,
 }
 
 impl Server {
@@ -67,6 +68,7 @@ impl Server {
             limits: Limits::new(options),
             metrics: Metrics::new(),
             intake: Default::default(),
+            joiner: Default::default(),
         };
         Ok(Self {
             app: Arc::new(app),

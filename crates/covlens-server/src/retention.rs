@@ -31,7 +31,7 @@ pub fn sweep_project(db: &mut Connection, project: &Project) -> Result<()> {
     needed.extend(listing::main_head(db, project)?.map(|it| it.id));
 
     let limit = now() - i64::from(days) * SECONDS_PER_DAY;
-    graphs::remove_older(db, project.id, limit)?;
+    graphs::remove_older(db, project, limit)?;
     let sql = "SELECT id FROM builds WHERE project = $1 AND uploaded_at <= $2
                AND id NOT IN (SELECT lane FROM deployments WHERE heard_at > $2)";
     let mut old: Vec<i64> = db.all(sql, &[&project.id, &limit], |row| row.get("id"))?;

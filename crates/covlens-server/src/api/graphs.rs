@@ -85,15 +85,16 @@ fn surroundings(call: &mut Call) -> Result<Response> {
         call.caller()?,
         call.query::<GraphBranch>()?,
     );
+    let cases = cases::all(&mut call.db, project.id)?;
     let mut graph = Graph {
-        cases: cases::in_graph(&mut call.db, project.id)?,
+        cases: cases.iter().map(ManualCase::in_graph).collect(),
         ..Graph::default()
     };
     let (db, checkout, branch) = (&mut call.db, place.checkout.trim(), place.branch.trim());
     let mut others = graphs::of_other_checkouts(db, project, (checkout, branch))?;
     others.extend(graphs::of_other_projects(db, caller, project.id, branch)?);
     for other in others {
-        covlens_graph::append(&mut graph, other.graph);
+        covlens_graph::append(&mut graph, other.load(db)?);
     }
     Ok(replies::of(BYTES, parcel::pack_graph(&graph)?))
 }

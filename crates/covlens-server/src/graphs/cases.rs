@@ -12,10 +12,20 @@ use crate::{names, projects};
 const MOST_CASES: i64 = 10_000;
 const MOST_APIS: usize = 100;
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, PartialEq, Serialize, JsonSchema)]
 pub struct ManualCase {
     pub name: String,
     pub apis: Vec<String>,
+}
+
+impl ManualCase {
+    pub fn in_graph(&self) -> Case {
+        Case {
+            name: self.name.clone(),
+            apis: self.apis.clone(),
+            project: None,
+        }
+    }
 }
 
 pub fn all(db: &mut Connection, project: i64) -> Result<Vec<ManualCase>> {
@@ -30,15 +40,6 @@ pub fn all(db: &mut Connection, project: i64) -> Result<Vec<ManualCase>> {
                 .collect(),
         })
     })
-}
-
-pub fn in_graph(db: &mut Connection, project: i64) -> Result<Vec<Case>> {
-    let cases = all(db, project)?.into_iter().map(|it| Case {
-        name: it.name,
-        apis: it.apis,
-        project: None,
-    });
-    Ok(cases.collect())
 }
 
 /// It takes the place of any case with that name. Empty `apis` are passed over.

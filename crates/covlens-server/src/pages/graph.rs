@@ -14,7 +14,8 @@ use crate::accounts::Role;
 use crate::builds::listing;
 use crate::database::Connection;
 use crate::graphs::cases::{self, ManualCase};
-use crate::graphs::{self, ANY_BRANCH, Stored};
+use crate::graphs::joining::Joined;
+use crate::graphs::{self, ANY_BRANCH, Chosen};
 use crate::http::call::Call;
 use crate::http::replies::{self, HTML, see_other};
 use crate::http::routes::{Access, Route};
@@ -66,16 +67,10 @@ fn page(call: &mut Call) -> Result<Response> {
     }
     let own = graphs::of_project(&mut call.db, project, branch)?;
     let (facts, caveats) = describe(own.first(), branch);
-    let mut others = graphs::of_other_projects(&mut call.db, caller, project.id, branch)?;
-    graphs::keep_connected(&own, &mut others);
-    let (mut graph, mut pages) = (Graph::default(), Vec::new());
-    for stored in own.into_iter().chain(others) {
-        pages.extend(source_pages(&mut call.db, &stored)?);
-        covlens_graph::append(&mut graph, stored.graph);
-    }
-    graph
-        .cases
-        .extend(cases::in_graph(&mut call.db, project.id)?);
+    let others = graphs::of_other_projects(&mut call.db, caller, project.id, branch)?;
+    let cases = cases::all(&mut call.db, project.id)?;
+    let joined = call.app.joiner.join(&mut call.db, &own, &others, cases)?;
+    let graph = &joined.graph;
 
     let trail = trail_to(project);
     let frame = |page| Frame {
@@ -92,14 +87,13 @@ fn page(call: &mut Call) -> Result<Response> {
         caveats: &caveats,
         pulse: None,
     };
-    let atlas = Atlas::of(&graph, pages);
+    if address == CASES_PAGE {
+        let page = frame("Manual cases").around(&cases_page(call, graph)?)?;
+        return Ok(replies::of(HTML, page));
+    }
+    let chosen = Vec::from_iter(own.iter().chain(&others));
+    let atlas = Atlas::of(graph, source_pages(&mut call.db, &joined, &chosen)?);
     let page = match address {
-        CASES_PAGE => {
-            return Ok(replies::of(
-                HTML,
-                frame("Manual cases").around(&cases_page(call, &graph)?)?,
-            ));
-        }
         atlas::DATA => return Ok(replies::of(assets::SCRIPT, atlas.data()?)),
         APIS_PAGE | links::FRONT_PAGE => atlas.list()?,
         CALLS_PAGE => atlas.picture()?,
@@ -113,7 +107,7 @@ fn page(call: &mut Call) -> Result<Response> {
 }
 
 /// The facts and the caveats of its pages.
-fn describe(stored: Option<&Stored>, wanted_branch: &str) -> (Vec<String>, Vec<String>) {
+fn describe(stored: Option<&Chosen>, wanted_branch: &str) -> (Vec<String>, Vec<String>) {
     let Some(stored) = stored else {
         let caveat = "no call graph is pushed yet; `covlens push` sends it";
         return (Vec::new(), vec![caveat.to_owned()]);
@@ -126,28 +120,36 @@ fn describe(stored: Option<&Stored>, wanted_branch: &str) -> (Vec<String>, Vec<S
     (facts.collect(), Vec::from_iter(caveat))
 }
 
-/// In the newest build of its branch, for each of its files that was measured.
-fn source_pages(db: &mut Connection, stored: &Stored) -> Result<Vec<Option<String>>> {
-    let (project, graph) = (&stored.project, &stored.graph);
-    // Among several checkouts, the newest build may be another's.
-    let build = listing::pushed_head(db, project, &stored.branch)?.filter(|_| stored.is_alone);
-    let is_ignored = project.settings.is_ignored()?;
+/// For each file that was measured, its page in the newest build of its graph's branch.
+fn source_pages(
+    db: &mut Connection,
+    joined: &Joined,
+    chosen: &[&Chosen],
+) -> Result<Vec<Option<String>>> {
+    let graph = &joined.graph;
     let mut is_measured = vec![false; graph.files.len()];
-    graph
-        .functions
-        .iter()
-        .for_each(|it| is_measured[it.file as usize] |= it.lines.is_some());
-    let pages = graph
-        .files
-        .iter()
-        .zip(is_measured)
-        .map(|(file, is_measured)| {
-            let build = build
-                .as_ref()
-                .filter(|_| is_measured && !is_ignored(&file.path))?;
-            Some(build.address(&links::source_page(&file.path)))
-        });
-    Ok(pages.collect())
+    for function in &graph.functions {
+        is_measured[function.file as usize] |= function.lines.is_some();
+    }
+    let mut files = graph.files.iter().zip(is_measured);
+    let mut pages = Vec::new();
+    for alike in joined.origins.chunk_by(|a, b| a == b) {
+        let Chosen {
+            project,
+            branch,
+            is_alone,
+            ..
+        } = chosen[alike[0]];
+        // Among several checkouts, the newest build may be another's.
+        let build = listing::pushed_head(db, project, branch)?.filter(|_| *is_alone);
+        let is_ignored = project.settings.is_ignored()?;
+        for (file, is_measured) in files.by_ref().take(alike.len()) {
+            let has_page = is_measured && !is_ignored(&file.path);
+            let build = build.as_ref().filter(|_| has_page);
+            pages.push(build.map(|it| it.address(&links::source_page(&file.path))));
+        }
+    }
+    Ok(pages)
 }
 
 fn cases_page(call: &mut Call, graph: &Graph) -> Result<Cases> {

@@ -75,6 +75,21 @@ on_both! {
         server.get("/projects/shop/graphs/main/apis.html").is(200, "GET /ping").is(200, "/prices/");
     }
 
+    fn the_pages_follow_each_push_case_and_token(database) {
+        let server = database.serve();
+        let gateway = pushed(&server, "gateway", &[("app.js", GATEWAY)]);
+        pushed(&server, "pricing", &[("app.py", PRICING)]);
+        let (apis, token) = ("/projects/pricing/graphs/HEAD/apis.html", server.token("pricing", "read"));
+        server.get(apis).is(200, "POST /buy");
+        replace(&gateway, "app.js", "/buy", "/order");
+        gateway.covlens("push --graph --project gateway").exits(0);
+        server.get(apis).is(200, "POST /order");
+        server.admin("PUT /api/v1/projects/pricing/cases/Astray", json!({ "apis": ["GET /nowhere"] }));
+        server.get(apis).is(200, "Astray");
+        let narrow = server.call(&token, &format!("GET {apis}"), Value::Null).is(200, "/prices/");
+        assert!(!narrow.text().contains("/order"));
+    }
+
     fn a_push_brings_the_graph_and_bad_input_changes_nothing(database) {
         let server = database.serve();
         run_and_push(&library(&server), "--project shop");
