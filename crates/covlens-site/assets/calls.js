@@ -191,10 +191,9 @@ function sceneWithin(graph, trail, skipped) {
     const names = trails[file];
     if (names && isWithin(names) && (name !== '<top level>' || callers.has(index))) {
       const key = names[trail.length] ?? index;
-      groups
-        .set(key, groups.get(key) ?? [])
-        .get(key)
-        ?.push(index);
+      const members = groups.get(key) ?? [];
+      members.push(index);
+      groups.set(key, members);
     }
   });
   const largestFirst = [...groups].sort((a, b) => b[1].length - a[1].length);

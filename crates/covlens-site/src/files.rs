@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use covlens_analysis::{FileChange, FileCoverage, FunctionFigures, Line, source_text};
-use covlens_model::{FileRecord, Mutant, ProjectPath, Ratio, ReportedMutation, Totals};
+use covlens_model::{FileRecord, Mutant, ProjectPath, Ratio, ReportedMutation, Skip, Totals};
 use rayon::prelude::*;
 
 use crate::links::{self, Link, View};
@@ -27,6 +27,8 @@ pub struct SiteFile<'a> {
     pub mutants: Vec<ShownMutant>,
     /// Imported mutants may be of another version of the file, whose lines these are not.
     pub has_mutants_of_other_text: bool,
+    /// What its outline leaves out, and what ran without probes.
+    pub skipped: Vec<Skip>,
     pub suspects: Vec<&'a SuspectLine>,
     pub copies: Vec<(&'a CodeClone, &'a CopyPlace)>,
 }
@@ -37,6 +39,7 @@ struct Mentions<'a> {
     change: Option<&'a FileChange>,
     mutants: Vec<&'a Mutant>,
     reported: Option<&'a ReportedMutation>,
+    unobserved: Vec<Skip>,
     suspects: Vec<&'a SuspectLine>,
     copies: Vec<(&'a CodeClone, &'a CopyPlace)>,
 }
@@ -74,6 +77,14 @@ fn mentions<'a>(material: &'a Material) -> BTreeMap<&'a ProjectPath, Mentions<'a
             file.copies.push((clone, place));
         }
     }
+    for place in &record.unobserved {
+        if let Some(file) = all.get_mut(&place.path) {
+            file.unobserved.push(Skip {
+                line: place.line,
+                reason: place.reason.clone(),
+            });
+        }
+    }
     all
 }
 
@@ -109,6 +120,7 @@ impl<'a> SiteFile<'a> {
         let functions = coverage
             .as_ref()
             .and_then(covlens_analysis::function_figures);
+        let left_out = file.into_iter().flat_map(|it| it.outline.skipped.clone());
         Self {
             path,
             index,
@@ -126,6 +138,7 @@ impl<'a> SiteFile<'a> {
             change: mentions.change,
             mutants,
             has_mutants_of_other_text,
+            skipped: left_out.chain(mentions.unobserved).collect(),
             suspects: mentions.suspects,
             copies: mentions.copies,
         }

@@ -4,13 +4,13 @@ use std::fmt::Display;
 
 use anyhow::Result;
 use askama::Template;
+use covlens_analysis::words::text::short_commit;
 use covlens_model::Origin;
 use jiff::Timestamp;
 
 use crate::links::{APIS_PAGE, BLUEPRINT_PAGE, CALLS_PAGE, FRONT_PAGE, Link, TESTS_PAGE};
 use crate::{Host, Material};
 
-const SHORT_COMMIT: usize = 7;
 const STATIC_PAGES: [(&str, &str); 3] = [
     ("Blueprint", BLUEPRINT_PAGE),
     ("APIs", APIS_PAGE),
@@ -90,16 +90,4 @@ pub fn minute(unix_time: i64) -> Option<String> {
     let time = Timestamp::from_second(unix_time).ok();
     let time = time.filter(|_| unix_time > 0)?;
     Some(time.strftime("%Y-%m-%d %H:%M UTC").to_string())
-}
-
-pub fn short_commit(commit: &str) -> String {
-    format!("{commit:.SHORT_COMMIT$}")
-}
-
-/// At most `limit` characters, and a mark if there were more.
-pub fn clipped(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }

@@ -29,6 +29,7 @@ pub use material::{
     Cause, ChangedCode, CodeClone, CopyPlace, Duplication, Host, LocatorRanking, Material,
     RankedPlace, SuspectLine, Suspicion,
 };
+pub use mutants::mutation_scores;
 pub use single::{front_page, source_page, tests_file};
 
 use atlas::Atlas;

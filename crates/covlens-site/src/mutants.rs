@@ -1,14 +1,15 @@
 //! Our own mutants and imported ones, in one form.
 
+use std::collections::HashMap;
 use std::iter::Sum;
 
 use covlens_analysis::source_text::Lines;
-use covlens_analysis::words::mutants::hint;
+use covlens_analysis::words::mutants::{hint, reason, status};
+use covlens_analysis::words::text::clipped;
 use covlens_model::{
-    Mutant, MutantStatus, Position, Ratio, ReportedMutant, ReportedMutation, Span, Verdict,
+    Mutant, MutantStatus, Mutation, Position, ProjectPath, Ratio, Record, ReportedMutant,
+    ReportedMutation, Span, Verdict, mutation_score,
 };
-
-use crate::frame::clipped;
 
 /// In characters. A minified line may hold thousands of mutants.
 const LONGEST_CONTEXT: usize = 80;
@@ -59,22 +60,10 @@ impl ShownMutant {
 pub fn own(mutants: &[&Mutant], text: Option<&str>) -> Vec<ShownMutant> {
     let lines = text.filter(|_| !mutants.is_empty()).map(Lines::of);
     let shown = mutants.iter().map(|mutant| {
-        let (status, remark) = match &mutant.verdict {
-            Verdict::Killed { .. } => (MutantStatus::Killed, None),
-            Verdict::TimedOut { limit, .. } => (
-                MutantStatus::Timeout,
-                Some(format!("it ran into the limit of {limit}")),
-            ),
-            Verdict::Survived => (
-                MutantStatus::Survived,
-                Some(hint(mutant.mutator).to_owned()),
-            ),
-            Verdict::NotCovered => (MutantStatus::NoCoverage, None),
-            Verdict::DidNotCompile { message } => {
-                (MutantStatus::CompileError, Some(message.clone()))
-            }
-            Verdict::Skipped { reason, .. } => (MutantStatus::Ignored, Some(reason.clone())),
-            Verdict::Pending => (MutantStatus::Pending, None),
+        let remark = match &mutant.verdict {
+            Verdict::Killed { .. } => None,
+            Verdict::Survived => Some(hint(mutant.mutator).to_owned()),
+            other => reason(other),
         };
         let killer = mutant.verdict.witness().map(|it| Killer {
             suite: Some(it.suite.clone()),
@@ -89,7 +78,7 @@ pub fn own(mutants: &[&Mutant], text: Option<&str>) -> Vec<ShownMutant> {
             line: mutant.span.start.line,
             id: Some(mutant.id.to_string()),
             mutator: mutant.mutator.name().to_owned(),
-            status,
+            status: status(&mutant.verdict),
             edit: lines.as_ref().and_then(edit),
             remark: remark.map(|it| clipped(&it, LONGEST_REMARK)),
             killers: Vec::from_iter(killer),
@@ -178,6 +167,22 @@ fn edit(
         inserted: clipped(replacement, LONGEST_EDIT),
         after: clipped(after, LONGEST_CONTEXT),
     })
+}
+
+/// By file, as the pages show them: imported mutants count in the files that have none of `ours`.
+pub fn mutation_scores<'a>(
+    record: &'a Record,
+    ours: Option<&'a Mutation>,
+) -> HashMap<&'a ProjectPath, Ratio> {
+    let reported = record.reported_mutation.iter();
+    let mut scores =
+        HashMap::from_iter(reported.map(|it| (&it.path, ReportedMutation::score([it]))));
+    let mut own: HashMap<&ProjectPath, Vec<&Mutant>> = HashMap::new();
+    for mutant in ours.iter().flat_map(|it| &it.mutants) {
+        own.entry(&mutant.path).or_default().push(mutant);
+    }
+    scores.extend(own.into_iter().map(|(path, it)| (path, mutation_score(it))));
+    scores
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,14 +1,11 @@
 //! A build's figures by file. Lists, trends and changed settings need these, and not the record.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use covlens_analysis::builds::changed_lines;
 use covlens_analysis::{FileCoverage, passes};
-use covlens_model::{
-    Build, BuildChange, ChangedSource, Mutant, ProjectPath, Ratio, Record, ReportedMutation,
-    Totals, mutation_score,
-};
+use covlens_model::{Build, BuildChange, ChangedSource, ProjectPath, Ratio, Record, Totals};
 use serde::{Deserialize, Serialize};
 
 use crate::database::Connection;
@@ -42,7 +39,7 @@ impl Figures {
             let totals = FileCoverage::of(record, file).totals();
             files.entry(file.path.clone()).or_default().totals = totals;
         }
-        for (path, score) in mutation_scores(record) {
+        for (path, score) in covlens_site::mutation_scores(record, record.mutation.as_ref()) {
             files.entry(path.clone()).or_default().mutants = score;
         }
         if let Ok(change) = &build.change {
@@ -98,19 +95,6 @@ impl Figures {
         });
         ratios.sum()
     }
-}
-
-/// Imported mutants count in the files that have none of ours.
-fn mutation_scores(record: &Record) -> HashMap<&ProjectPath, Ratio> {
-    let reported = record.reported_mutation.iter();
-    let mut scores =
-        HashMap::from_iter(reported.map(|it| (&it.path, ReportedMutation::score([it]))));
-    let mut own: HashMap<&ProjectPath, Vec<&Mutant>> = HashMap::new();
-    for mutant in record.mutation.iter().flat_map(|it| &it.mutants) {
-        own.entry(&mutant.path).or_default().push(mutant);
-    }
-    scores.extend(own.into_iter().map(|(path, it)| (path, mutation_score(it))));
-    scores
 }
 
 fn changed_by_features(

@@ -1,11 +1,13 @@
 //! Builds: one for each commit of a branch, joined from what its platforms push.
 
+pub mod changes;
 pub mod figures;
 pub mod listing;
 pub mod sources;
 pub mod summary;
 pub mod uploading;
 pub mod view;
+pub mod writing;
 
 use anyhow::Result;
 use covlens_model::Build;

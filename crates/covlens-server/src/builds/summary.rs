@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use covlens_analysis::TestTally;
+use covlens_analysis::words::text::clipped;
 use covlens_model::{Build, Ratio, Totals};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,7 +44,7 @@ impl Summary {
         let tests = TestTally::of(&record.tests);
         let subject = provenance.subject.as_deref();
         let summary = Self {
-            subject: subject.map(|it| covlens_site::frame::clipped(it, LONGEST_SUBJECT)),
+            subject: subject.map(|it| clipped(it, LONGEST_SUBJECT)),
             labels: build.labels(),
             complete: record.is_complete(),
             stale: provenance.is_stale,

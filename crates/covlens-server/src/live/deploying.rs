@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::deployments::{self, hash_of};
 use super::{cases, gathering, lanes};
 use crate::accounts::new_secret;
+use crate::builds::writing::{self, Contents};
 use crate::builds::{sources, uploading};
 use crate::database::Connection;
 use crate::projects::{self, Project};
@@ -65,7 +66,7 @@ pub fn register(
                 "UPDATE deployments SET heir = NULL, revision = $2, deployed_at = $3 WHERE id = $1";
             db.execute(sql, &[&id, &revision, &now()])?;
             let whole = gathering::lane(db, project.id, lane)?;
-            uploading::describe(db, &project, lane, (&whole, &[]), Vec::new(), revision)?;
+            writing::replace(db, &project, (lane, revision), Contents::Lane(&whole))?;
             prune(db, project.id, lane)?;
         }
         let page = project.lane_page(lane_name);
@@ -105,7 +106,7 @@ fn find_or_create_lane(db: &mut Connection, project: &Project, name: &str) -> Re
     if let Some(id) = lanes::id_of(db, project, name)? {
         return Ok(id);
     }
-    let id = uploading::add_row(db, project, name)?;
+    let id = writing::add_row(db, project, name)?;
     let sql = "INSERT INTO lanes VALUES ($1, $2, $3, 0, 0)";
     db.execute(sql, &[&id, &project.id, &names::key(name)])?;
     Ok(id)
@@ -184,11 +185,12 @@ fn inherit(
         }
         gathering::lay_over(db, project, &mut inheritance.record, earlier, renames)?;
 
-        let line = "SELECT id FROM deployments WHERE id = $1 OR heir = $1";
-        let sql = format!("UPDATE live_hits SET is_inherited = TRUE WHERE deployment IN ({line})");
+        let lineage = "SELECT id FROM deployments WHERE id = $1 OR heir = $1";
+        let sql =
+            format!("UPDATE live_hits SET is_inherited = TRUE WHERE deployment IN ({lineage})");
         db.execute(&sql, &[&rival])?;
         db.execute(
-            &format!("UPDATE deployments SET heir = $2 WHERE id IN ({line})"),
+            &format!("UPDATE deployments SET heir = $2 WHERE id IN ({lineage})"),
             &[&rival, &id],
         )?;
         replaced += 1;
@@ -208,14 +210,13 @@ fn prune(db: &mut Connection, project: i64, lane: i64) -> Result<()> {
     let replaced: Vec<(i64, Option<i64>)> = db.all(sql, &[&lane], |row| {
         Ok((row.get("id")?, row.get("heard_at")?))
     })?;
-    let old = replaced
-        .into_iter()
-        .enumerate()
-        .skip(KEPT_ALWAYS)
-        .filter(|(rank, (_, heard_at))| {
-            *rank >= KEPT_WHILE_HEARD || *heard_at < Some(now() - HEARD_WITHIN_SECONDS)
-        });
-    let old = Vec::from_iter(old.map(|(_, (id, _))| id));
+    let silent_since = Some(now() - HEARD_WITHIN_SECONDS);
+    let mut old = Vec::new();
+    for (rank, (id, heard_at)) in replaced.into_iter().enumerate().skip(KEPT_ALWAYS) {
+        if rank >= KEPT_WHILE_HEARD || heard_at < silent_since {
+            old.push(id);
+        }
+    }
     if old.is_empty() {
         return Ok(());
     }

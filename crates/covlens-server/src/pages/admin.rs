@@ -1,4 +1,4 @@
-//! The server's people, and the tokens for all projects.
+//! The server's people, its tokens for all projects, the addresses that it pulls from, and new projects.
 
 use anyhow::Result;
 use askama::Template;

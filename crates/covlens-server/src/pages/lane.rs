@@ -3,8 +3,9 @@
 use anyhow::Result;
 use askama::Template;
 use axum::response::Response;
+use covlens_analysis::words::text::short_commit;
 use covlens_model::Ratio;
-use covlens_site::frame::{minute, short_commit};
+use covlens_site::frame::minute;
 use covlens_site::links::{TESTS_PAGE, test_anchor};
 use covlens_site::table::{Cell, Column, Row, Table};
 use serde::Deserialize;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use super::pulse::{Pulse, no_news};
 use super::{get, link, post, proof, tables, trail_to};
 use crate::accounts::Role;
+use crate::builds::changes::changed_files;
 use crate::builds::listing::Listed;
 use crate::builds::view::View;
 use crate::http::call::Call;
@@ -21,7 +23,6 @@ use crate::live::cases::{self, Case, Stop, Verdict};
 use crate::live::deployments::{self, Deployment};
 use crate::live::{gathering, lanes};
 use crate::refusal::invalid;
-use crate::requirements::changed_files;
 use crate::{projects, retention};
 
 #[derive(Template)]

@@ -1,15 +1,16 @@
 //! Tables that several pages have.
 
 use covlens_analysis::words::figures;
+use covlens_analysis::words::text::{clipped, short_commit};
 use covlens_model::ProjectPath;
-use covlens_site::frame::{clipped, minute, short_commit};
+use covlens_site::frame::minute;
 use covlens_site::links::{Link, source_page};
 use covlens_site::table::{Cell, Column, Row, Table};
 
 use super::link;
+use crate::builds::changes::ChangedFile;
 use crate::builds::listing::Listed;
 use crate::names::in_address;
-use crate::requirements::File;
 
 const LONGEST_RANGES: usize = 120;
 
@@ -81,7 +82,7 @@ pub fn changed_source(build: &Listed, path: &ProjectPath, features: &[String]) -
     address
 }
 
-pub fn changed_files(build: &Listed, files: &[File], features: &[String]) -> Table {
+pub fn changed_files(build: &Listed, files: &[ChangedFile], features: &[String]) -> Table {
     let columns = vec![
         Column::text("File"),
         Column::figure("Changed lines", "Those that are covered"),

@@ -52,24 +52,20 @@ impl Measured<'_> {
         let (Some(project), Ok(build)) = (self.project, &self.build) else {
             return Ok(());
         };
-        for branch in self
-            .branches
-            .iter()
-            .chain(&build.branch)
-            .filter(|_| build.lane.is_some())
-        {
-            self.others
-                .extend(listing::pushed_head(db, project, branch)?);
+        let mut others = Vec::new();
+        if build.lane.is_some() {
+            for branch in self.branches.iter().chain(&build.branch) {
+                others.extend(listing::pushed_head(db, project, branch)?);
+            }
         }
         for branch in &self.branches {
-            self.others
-                .extend(listing::lanes_holding(db, project, branch)?);
+            others.extend(listing::lanes_holding(db, project, branch)?);
         }
-        self.others.retain(|it| it.id != build.id);
-        self.others
-            .sort_by_key(|it| (-it.commit_time, it.lane.is_some(), -it.revision));
-        self.others.dedup_by_key(|it| it.id);
-        self.others.truncate(MOST_LANES);
+        others.retain(|it| it.id != build.id);
+        others.sort_by_key(|it| (-it.commit_time, it.lane.is_some(), -it.revision));
+        others.dedup_by_key(|it| it.id);
+        others.truncate(MOST_LANES);
+        self.others = others;
         // A lane may run other branches too.
         self.is_traced |= build.lane.is_some() || !self.others.is_empty();
         Ok(())

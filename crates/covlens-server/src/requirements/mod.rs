@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use measuring::{builds_in_use, lines};
-pub use status::{File, Part, Status, changed_files, status};
+pub use status::{Part, Status, status};
 
 use crate::accounts::{Caller, Role};
 use crate::database::Connection;

@@ -1,10 +1,7 @@
 //! How well a requirement is tested, as far as the caller may see.
 
 use anyhow::Result;
-use covlens_analysis::builds::{
-    changed_lines, narrow_to_features, obstacle_to_gate, untested_functions,
-};
-use covlens_analysis::{LineState, passes};
+use covlens_analysis::builds::{narrow_to_features, obstacle_to_gate, untested_functions};
 use covlens_model::{Build, ProjectPath, Ratio};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,6 +10,7 @@ use super::Requirement;
 use super::measuring::{Measured, measured};
 use crate::accounts::{Caller, Role};
 use crate::api::shapes::RatioShape;
+use crate::builds::changes::{ChangedFile, changed_files};
 use crate::builds::listing::Listed;
 use crate::database::Connection;
 
@@ -47,19 +45,8 @@ pub struct Part {
     pub required: Option<f64>,
     /// Why a gate cannot judge it.
     pub obstacle: Option<String>,
-    pub files: Vec<File>,
+    pub files: Vec<ChangedFile>,
     pub untested_functions: Vec<UntestedFunction>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "ChangedFile")]
-pub struct File {
-    #[schemars(with = "String")]
-    pub path: ProjectPath,
-    #[schemars(with = "RatioShape")]
-    pub lines: Ratio,
-    pub partial_lines: Vec<u32>,
-    pub missed_lines: Vec<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -146,24 +133,6 @@ fn emptiness(build: &Build) -> Option<String> {
         let base = &change.base_name;
         format!("the branch has no commit that `{base}` lacks; push it with an earlier --base")
     })
-}
-
-pub fn changed_files(build: &Build, is_lenient: bool) -> Vec<File> {
-    let changed = build.change.iter().flat_map(|it| &it.files);
-    let files = changed.map(|changed| {
-        let lines = changed_lines(&build.record, changed);
-        let numbers = |state| {
-            let wanted = lines.iter().filter(|it| it.state == state);
-            wanted.map(|it| it.number).collect()
-        };
-        File {
-            path: changed.path.clone(),
-            lines: Ratio::count(lines.iter().map(|it| passes(it.state, is_lenient))),
-            partial_lines: numbers(LineState::Partial),
-            missed_lines: numbers(LineState::Missed),
-        }
-    });
-    files.filter(|it| it.lines.total > 0).collect()
 }
 
 impl Part {

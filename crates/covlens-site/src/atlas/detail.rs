@@ -38,36 +38,19 @@ struct Step<'a> {
 
 impl Atlas<'_> {
     pub fn detail(&self, index: u32) -> Result<Page> {
-        let (entry, related) = (
-            self.entry(index),
-            self.relations.of_entry(&self.neighbours, index),
-        );
+        let entry = self.entry(index);
+        let related = self.relations.of_entry(&self.neighbours, index);
         let behind = self.neighbours.descend(index, MOST_FUNCTIONS);
-        let calls = self
-            .links
-            .links
-            .iter()
-            .filter(|it| it.entry == index && !self.graph.file_of(it.from).is_test);
-        let ways = related
-            .cases
-            .iter()
-            .map(|&(_, tied)| (tied != index).then(|| self.api_link(tied)));
+        let steps = as_tree(&behind).into_iter();
+        let way = |tied: u32| (tied != index).then(|| self.api_link(tied));
+        let client =
+            |&(from, line): &(u32, u32)| (self.picture_link(from), self.source_link(from, line));
         let detail = Detail {
             entry,
-            steps: as_tree(&behind)
-                .into_iter()
-                .map(|(it, depth)| self.step(it, depth))
-                .collect(),
+            steps: steps.map(|(it, depth)| self.step(it, depth)).collect(),
             is_cut_short: behind.len() == MOST_FUNCTIONS,
-            ways_of_cases: ways.collect(),
-            clients: calls
-                .map(|it| {
-                    (
-                        self.picture_link(it.from),
-                        self.source_link(it.from, it.line),
-                    )
-                })
-                .collect(),
+            ways_of_cases: related.cases.iter().map(|it| way(it.1)).collect(),
+            clients: self.clients[index as usize].iter().map(client).collect(),
             related,
         };
         Page::of(&entry.address.to_string(), &detail)

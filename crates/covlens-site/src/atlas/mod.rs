@@ -23,6 +23,8 @@ pub struct Atlas<'g> {
     links: Links,
     neighbours: Neighbours<'g>,
     relations: Relations<'g>,
+    /// By API, the function and line of each call to it, less those in tests.
+    clients: Vec<Vec<(u32, u32)>>,
     /// By file, the address of its source page.
     pages: Vec<Option<String>>,
 }
@@ -47,8 +49,15 @@ impl Page {
 impl<'g> Atlas<'g> {
     pub fn of(graph: &'g Graph, pages: Vec<Option<String>>) -> Self {
         let links = Links::of(graph);
+        let mut clients = vec![Vec::new(); graph.entry_points.len()];
+        for link in &links.links {
+            if !graph.file_of(link.from).is_test {
+                clients[link.entry as usize].push((link.from, link.line));
+            }
+        }
         Self {
             graph,
+            clients,
             neighbours: Neighbours::of(graph, &links.links),
             relations: Relations::of(graph),
             links,

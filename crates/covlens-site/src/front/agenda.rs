@@ -5,11 +5,11 @@ use std::collections::HashSet;
 
 use askama::Template;
 use covlens_analysis::words::figures;
+use covlens_analysis::words::text::clipped;
 use covlens_analysis::{LineState, TestTally, changed_ratio};
 use covlens_model::{MutantStatus, Record};
 
 use crate::files::SiteFile;
-use crate::frame::clipped;
 use crate::links::{self, Link, View};
 use crate::mutants::ShownMutant;
 use crate::{Site, SuspectLine};

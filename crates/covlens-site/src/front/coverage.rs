@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 use covlens_analysis::FileCoverage;
+use covlens_analysis::words::text::short_commit;
 use covlens_formats::Snapshot;
 use covlens_model::{Ratio, Record, Totals};
 
 use super::delta;
 use crate::Site;
-use crate::frame::short_commit;
 use crate::links::View;
 use crate::table::{Cell, Column, Row, Table};
 

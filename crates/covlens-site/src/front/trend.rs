@@ -3,12 +3,12 @@
 //! The chart is laid out in percent, so that it fits any width while its text keeps its size.
 
 use askama::Template;
+use covlens_analysis::words::text::short_commit;
 use covlens_formats::Snapshot;
 use covlens_model::Ratio;
 
 use super::coverage::{main_measure, name};
 use crate::Material;
-use crate::frame::short_commit;
 use crate::table::{self, Cell, Column, Row, Table};
 
 const POINTS_DRAWN: usize = 60;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use askama::filters::{Escaper, Html, HtmlSafe};
+use covlens_analysis::words::text::is_deceptive;
 use covlens_lang::highlighting::{Kind, Lexicon, highlights};
 
 /// Only this module makes one, so it holds nothing that was not escaped.
@@ -55,12 +56,6 @@ fn class(kind: Kind) -> &'static str {
         Kind::Comment => "c",
         Kind::Callee => "f",
     }
-}
-
-/// It would be unseen, or would show the code in another order than it runs in.
-fn is_deceptive(character: char) -> bool {
-    let turns_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    turns_text || (character.is_control() && character != '\t')
 }
 
 impl Code {

@@ -22,7 +22,7 @@ struct Page<'a> {
     frame: Frame<'a>,
     file: &'a SiteFile<'a>,
     figures: Vec<(&'static str, Ratio)>,
-    skipped: Vec<Skip>,
+    skipped: &'a [Skip],
     /// Each with its title, and why it is empty if so.
     views: Vec<(View, &'static str, Option<&'static str>)>,
     /// As JSON: for each set of tests, whether it also ran outside of them, and its runs.
@@ -46,26 +46,12 @@ pub fn render(site: &Site, file: &SiteFile, reach: &FileReach) -> Result<String>
         },
         file,
         figures: figures.collect(),
-        skipped: skipped(site, file),
+        skipped: &file.skipped,
         views: views.into_iter().filter(is_offered).collect(),
         test_sets: serde_json::to_string(&Vec::from_iter(sets))?,
         rows: rows::of(site, file, reach),
     };
     Ok(page.render()?)
-}
-
-fn skipped(site: &Site, file: &SiteFile) -> Vec<Skip> {
-    let record = site.material.record;
-    let unobserved = record.unobserved.iter().filter(|it| it.path == *file.path);
-    let unobserved = unobserved.map(|it| Skip {
-        line: it.line,
-        reason: it.reason.clone(),
-    });
-    let own = file
-        .index
-        .iter()
-        .flat_map(|&it| record.files[it].outline.skipped.clone());
-    own.chain(unobserved).collect()
 }
 
 fn views(site: &Site, file: &SiteFile) -> [(View, &'static str, Option<&'static str>); 4] {

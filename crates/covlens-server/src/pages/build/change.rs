@@ -7,10 +7,10 @@ use covlens_model::{BuildChange, Ratio};
 use covlens_site::table::{Cell, Column, Row, Table};
 
 use super::Opened;
+use crate::builds::changes::changed_files;
 use crate::builds::figures::Figures;
 use crate::names::in_address;
 use crate::pages::{link, tables};
-use crate::requirements::changed_files;
 
 #[derive(Template)]
 #[template(path = "change.html")]

@@ -8,6 +8,7 @@ mod platforms;
 use anyhow::Result;
 use askama::Template;
 use axum::response::Response;
+use covlens_analysis::words::trust;
 use covlens_model::Build;
 use covlens_site::Host;
 use covlens_site::frame::Frame;
@@ -91,11 +92,8 @@ impl<'a> Opened<'a> {
         build.record.mutation = mutation;
 
         let mut caveats = covlens_analysis::builds::caveats(&build.provenance);
-        let gaps = build.record.gaps.iter();
-        caveats.extend(gaps.map(|gap| format!("the record is incomplete: {gap}")));
-        if build.record.tests.iter().any(|it| it.owed.is_some()) {
-            caveats.push("tests have not run since a change that affects them".to_owned());
-        }
+        caveats.extend(trust::gaps(&build.record));
+        caveats.extend(trust::owed(&build.record));
         let others = view.others(&mut call.db, project)?;
         let name = |it: &Listed| {
             it.lane
