@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{CodePath, ContentHash, Flow, Flows, Totals};
@@ -225,7 +227,27 @@ impl Outline {
             *probe = split.probe_count;
             split.probe_count += 1;
         }
+        split.renumber_creations(self);
         split
+    }
+
+    /// Each has the probe of a statement in `shared`, and gets that of the same statement here.
+    fn renumber_creations(&mut self, shared: &Self) {
+        let pairs = shared.statements.iter().zip(&self.statements);
+        // Of the statements that shared a probe, the first stands.
+        let own: HashMap<_, _> = pairs
+            .rev()
+            .map(|(old, new)| (old.probe, new.probe))
+            .collect();
+        for keeper in &mut self.keepers {
+            if let Sharing::PerObject { creations } = &keeper.sharing {
+                let creations: Option<_> =
+                    creations.iter().map(|it| own.get(it).copied()).collect();
+                keeper.sharing = creations.map_or(Sharing::Unknown, |creations| {
+                    Sharing::PerObject { creations }
+                });
+            }
+        }
     }
 
     /// The innermost statement that holds the position.
@@ -255,5 +277,41 @@ impl Outline {
             && self.decisions.iter().all(|it| is_statement(it.statement))
             && self.decisions.iter().all(|it| is_function(it.function))
             && self.flows.iter().flat_map(|it| &it.measured).all(is_sound)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_creation_stays_with_its_statement_when_probes_are_split() {
+        let start = Position { line: 1, column: 0 };
+        let span = Span { start, end: start };
+        let statement = |probe| Statement {
+            line: 1,
+            span,
+            function: None,
+            probe,
+        };
+        let keeper = Keeper {
+            span,
+            probe: None,
+            names: Vec::new(),
+            is_cache: true,
+            runs_unknown_code: false,
+            sharing: Sharing::PerObject { creations: vec![1] },
+        };
+        let shared = Outline {
+            probe_count: 2,
+            statements: [0, 0, 0, 1].map(statement).into(),
+            keepers: vec![keeper],
+            ..Outline::default()
+        };
+
+        let split = shared.with_own_probes();
+        let creations = vec![split.statements[3].probe];
+        assert_eq!(split.keepers[0].sharing, Sharing::PerObject { creations });
+        assert_eq!(split.with_own_probes(), split);
     }
 }
