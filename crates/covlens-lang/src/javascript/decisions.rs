@@ -4,21 +4,13 @@
 //! `default` would keep TypeScript from seeing that the cases are exhaustive.
 
 use covlens_model::Arm;
-use oxc_ast::ast::{
-    BreakStatement, Expression, IfStatement, Statement, SwitchCase, SwitchStatement,
-};
+use oxc_ast::ast::{Expression, IfStatement, Statement, SwitchCase, SwitchStatement};
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
+use super::syntax::breaks_out_of;
 use super::walker::Walker;
 use crate::builder::arm;
-
-pub struct BreakTarget {
-    labels: Vec<String>,
-    /// The variable that a `break` must set, if any.
-    flag: Option<String>,
-    has_break: bool,
-}
 
 impl Walker<'_> {
     pub fn if_statement(&mut self, it: &IfStatement) {
@@ -49,26 +41,24 @@ impl Walker<'_> {
     }
 
     /// `span` includes the loop's labels.
-    pub fn loop_statement(&mut self, statement: &Statement, span: Span, labels: Vec<String>) {
+    pub fn loop_statement(&mut self, statement: &Statement, span: Span, labels: &[&str]) {
         let Some((body, deciding)) = self.loop_header(statement) else {
             return;
         };
-        let flag = self.probes.flag(span.start);
-        self.break_targets.push(BreakTarget {
-            labels,
-            flag: deciding.map(|_| flag.clone()),
-            has_break: false,
-        });
         let entered = self.body(body);
-        let has_break = self.break_targets.pop().is_some_and(|it| it.has_break);
         let Some(deciding) = deciding else {
             return self.outline.forks(1);
         };
 
+        let flag = self.probes.flag(span.start);
+        let breaks = breaks_out_of(body, labels);
+        for &jump in &breaks {
+            self.wrap(jump, format!("{{{flag}=1;"), "}");
+        }
         let finished = self.outline.new_probe();
-        let (opening, condition) = match has_break {
-            true => (format!("{{var {flag}=0;"), format!("{flag}||")),
-            false => ("{".to_owned(), String::new()),
+        let (opening, condition) = match breaks.is_empty() {
+            true => ("{".to_owned(), String::new()),
+            false => (format!("{{var {flag}=0;"), format!("{flag}||")),
         };
         let probe = self.probes.extra_statement(&condition, finished);
         self.wrap(span, opening, format!(";{probe}}}"));
@@ -114,22 +104,8 @@ impl Walker<'_> {
         Some((body, deciding.map(Expression::span)))
     }
 
-    pub fn break_statement(&mut self, it: &BreakStatement) {
-        let is_meant = |target: &&mut BreakTarget| match &it.label {
-            Some(label) => target.labels.iter().any(|name| label.name == name.as_str()),
-            None => true,
-        };
-        if let Some(target) = self.break_targets.iter_mut().rev().find(is_meant)
-            && let Some(flag) = &target.flag
-        {
-            target.has_break = true;
-            let opening = format!("{{{flag}=1;");
-            self.wrap(it.span, opening, "}");
-        }
-    }
-
     /// `span` includes the statement's labels.
-    pub fn switch(&mut self, it: &SwitchStatement, span: Span, labels: Vec<String>) {
+    pub fn switch(&mut self, it: &SwitchStatement, span: Span) {
         self.visit_expression(&it.discriminant);
         let Some(last_case) = it.cases.last() else {
             return;
@@ -144,11 +120,6 @@ impl Walker<'_> {
         }
         self.wrap(span, format!("{{var {flag}=0;"), closing);
 
-        self.break_targets.push(BreakTarget {
-            labels,
-            flag: None,
-            has_break: false,
-        });
         let owner = self.outline.current_statement();
         let mut arms = Vec::new();
         for case in &it.cases {
@@ -159,7 +130,6 @@ impl Walker<'_> {
                 self.outline.resume_statement(owner);
             }
         }
-        self.break_targets.pop();
 
         if self.is_typescript && unmatched.is_some() {
             self.excuse_unreachable_probe(last_case.span.end, it.span.end);

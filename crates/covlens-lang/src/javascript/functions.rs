@@ -50,9 +50,7 @@ impl Walker<'_> {
         let probe = self.outline.new_probe();
         let outer = self.enter_function(name, FunctionForm::Block, span, probe);
         self.visit_formal_parameters(parameters);
-        let outer_targets = std::mem::take(&mut self.break_targets);
         self.entered_block(&body.statements, body.span.end - 1, probe);
-        self.break_targets = outer_targets;
         self.paths_of(body, is_generator);
         self.outline.leave(outer);
     }

@@ -17,6 +17,8 @@ mod paths;
 mod probes;
 mod statements;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod tree;
 mod visit;

@@ -97,19 +97,21 @@ impl Walker<'_> {
     fn parts_of(&mut self, mut statement: &Statement, span: Span) {
         let mut labels = Vec::new();
         while let Statement::LabeledStatement(labeled) = statement {
-            labels.push(labeled.label.name.to_string());
+            labels.push(labeled.label.name.as_str());
             statement = &labeled.body;
         }
         match statement {
             Statement::IfStatement(it) => self.if_statement(it),
-            Statement::SwitchStatement(it) => self.switch(it, span, labels),
-            Statement::BreakStatement(it) => self.break_statement(it),
+            Statement::SwitchStatement(it) => self.switch(it, span),
+
             Statement::WithStatement(it) => {
                 let reason = "the body of a `with`, where the object would see probes' names";
                 let line = self.lines.line(it.span.start);
                 self.outline.skip(line, reason.to_owned());
             }
-            _ if statement.is_iteration_statement() => self.loop_statement(statement, span, labels),
+            _ if statement.is_iteration_statement() => {
+                self.loop_statement(statement, span, &labels)
+            }
             _ => walk::walk_statement(self, statement),
         }
     }

@@ -87,3 +87,56 @@ pub fn takes_its_name_from_its_place(expression: &Expression) -> bool {
     let inner = expression.get_inner_expression();
     inner.is_anonymous_function_definition()
 }
+
+/// The `break` statements that leave the loop with this body and these labels, ignored or not.
+/// Those in a `with` are passed over, since its object would see the names that we add.
+pub fn breaks_out_of(body: &Statement, labels: &[&str]) -> Vec<Span> {
+    let mut breaks = Vec::new();
+    // Each with whether a `break` without a label means an inner loop or `switch` there.
+    let mut waiting = vec![(body, false)];
+    while let Some((statement, is_nested)) = waiting.pop() {
+        if let Statement::BreakStatement(it) = statement {
+            let leaves = match &it.label {
+                Some(label) => labels.contains(&label.name.as_str()),
+                None => !is_nested,
+            };
+            breaks.extend(leaves.then_some(it.span));
+        }
+        let is_nested = is_nested
+            || statement.is_iteration_statement()
+            || matches!(statement, Statement::SwitchStatement(_));
+        if !is_nested || !labels.is_empty() {
+            waiting.extend(
+                inner_statements(statement)
+                    .into_iter()
+                    .map(|it| (it, is_nested)),
+            );
+        }
+    }
+    breaks
+}
+
+/// Those of its blocks, bodies and clauses, unless it is a `with` or defines something.
+fn inner_statements<'s, 'a>(statement: &'s Statement<'a>) -> Vec<&'s Statement<'a>> {
+    match statement {
+        Statement::BlockStatement(it) => it.body.iter().collect(),
+        Statement::LabeledStatement(it) => vec![&it.body],
+        Statement::IfStatement(it) => [&it.consequent].into_iter().chain(&it.alternate).collect(),
+        Statement::WhileStatement(it) => vec![&it.body],
+        Statement::DoWhileStatement(it) => vec![&it.body],
+        Statement::ForStatement(it) => vec![&it.body],
+        Statement::ForInStatement(it) => vec![&it.body],
+        Statement::ForOfStatement(it) => vec![&it.body],
+        Statement::SwitchStatement(it) => it.cases.iter().flat_map(|it| &it.consequent).collect(),
+        Statement::TryStatement(it) => {
+            let handler = it.handler.as_ref().map(|it| &it.body);
+            let blocks = [Some(&it.block), handler, it.finalizer.as_ref()];
+            blocks
+                .into_iter()
+                .flatten()
+                .flat_map(|it| &it.body)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -6,7 +6,6 @@ use oxc_parser::{ParserReturn, Token};
 use oxc_span::{GetSpan, Span};
 
 use super::comments::{Exclusions, exclusions};
-use super::decisions::BreakTarget;
 use super::paths;
 use super::probes::ProbeText;
 use crate::builder::OutlineBuilder;
@@ -25,8 +24,6 @@ pub struct Walker<'s> {
     pub constants: Constants,
     pub edits: Edits<String>,
     pub probes: ProbeText,
-    /// The loops and switches around the current place, outermost first.
-    pub break_targets: Vec<BreakTarget>,
     /// The offset of an expression that runs right after a probe, and so can share it.
     pub probed_expression: Option<(u32, Probe)>,
     /// The offset of a function or class, and the name that its position gives it.
@@ -56,7 +53,6 @@ impl<'s> Walker<'s> {
             },
             edits: Edits::default(),
             probes: ProbeText::new(text, is_typescript),
-            break_targets: Vec::new(),
             probed_expression: None,
             given_name: None,
             depth: 0,
