@@ -155,6 +155,8 @@ pub enum Find {
     Operand(Bytes),
     /// The test of a `?:`.
     Choice(Test),
+    /// A short-circuit operator or a `catch`, which adds to the complexity and is no decision.
+    Fork,
     Function(Function),
 }
 

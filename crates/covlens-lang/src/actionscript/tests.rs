@@ -203,3 +203,18 @@ fn damaged_sources_are_refused_or_give_code_that_still_parses() {
         });
     }
 }
+
+#[test]
+fn short_circuits_and_handlers_add_to_the_complexity() {
+    for (body, forks) in [
+        ("if (a && (b || c)) g()", 3),
+        ("a ||= b", 1),
+        ("const a = b ? c : d", 1),
+        ("try { g() } catch (e:A) {} catch (e:B) {} finally {}", 2),
+    ] {
+        let outline = instrumented("as", &format!("function f(){{{body}}}"))
+            .unwrap()
+            .outline;
+        assert_eq!(outline.functions[0].forks, forks, "{body}");
+    }
+}

@@ -182,7 +182,8 @@ impl<'f> Walker<'f> {
                 Find::Choice(test) if may_be_wrapped => {
                     _ = self.branch(test, ["true", "false"], [true; 2])
                 }
-                _ => {}
+                Find::Choice(_) | Find::Fork => self.outline.forks(1),
+                Find::Operand(_) | Find::Declaration(_) => {}
             }
         }
         self.parts_of(statement, entry.filter(|_| !statement.is_conditional));

@@ -80,6 +80,9 @@ impl Parser<'_> {
                 this.assignment(In::IsOperator)?;
                 this.expect(":")?;
             } else if is_among(this.spelling(), ASSIGNING) {
+                if this.is("&&=") || this.is("||=") {
+                    this.finds.push(Find::Fork);
+                }
                 this.advance()?;
             } else {
                 return Ok(form);
@@ -102,6 +105,7 @@ impl Parser<'_> {
             if !goes_on {
                 break;
             }
+            self.finds.push(Find::Fork);
             self.advance()?;
         }
         if settings == self.setting_count {

@@ -2,7 +2,7 @@
 
 use super::expressions::{Form, In};
 use super::{Parsed, Parser};
-use crate::actionscript::syntax::{Block, Case, Kind, Loop, Statement, Test, TokenKind};
+use crate::actionscript::syntax::{Block, Case, Find, Kind, Loop, Statement, Test, TokenKind};
 
 impl Parser<'_> {
     pub fn statements(&mut self) -> Parsed<Vec<Statement>> {
@@ -203,6 +203,7 @@ impl Parser<'_> {
         let mut blocks = vec![self.block()?];
         while self.eat("catch")? {
             self.parameters()?;
+            self.finds.push(Find::Fork);
             blocks.push(self.block()?);
         }
         if self.eat("finally")? {
