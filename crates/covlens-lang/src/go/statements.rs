@@ -2,6 +2,7 @@
 //!
 //! `current` is a probe that fires exactly when control gets to the place at hand, if there is one.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use covlens_model::Probe;
@@ -85,10 +86,27 @@ impl<'a> Walker<'a> {
         let Some(body) = self.body.filter(|_| !labels.is_empty()) else {
             return Vec::new();
         };
-        let is_wanted = |name: Node| labels.iter().any(|&it| self.text(it) == self.text(name));
-        let mut jumps = syntax::jumps(body, kind);
-        jumps.retain(|&jump| syntax::parts(jump).into_iter().any(is_wanted));
-        jumps
+        let by_label = self
+            .labelled_jumps
+            .get_or_init(|| self.jumps_by_label(body));
+        let named = labels.iter().filter_map(|&it| by_label.get(self.text(it)));
+        named
+            .flatten()
+            .copied()
+            .filter(|it| it.kind() == kind)
+            .collect()
+    }
+
+    fn jumps_by_label(&self, body: Node<'a>) -> HashMap<&'a [u8], Vec<Node<'a>>> {
+        let mut by_label: HashMap<_, Vec<_>> = HashMap::new();
+        for kind in ["goto_statement", "break_statement"] {
+            for jump in syntax::jumps(body, kind) {
+                for label in syntax::parts(jump) {
+                    by_label.entry(self.text(label)).or_default().push(jump);
+                }
+            }
+        }
+        by_label
     }
 }
 

@@ -219,3 +219,18 @@ fn keepers_are_found() {
         assert_eq!(found.collect::<Vec<_>>(), expected, "{code}");
     }
 }
+
+/// Generated state machines look like this. A walk of the function for each label takes minutes.
+#[test]
+fn a_function_may_have_thousands_of_labels() {
+    let states = String::from_iter((0..5000).map(|it| format!("s{it}: f(); goto s{it}\n")));
+    let source = in_function(&states);
+    let instrumented = Go
+        .instrument("go", source.as_bytes(), crate::Mode::Plain)
+        .unwrap();
+    assert_eq!(instrumented.outline.statements.len(), 10_000);
+    let code = String::from_utf8(instrumented.code).unwrap();
+    let probe = instrumented.outline.statements[9998].probe;
+    // At the label, and before the jump to it.
+    assert_eq!(code.matches(&format!("CovlensHit(#{probe})")).count(), 2);
+}

@@ -3,6 +3,8 @@
 //! A probe refers to nothing that its own package declares, since that would change the order in
 //! which the package's variables are initialised.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -29,6 +31,8 @@ pub struct Walker<'a> {
     pub(super) outline: OutlineBuilder,
     /// The body of the innermost function.
     pub(super) body: Option<Node<'a>>,
+    /// Its `goto` and `break` statements by the label that they name, once some label is met.
+    pub(super) labelled_jumps: OnceCell<HashMap<&'a [u8], Vec<Node<'a>>>>,
 }
 
 /// A statement that fires a probe. Its condition is a constant, so only one arm is compiled.
@@ -63,6 +67,7 @@ impl<'a> Walker<'a> {
                 Mode::WithPaths => FileNames::of(source, root),
             },
             body: None,
+            labelled_jumps: OnceCell::new(),
         })
     }
 
@@ -135,9 +140,11 @@ impl<'a> Walker<'a> {
         };
         let outer = self.outline.enter_function(head, probe);
         let outer_body = self.body.replace(body);
+        let outer_jumps = std::mem::take(&mut self.labelled_jumps);
         self.block(body, Some(probe));
         self.paths_of(function, body);
         self.body = outer_body;
+        self.labelled_jumps = outer_jumps;
         self.outline.leave(outer);
     }
 
