@@ -3,33 +3,36 @@
 //! A probe refers to nothing that its own package declares, since that would change the order in
 //! which the package's variables are initialised.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
 use covlens_model::{ContentHash, FunctionForm, Probe, Span};
 use tree_sitter::Node;
 
-use super::paths::FileFacts;
+use super::paths::FileNames;
 use super::syntax;
 use crate::builder::{FunctionHead, OutlineBuilder};
 use crate::lines::LineIndex;
 use crate::markers::IgnoredLines;
 use crate::nodes::comments;
 use crate::splice::Edits;
+use crate::unreadable::UNPARSED;
 use crate::{Instrumented, Mode, Unreadable};
-
-pub const UNPARSED: &str = "syntax error, or syntax that covlens does not know";
 
 pub struct Walker<'a> {
     pub(super) source: &'a [u8],
     pub(super) lines: &'a LineIndex,
     ignored: IgnoredLines,
     pub(super) edits: Edits<String>,
-    pub(super) facts: FileFacts,
+    pub(super) names: FileNames,
     flag_count: u32,
     pub(super) outline: OutlineBuilder,
     /// The body of the innermost function.
     pub(super) body: Option<Node<'a>>,
+    /// Its `goto` and `break` statements by the label that they name, once some label is met.
+    pub(super) labelled_jumps: OnceCell<HashMap<&'a [u8], Vec<Node<'a>>>>,
 }
 
 /// A statement that fires a probe. Its condition is a constant, so only one arm is compiled.
@@ -59,11 +62,12 @@ impl<'a> Walker<'a> {
             edits: Edits::default(),
             flag_count: 0,
             outline: OutlineBuilder::new(mode),
-            facts: match mode {
-                Mode::Plain => FileFacts::default(),
-                Mode::WithPaths => FileFacts::of(source, root),
+            names: match mode {
+                Mode::Plain => FileNames::default(),
+                Mode::WithPaths => FileNames::of(source, root),
             },
             body: None,
+            labelled_jumps: OnceCell::new(),
         })
     }
 
@@ -136,9 +140,11 @@ impl<'a> Walker<'a> {
         };
         let outer = self.outline.enter_function(head, probe);
         let outer_body = self.body.replace(body);
+        let outer_jumps = std::mem::take(&mut self.labelled_jumps);
         self.block(body, Some(probe));
         self.paths_of(function, body);
         self.body = outer_body;
+        self.labelled_jumps = outer_jumps;
         self.outline.leave(outer);
     }
 
@@ -225,8 +231,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn is_ignored(&self, header: Range<u32>) -> bool {
-        let Span { start, end } = self.span(header);
-        self.ignored.any_between(start.line, end.line)
+        self.ignored.touches(self.span(header))
     }
 
     pub(super) fn is_line_ignored(&self, node: Node) -> bool {

@@ -8,7 +8,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::expressions::takes_its_name_from_its_place;
+use super::syntax::takes_its_name_from_its_place;
 use super::walker::Walker;
 use crate::builder::{FunctionHead, Outer};
 
@@ -50,9 +50,7 @@ impl Walker<'_> {
         let probe = self.outline.new_probe();
         let outer = self.enter_function(name, FunctionForm::Block, span, probe);
         self.visit_formal_parameters(parameters);
-        let outer_targets = std::mem::take(&mut self.break_targets);
         self.entered_block(&body.statements, body.span.end - 1, probe);
-        self.break_targets = outer_targets;
         self.paths_of(body, is_generator);
         self.outline.leave(outer);
     }

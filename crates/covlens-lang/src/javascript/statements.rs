@@ -1,12 +1,11 @@
 //! Probes before statements, and at the start of blocks.
 
 use covlens_model::Probe;
-use oxc_ast::ast::{
-    Class, Declaration, ExportDefaultDeclarationKind, Expression, Statement, VariableDeclaration,
-};
+use oxc_ast::ast::Statement;
 use oxc_ast_visit::walk;
 use oxc_span::{GetSpan, Span};
 
+use super::syntax::{extent, first_expression, header_end, runs};
 use super::walker::Walker;
 
 impl Walker<'_> {
@@ -98,92 +97,22 @@ impl Walker<'_> {
     fn parts_of(&mut self, mut statement: &Statement, span: Span) {
         let mut labels = Vec::new();
         while let Statement::LabeledStatement(labeled) = statement {
-            labels.push(labeled.label.name.to_string());
+            labels.push(labeled.label.name.as_str());
             statement = &labeled.body;
         }
         match statement {
             Statement::IfStatement(it) => self.if_statement(it),
-            Statement::SwitchStatement(it) => self.switch(it, span, labels),
-            Statement::BreakStatement(it) => self.break_statement(it),
+            Statement::SwitchStatement(it) => self.switch(it, span),
+
             Statement::WithStatement(it) => {
                 let reason = "the body of a `with`, where the object would see probes' names";
                 let line = self.lines.line(it.span.start);
                 self.outline.skip(line, reason.to_owned());
             }
-            _ if statement.is_iteration_statement() => self.loop_statement(statement, span, labels),
+            _ if statement.is_iteration_statement() => {
+                self.loop_statement(statement, span, &labels)
+            }
             _ => walk::walk_statement(self, statement),
         }
-    }
-}
-
-/// A statement's span, with the decorators that stand before `export`.
-pub fn extent(statement: &Statement) -> Span {
-    let decorator = class_of(statement).and_then(|class| class.decorators.first());
-    decorator.map_or(statement.span(), |it| it.span.merge(statement.span()))
-}
-
-pub fn declaration_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Declaration<'a>> {
-    match statement {
-        Statement::ExportDeclaration(export) => Some(&export.declaration),
-        _ => statement.as_declaration(),
-    }
-}
-
-fn class_of<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Class<'a>> {
-    if let Statement::ExportDefaultDeclaration(export) = statement
-        && let ExportDefaultDeclarationKind::ClassDeclaration(class) = &export.declaration
-    {
-        return Some(class);
-    }
-    match declaration_of(statement)? {
-        Declaration::ClassDeclaration(class) => Some(class),
-        _ => None,
-    }
-}
-
-/// Whether it does something where it stands, unlike what is hoisted or only a type.
-pub fn runs(statement: &Statement) -> bool {
-    if let Some(class) = class_of(statement) {
-        return !class.declare;
-    }
-    match (statement, declaration_of(statement)) {
-        (_, Some(Declaration::VariableDeclaration(it))) => !it.declare && initializes(it),
-        (_, Some(Declaration::TSEnumDeclaration(it))) => !it.declare && !it.r#const,
-        (_, Some(_)) => false,
-        (Statement::ExportDefaultDeclaration(it), _) => it.declaration.is_expression(),
-        (Statement::TSExportAssignment(_), _) => true,
-        (Statement::BlockStatement(_) | Statement::EmptyStatement(_), _) => false,
-        _ => !statement.is_module_declaration(),
-    }
-}
-
-fn initializes(declaration: &VariableDeclaration) -> bool {
-    declaration.declarations.iter().any(|it| it.init.is_some())
-}
-
-fn header_end(statement: &Statement) -> u32 {
-    match statement {
-        Statement::IfStatement(it) => it.test.span().end,
-        Statement::WhileStatement(it) => it.test.span().end,
-        Statement::ForInStatement(it) => it.right.span().end,
-        Statement::ForOfStatement(it) => it.right.span().end,
-        Statement::ForStatement(it) => it.body.span().start,
-        Statement::DoWhileStatement(it) => it.body.span().start,
-        Statement::SwitchStatement(it) => it.discriminant.span().end,
-        Statement::TryStatement(it) => it.block.span.start,
-        Statement::WithStatement(it) => it.object.span().end,
-        Statement::LabeledStatement(it) => it.label.span.end,
-        _ => class_of(statement).map_or(statement.span().end, |class| class.body.span.start),
-    }
-}
-
-/// The expression that a statement evaluates before anything else, and only once.
-fn first_expression<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Expression<'a>> {
-    match statement {
-        Statement::ExpressionStatement(it) => Some(&it.expression),
-        Statement::IfStatement(it) => Some(&it.test),
-        Statement::ReturnStatement(it) => it.argument.as_ref(),
-        Statement::VariableDeclaration(it) => it.declarations.first()?.init.as_ref(),
-        _ => None,
     }
 }
