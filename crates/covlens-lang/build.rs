@@ -1,4 +1,4 @@
-//! Derives the instrumenters' version from their source, so that no cache outlives a change to it.
+//! Derives the instrumenters' version from their source and parsers, so that no cache outlives a change to it.
 
 use std::path::Path;
 use std::{fs, io};
@@ -19,7 +19,11 @@ fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
     let model = ["facts", "flow", "outline", "packed", "totals"]
         .map(|it| format!("../covlens-model/src/{it}.rs"));
-    for path in model.iter().map(String::as_str).chain(["src"]) {
+    for path in model
+        .iter()
+        .map(String::as_str)
+        .chain(["src", "../../Cargo.lock"])
+    {
         println!("cargo::rerun-if-changed={path}");
         hash_tree(Path::new(path), &mut hasher)?;
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use covlens_model::{FileRecord, Outline, PackedOutline, Record};
+use covlens_model::{FileRecord, PackedOutline, Record};
 
 use crate::FileCoverage;
 use crate::moves::{Translation, to_own_probes, translation};
@@ -39,13 +39,15 @@ pub fn common_outline(versions: &[(&Record, &FileRecord)]) -> CommonOutline {
     if comparable.iter().any(|it| it.with_own_probes() != split) {
         return as_sketch(versions);
     }
-    
+
     CommonOutline {
         outline: Arc::new(PackedOutline::new(&split)),
-        translations: comparable.iter().map(|it| Some(to_own_probes(it))).collect(),
+        translations: comparable
+            .iter()
+            .map(|it| Some(to_own_probes(it)))
+            .collect(),
     }
 }
-
 
 fn as_sketch(versions: &[(&Record, &FileRecord)]) -> CommonOutline {
     let (accounts, to_accounts): (Vec<Account>, Vec<Links>) = versions

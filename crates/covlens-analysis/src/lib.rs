@@ -20,6 +20,7 @@ pub mod live;
 mod lost_lines;
 mod merge;
 mod moves;
+mod mutation_scores;
 mod platforms;
 mod reach;
 mod renames;
@@ -41,6 +42,7 @@ pub use functions::{FunctionFigures, file_complexity, function_figures, function
 pub use line_diff::{Hunk, LineDiff, has_same_lines, is_code, text_lines};
 pub use lost_lines::lost_lines;
 pub use merge::{Conflict, merge};
+pub use mutation_scores::mutation_scores;
 pub use reach::{Reach, function_slots, probes_by_line, reach};
 pub use renames::pair_renames;
 pub use reported_mutation::join_mutation;

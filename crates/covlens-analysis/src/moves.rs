@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use covlens_model::{Outline, 
-    Counts, FileRecord, Group, Hits, Platform, Probe, ProjectPath, Record, Test, Uses,
+use covlens_model::{
+    Counts, FileRecord, Group, Hits, Outline, Platform, Probe, ProjectPath, Record, Test, Uses,
 };
 use rayon::prelude::*;
 

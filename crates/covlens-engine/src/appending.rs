@@ -11,8 +11,8 @@ use crate::Project;
 use crate::carrying::carried;
 use crate::impact::{self, Impact};
 use crate::nearest_tests::NearestTests;
-use crate::snapshot::Snapshot;
 use crate::parsing::parsing;
+use crate::snapshot::Snapshot;
 
 /// What is known about a run besides its record.
 #[derive(Default)]

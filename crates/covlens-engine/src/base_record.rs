@@ -13,9 +13,8 @@ use covlens_git::{Base, ChangedFile};
 use covlens_model::{ContentHash, Input, ProjectPath, Record};
 use covlens_store::{Files, RecordId, Store};
 
-use crate::walking;
 use crate::versions::texts_at_base;
-use crate::{Project, sources};
+use crate::{Project, walking};
 
 /// The newest complete one. `current` must be of the work tree, or carried to it.
 pub fn base_record(

@@ -17,8 +17,8 @@ use covlens_model::{ContentHash, PackedOutline};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{Source};
 use crate::parsing::parsing;
+use crate::sources::Source;
 use crate::{Progress, Project};
 
 const INDEX: &str = "index";
@@ -143,7 +143,7 @@ impl Cache {
     }
 
     fn write(&self, name: &str, content: &[u8]) -> io::Result<()> {
-covlens_store::replace_file(&self.folder.join(name), content)
+        covlens_store::replace_file(&self.folder.join(name), content)
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {

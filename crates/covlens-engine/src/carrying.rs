@@ -13,9 +13,9 @@ use rayon::prelude::*;
 
 use crate::Project;
 use crate::differences::{Difference, load_texts};
-use crate::parsing::{trees, language_of, parsing};
+use crate::parsing::{language_of, parsing, trees};
 use crate::snapshot::Version;
-use crate::sources::{Source};
+use crate::sources::Source;
 
 /// What a stale record reached, on the work tree's versions of its `changed` sources. Nothing is
 /// stored. The result has no tests, since to move the hits of each would cost far more.

@@ -36,4 +36,3 @@ pub fn has_uncommitted_code(project: &Project, record: &Record) -> Result<bool> 
         both.is_none_or(|(old, new)| !has_same_lines(old, &new))
     }))
 }
-

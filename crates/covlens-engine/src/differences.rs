@@ -11,8 +11,8 @@ use covlens_store::Sources;
 use rayon::prelude::*;
 
 use crate::Project;
+use crate::parsing::{language_of, parsing, tree};
 use crate::snapshot::{Snapshot, Version};
-use crate::parsing::{parsing, tree, language_of};
 
 pub struct Difference {
     pub path: ProjectPath,
@@ -77,8 +77,6 @@ pub fn read_edited_sources(root: &Path, differences: &[Difference], texts: &mut 
         }
     }
 }
-
-
 
 /// What selecting tests must know about each difference. `present` is the work tree.
 pub fn changes(

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, DirEntry, File};
-use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use covlens_formats::{Snapshot, read_snapshot, snapshot_name, write_snapshot};
@@ -83,7 +82,10 @@ pub(crate) fn archive(project: &Project, snapshot: &Snapshot) -> Result<String> 
     );
     let write = || {
         fs::create_dir_all(&folder)?;
-        covlens_store::replace_file(&project.root.join(&path), write_snapshot(snapshot).as_bytes())
+        covlens_store::replace_file(
+            &project.root.join(&path),
+            write_snapshot(snapshot).as_bytes(),
+        )
     };
     write().with_context(|| format!("cannot write {path}"))?;
     Ok(path)

@@ -11,11 +11,11 @@ pub struct Ignored(Gitignore);
 impl Ignored {
     pub fn by(patterns: &[String]) -> Result<Self> {
         let mut rules = GitignoreBuilder::new(".");
-for pattern in patterns {
-let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
-rules.add_line(None, anchored.as_ref().unwrap_or(pattern))?;
-}
-Ok(Self(rules.build()?))
+        for pattern in patterns {
+            let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+            rules.add_line(None, anchored.as_ref().unwrap_or(pattern))?;
+        }
+        Ok(Self(rules.build()?))
     }
 
     pub(crate) fn by_settings(project: &Project) -> Result<Self> {

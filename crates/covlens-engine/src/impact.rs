@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use covlens_analysis::select::{self, Change, Declared, Selection, Subject};
+use covlens_analysis::select::{self, Change, Selection, Subject};
 use covlens_git::ChangedFile;
-use covlens_model::{ContentHash, ProjectPath, Record, Suite, Test};
+use covlens_model::{ContentHash, Record, Test};
 use covlens_store::Sources;
 
 use crate::differences::{self, Difference};
@@ -138,4 +138,3 @@ fn at_base(
 pub fn runtime_of<'r>(record: &'r Record, test: &Test) -> &'r str {
     &record.groups[test.group as usize].runtime
 }
-

@@ -9,8 +9,8 @@ use covlens_model::{ContentHash, Input, ProjectPath, Record};
 use covlens_runner::is_kept_by_build;
 use rayon::prelude::*;
 
+use crate::sources::Source;
 use crate::walking;
-use crate::sources::{self, Source};
 
 /// Larger code is treated like data.
 const MAX_TEXT_BYTES: usize = 1 << 20;

@@ -40,11 +40,17 @@ pub fn drop_from_inputs(project: &Project, record: &mut Record) {
 fn write(project: &Project, setting: &Path, record: &Record) -> Result<Vec<String>> {
     let path = destination(&project.root, setting)?;
     ensure!(record.file(&path).is_none(), SOURCE_IN_THE_WAY);
-fs::create_dir_all(project.root.join(path.folder()))?;
-let files = Vec::from_iter(record.files.iter().map(|it| FileCoverage::of(record, it)));
-covlens_store::replace_file_by(&path.under(&project.root), |file| {
-write_report(project, (record, None), (&Vec::from_iter(&files), &[]), WrittenFormat::Lcov, &mut BufWriter::new(file))
-})
+    fs::create_dir_all(project.root.join(path.folder()))?;
+    let files = Vec::from_iter(record.files.iter().map(|it| FileCoverage::of(record, it)));
+    covlens_store::replace_file_by(&path.under(&project.root), |file| {
+        write_report(
+            project,
+            (record, None),
+            (&Vec::from_iter(&files), &[]),
+            WrittenFormat::Lcov,
+            &mut BufWriter::new(file),
+        )
+    })
 }
 
 /// Where the setting leads once links are followed, if a file may be written there.

@@ -12,11 +12,10 @@ use covlens_runner::{LiveTarget, MIRROR_MARKER, Mirror, trace_log};
 use covlens_store::archive;
 use tempfile::TempDir;
 
-use crate::walking;
 use crate::cache::Cache;
 use crate::draft::{Draft, measured_nothing};
 use crate::live::{Deployment, LiveOptions};
-use crate::{Progress, Project, RunOptions, scope, sources};
+use crate::{Progress, Project, RunOptions, scope, walking};
 
 /// Under `.covlens/`: the record without hits, the files as the runner knows them, and the logs.
 const STATE: &str = "mirror";

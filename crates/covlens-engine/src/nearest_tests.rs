@@ -16,8 +16,8 @@ pub struct NearestTests<'r> {
     record: &'r Record,
     /// One for each file of tests in each suite.
     samples: Vec<Sample<'r>>,
-/// Each search goes through all samples, and a file may have many new tests.
-found: Mutex<HashMap<ProjectPath, Option<Sample<'r>>>>,
+    /// Each search goes through all samples, and a file may have many new tests.
+    found: Mutex<HashMap<ProjectPath, Option<Sample<'r>>>>,
 }
 
 impl<'r> NearestTests<'r> {
@@ -29,7 +29,11 @@ impl<'r> NearestTests<'r> {
             .into_iter()
             .filter_map(|test| Some((test, record.suite(&test.suite)?)));
         let samples = samples.collect();
-        Self { record, samples, found: Mutex::default() }
+        Self {
+            record,
+            samples,
+            found: Mutex::default(),
+        }
     }
 
     /// The id that it will have, and the name of its suite.
@@ -53,12 +57,14 @@ impl<'r> NearestTests<'r> {
         )
     }
 
-pub fn of(&self, new: &Declared) -> Option<Sample<'r>> {
-let mut found = self.found.lock().expect("no panic under this lock");
-*found.entry(new.path.clone()).or_insert_with(|| self.search(new))
-}
+    pub fn of(&self, new: &Declared) -> Option<Sample<'r>> {
+        let mut found = self.found.lock().expect("no panic under this lock");
+        *found
+            .entry(new.path.clone())
+            .or_insert_with(|| self.search(new))
+    }
 
-fn search(&self, new: &Declared) -> Option<Sample<'r>> {
+    fn search(&self, new: &Declared) -> Option<Sample<'r>> {
         let is_below = |dir: &ProjectPath| Path::new(new.path.as_str()).starts_with(dir.as_str());
         let nearness = |home: &ProjectPath| {
             let names = home.as_str().split('/').zip(new.path.as_str().split('/'));

@@ -57,4 +57,3 @@ pub fn trees(
     let (old, new) = rayon::join(old, new);
     old.zip(new)
 }
-

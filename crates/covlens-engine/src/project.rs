@@ -161,8 +161,11 @@ impl Project {
 
     pub(crate) fn current_record_as_stored(&self, hits: TestHits) -> Result<Record> {
         let root = self.root.display();
-        self.current_record_if_any(hits)?
-            .with_context(|| format!("nothing is recorded in {root} yet; start with `covlens run`"))
+        self.current_record_if_any(hits)?.with_context(|| {
+            format!(
+                "nothing is recorded in {root} yet; start with `covlens run`, or `covlens import`"
+            )
+        })
     }
 
     /// The text that a record's outline describes, whatever the work tree holds now.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use covlens_model::ProjectPath;
-use globset::GlobBuilder;
 use covlens_store::TestHits;
+use globset::GlobBuilder;
 
 use crate::{Project, RunOptions, suites};
 
@@ -97,4 +97,3 @@ pub fn matching<'a>(
     };
     Ok(paths.filter(is_match).collect())
 }
-

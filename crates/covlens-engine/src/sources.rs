@@ -14,7 +14,6 @@ use crate::Project;
 use crate::ignored::Ignored;
 use crate::walking::walk;
 
-
 pub struct Source {
     pub path: ProjectPath,
     pub language: &'static dyn Language,
@@ -31,7 +30,6 @@ pub struct Selection {
     /// Files and folders that cannot be read, with the cause.
     pub unreadable: Vec<String>,
 }
-
 
 struct Candidate {
     language: &'static dyn Language,
@@ -103,17 +101,9 @@ pub fn says_it_is_generated(text: &[u8]) -> bool {
         || (comments.contains("generated") && comments.contains("do not edit"))
 }
 
-
 fn language_of(path: &Path) -> Option<&'static dyn Language> {
     covlens_lang::by_file_name(&path.file_name()?.to_string_lossy())
 }
-
-
-
-
-
-
-
 
 struct Search<'a> {
     root: &'a Path,

@@ -8,9 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use covlens_model::{ProjectPath, Suite};
 use covlens_runner::{ProbedFile, Survey};
 
-use crate::walking;
 use crate::settings::SuiteSettings;
-use crate::{Project, RunOptions, sources};
+use crate::{Project, RunOptions, walking};
 
 /// Detected suites with this machine's paths, which a record may not hold.
 const REMEMBERED: &str = "suites.json";

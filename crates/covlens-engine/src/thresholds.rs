@@ -7,9 +7,9 @@ use covlens_analysis::FileCoverage;
 use covlens_model::{ProjectPath, Ratio, Record};
 use rayon::prelude::*;
 
-use crate::{Project, scope};
 use crate::ignored::Ignored;
 use crate::settings::{FILE_NAME, ThresholdSettings};
+use crate::{Project, scope};
 
 pub struct Threshold<'a> {
     /// As written. No path means the whole project.
@@ -85,4 +85,3 @@ pub fn sources_of<'a>(
     ensure!(!sources.is_empty(), "its `ignore` leaves no source");
     Ok(sources)
 }
-

@@ -65,4 +65,3 @@ pub fn own_files(folder: &Path) -> Vec<ProjectPath> {
     paths.sort();
     paths
 }
-

@@ -29,7 +29,6 @@ pub use material::{
     Cause, ChangedCode, CodeClone, CopyPlace, Duplication, Host, LocatorRanking, Material,
     RankedPlace, SuspectLine, Suspicion,
 };
-pub use mutants::mutation_scores;
 pub use single::{front_page, source_page, tests_file};
 
 use atlas::Atlas;

@@ -1,14 +1,12 @@
 //! Our own mutants and imported ones, in one form.
 
-use std::collections::HashMap;
 use std::iter::Sum;
 
 use covlens_analysis::source_text::Lines;
 use covlens_analysis::words::mutants::{hint, reason, status};
 use covlens_analysis::words::text::clipped;
 use covlens_model::{
-    Mutant, MutantStatus, Mutation, Position, ProjectPath, Ratio, Record, ReportedMutant,
-    ReportedMutation, Span, Verdict, mutation_score,
+    Mutant, MutantStatus, Position, Ratio, ReportedMutant, ReportedMutation, Span, Verdict,
 };
 
 /// In characters. A minified line may hold thousands of mutants.
@@ -167,22 +165,6 @@ fn edit(
         inserted: clipped(replacement, LONGEST_EDIT),
         after: clipped(after, LONGEST_CONTEXT),
     })
-}
-
-/// By file, as the pages show them: imported mutants count in the files that have none of `ours`.
-pub fn mutation_scores<'a>(
-    record: &'a Record,
-    ours: Option<&'a Mutation>,
-) -> HashMap<&'a ProjectPath, Ratio> {
-    let reported = record.reported_mutation.iter();
-    let mut scores =
-        HashMap::from_iter(reported.map(|it| (&it.path, ReportedMutation::score([it]))));
-    let mut own: HashMap<&ProjectPath, Vec<&Mutant>> = HashMap::new();
-    for mutant in ours.iter().flat_map(|it| &it.mutants) {
-        own.entry(&mutant.path).or_default().push(mutant);
-    }
-    scores.extend(own.into_iter().map(|(path, it)| (path, mutation_score(it))));
-    scores
 }
 
 #[derive(Clone, Copy, Default)]

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use covlens_model::{ContentHash, Counts, Hits, Mutant, Record, Shards, Test};
 
-use crate::{Sources, replace_file_by};
 use crate::envelope::{self, Envelope};
+use crate::{Sources, replace_file_by};
 
 const ENVELOPE: Envelope = Envelope {
     magic: b"covlens record\n",
@@ -22,7 +22,7 @@ pub const MAX_SLOTS: u32 = 1 << 28;
 pub fn write(path: &Path, record: &Record, sources: &Sources) -> Result<()> {
     let hashes: BTreeSet<ContentHash> = record.texts().collect();
     let texts = hashes.iter().filter_map(|hash| sources.get(hash));
-replace_file_by(path, |file| ENVELOPE.write(file, record, texts))
+    replace_file_by(path, |file| ENVELOPE.write(file, record, texts))
 }
 
 pub fn is_archive(start: &[u8]) -> bool {

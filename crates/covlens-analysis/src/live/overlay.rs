@@ -100,7 +100,6 @@ fn bridge(
     }
 }
 
-
 /// Another tool's report has little more than lines in common with our outline. A hit goes to the
 /// first statement of its line.
 fn by_lines(from: &Outline, to: &Outline, lines: &LineDiff) -> Translation {

@@ -1,7 +1,7 @@
 //! Marks the tests that get a value from a cache, which an earlier test filled through changed code.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
 use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
 use std::slice;
 
@@ -71,9 +71,13 @@ pub fn mark(marks: &mut Marks) {
     // What is made from a cached value may be cached in turn.
     loop {
         let reached = fillers.iter().map(|&it| &record.tests[it].hits).union();
-        let (subject, edited, names) = (marks.subject, marks.edited_slots.clone(), kept_names.clone());
-// That takes a reading of all that the tests reach, which only a cache makes necessary.
-let callers = LazyCell::new(|| Callers::new(subject, &reached, &edited, &names));
+        let (subject, edited, names) = (
+            marks.subject,
+            marks.edited_slots.clone(),
+            kept_names.clone(),
+        );
+        // That takes a reading of all that the tests reach, which only a cache makes necessary.
+        let callers = LazyCell::new(|| Callers::new(subject, &reached, &edited, &names));
         mark_lazy_imports(marks, &fillers, &callers);
         let affected: Vec<Place> = waiting
             .extract_if(.., |place| match place.store_slot() {
@@ -210,7 +214,11 @@ fn is_within_one_test(tree: &Block, keeper: &Keeper) -> bool {
 }
 
 /// A module that a test is the first to import keeps what its top level computes for all later ones.
-fn mark_lazy_imports<'a>(marks: &mut Marks, fillers: &BTreeSet<usize>, callers: &impl Deref<Target = Callers<'a>>) {
+fn mark_lazy_imports<'a>(
+    marks: &mut Marks,
+    fillers: &BTreeSet<usize>,
+    callers: &impl Deref<Target = Callers<'a>>,
+) {
     let subject = marks.subject;
     let record = subject.record;
     let mut seen = HashSet::new();

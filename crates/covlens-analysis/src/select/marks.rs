@@ -298,17 +298,20 @@ impl<'a> Marks<'a> {
         let record = self.subject.record;
         let mut by_parent: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (index, test) in record.tests.iter().enumerate() {
-let runtime = &record.groups[test.group as usize].runtime;
-for id in (self.subject.parent_ids)(runtime, &test.id) {
-by_parent.entry((&test.suite, id)).or_default().push(index);
-}
-}
-let mut pairs = Vec::new();
-for (index, test) in record.tests.iter().enumerate() {
-let subtests = by_parent.get(&(&*test.suite, &*test.id)).into_iter().flatten();
-pairs.extend(subtests.map(|&subtest| (index, subtest)));
-}
-pairs
+            let runtime = &record.groups[test.group as usize].runtime;
+            for id in (self.subject.parent_ids)(runtime, &test.id) {
+                by_parent.entry((&test.suite, id)).or_default().push(index);
+            }
+        }
+        let mut pairs = Vec::new();
+        for (index, test) in record.tests.iter().enumerate() {
+            let subtests = by_parent
+                .get(&(&*test.suite, &*test.id))
+                .into_iter()
+                .flatten();
+            pairs.extend(subtests.map(|&subtest| (index, subtest)));
+        }
+        pairs
     }
 
     /// A source can break a build where no test reaches it, and a new definition runs on loading.

@@ -10,7 +10,7 @@ use covlens_store::TestHits;
 
 use super::{AffectedOptions, suites_without_tests};
 use crate::appending::Addition;
-use crate::impact::{Impact};
+use crate::impact::Impact;
 use crate::nearest_tests::NearestTests;
 use crate::record::Recording;
 use crate::snapshot::Snapshot;
@@ -152,10 +152,7 @@ impl Rerun<'_> {
         let (record, selection) = (self.record, &self.impact.selection);
         let nearest = NearestTests::in_record(record);
         let mut names: HashSet<&String> = self.selected().map(|test| &test.suite).collect();
-        let claims = selection
-            .new_tests
-            .iter()
-            .filter_map(|it| nearest.of(it));
+        let claims = selection.new_tests.iter().filter_map(|it| nearest.of(it));
         names.extend(claims.map(|(_, suite)| &suite.name));
         let groups = selection
             .groups_to_load

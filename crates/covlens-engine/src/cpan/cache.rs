@@ -1,7 +1,7 @@
 //! `.covlens/cpan-testers/DIST/RELEASE/`: a summary, and for each report its gist and its script.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 

@@ -1,11 +1,9 @@
 //! The current record as a point of the trend.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
-use covlens_analysis::FileCoverage;
+use covlens_analysis::{FileCoverage, mutation_scores};
 use covlens_formats::Snapshot;
-use covlens_model::{Mutation, Ratio, Record, ReportedMutation, Totals, mutation_score};
+use covlens_model::{Mutation, Ratio, Record, Totals};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
@@ -13,8 +11,9 @@ use crate::checkout::has_uncommitted_code;
 use crate::{Project, history};
 
 pub fn of(record: &Record, mutation: Option<&Mutation>) -> Snapshot {
+    let score: Ratio = mutation_scores(record, mutation).into_values().sum();
     let mut snapshot = Snapshot {
-        mutation: Some(score(record, mutation)).filter(|it| it.total > 0),
+        mutation: Some(score).filter(|it| it.total > 0),
         is_mutation_partial: mutation.is_some_and(|it| !it.is_whole()),
         ..Snapshot::default()
     };
@@ -29,17 +28,6 @@ pub fn of(record: &Record, mutation: Option<&Mutation>) -> Snapshot {
         }
     }
     snapshot
-}
-
-/// Imported mutants count in the files that have none of ours.
-fn score(record: &Record, mutation: Option<&Mutation>) -> Ratio {
-    let own = mutation.map_or(&[][..], |it| &it.mutants);
-    let paths: HashSet<_> = own.iter().map(|it| &it.path).collect();
-    let reported = record.reported_mutation.iter();
-    let reported = reported.filter(|it| !paths.contains(&it.path));
-    [mutation_score(own), ReportedMutation::score(reported)]
-        .into_iter()
-        .sum()
 }
 
 /// A fresh record stands for what is checked out, also if it was made before that was committed.
@@ -65,7 +53,6 @@ pub fn archive(project: &Project, record: &Record, current: &Snapshot) -> Result
     }
     history::archive(project, &snapshot)
 }
-
 
 /// Whether the snapshot is of this very run, and so no earlier point.
 pub fn is_same_point(snapshot: &Snapshot, current: &Snapshot) -> bool {

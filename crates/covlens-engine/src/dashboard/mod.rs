@@ -15,7 +15,6 @@ use covlens_model::Record;
 use covlens_site::{ChangedCode, Material};
 use covlens_store::{Sources, TestHits};
 
-
 use crate::differences::load_texts;
 use crate::mutating::lasting_mutation;
 use crate::progress::Silent;

@@ -10,9 +10,8 @@ use covlens_model::{ContentHash, ProjectPath, Ratio, Record, Skipped};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use crate::parsing;
-use crate::sources::{self, Source};
-use crate::{Progress, Project};
+use crate::sources::Source;
+use crate::{Progress, Project, parsing};
 use coverage::KnownCoverage;
 pub(crate) use coverage::trusted;
 pub use limits::Limit;

@@ -12,8 +12,7 @@ use covlens_model::{Record, Skipped};
 
 pub use tracing::{Trace, trace};
 
-use crate::walking;
-use crate::{Progress, Project, portable, sources};
+use crate::{Progress, Project, portable, walking};
 
 pub struct Analysis {
     pub graph: Graph,

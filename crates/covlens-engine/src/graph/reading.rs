@@ -13,8 +13,8 @@ use covlens_model::{ContentHash, ProjectPath, Skipped};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{says_it_is_generated};
 use crate::parsing::parsing;
+use crate::sources::says_it_is_generated;
 use crate::{Progress, Project};
 
 const CACHE: &str = "graph.cache";

@@ -10,8 +10,8 @@ use covlens_model::{Node, Record};
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::parsing::{language_of, parsing, tree};
 use crate::nearest_tests::NearestTests;
+use crate::parsing::{language_of, parsing, tree};
 
 /// A test's first line and its last, and its titles from the outermost on.
 type Place = ([u32; 2], Vec<String>);

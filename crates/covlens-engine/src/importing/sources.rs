@@ -9,8 +9,8 @@ use covlens_lang::Mode;
 use covlens_model::{Position, ProjectPath, Sketch, Stretch};
 
 use super::Matched;
-use crate::parsing::language_of;
 use crate::inputs::MAX_HASHED_BYTES;
+use crate::parsing::language_of;
 
 /// Only for a path that matching has found, which is a plain file inside the project.
 pub fn read(root: &Path, path: &ProjectPath) -> Option<Vec<u8>> {

@@ -8,7 +8,7 @@ use covlens_analysis::{LineDiff, pair_renames};
 use covlens_model::{ContentHash, FileRecord, Record};
 use covlens_store::Sources;
 
-use crate::parsing::{trees, language_of, parsing};
+use crate::parsing::{language_of, parsing, trees};
 
 /// Only two versions of the same sources can show a rename. Otherwise a copy would pass for one.
 #[derive(Clone, Copy, PartialEq)]

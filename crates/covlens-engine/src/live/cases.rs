@@ -8,12 +8,12 @@ use covlens_client::team::TeamServer;
 use covlens_model::{ContentHash, Hits, Outcome, Record};
 use covlens_store::Sources;
 
+use crate::checkout::checkout_of;
 use crate::differences::{self, Difference};
 use crate::impact::{back_to_base, subject};
-use crate::snapshot::Snapshot;
 use crate::parsing::parsing;
+use crate::snapshot::Snapshot;
 use crate::team::Fetched;
-use crate::checkout::checkout_of;
 use crate::{Project, sources};
 
 pub struct AffectedCase {

@@ -12,8 +12,8 @@ use covlens_store::Sources;
 use rayon::prelude::*;
 
 use super::choice::Lines;
-use crate::parsing::{language_of, parsing};
 use crate::impact;
+use crate::parsing::{language_of, parsing};
 
 pub struct Inventory<'a> {
     pub sources: Vec<SourceFile<'a>>,

@@ -11,8 +11,8 @@ use covlens_store::TestHits;
 use rayon::prelude::*;
 
 use crate::Project;
-use crate::sources::{self, Source};
 use crate::parsing::parsing;
+use crate::sources::{self, Source};
 
 const CONTEXT_LINES: usize = 3;
 

@@ -85,7 +85,6 @@ pub(crate) fn build(
     })
 }
 
-
 /// A fresh record stands for what is checked out, also if it was made before that was committed.
 fn place_in_history(project: &Project, record: &mut Record, is_stale: bool) -> Result<Provenance> {
     let root = &project.root;

@@ -16,8 +16,7 @@ use covlens_runner::workflow::{Checkout, setup_steps};
 pub use choices::WorkflowChoices;
 pub use destination::{Existing, WorkflowFile};
 
-use crate::walking;
-use crate::{Project, sources};
+use crate::{Project, sources, walking};
 use destination::Destination;
 use templates::{Blanks, WORKFLOWS};
 

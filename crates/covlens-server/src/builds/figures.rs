@@ -39,7 +39,7 @@ impl Figures {
             let totals = FileCoverage::of(record, file).totals();
             files.entry(file.path.clone()).or_default().totals = totals;
         }
-        for (path, score) in covlens_site::mutation_scores(record, record.mutation.as_ref()) {
+        for (path, score) in covlens_analysis::mutation_scores(record, record.mutation.as_ref()) {
             files.entry(path.clone()).or_default().mutants = score;
         }
         if let Ok(change) = &build.change {

@@ -10,7 +10,7 @@ use covlens_model::{Block, Node, ProjectPath};
 use rayon::prelude::*;
 
 use super::{is_in_graph, statements};
-use crate::parsing::{trees, language_of};
+use crate::parsing::{language_of, trees};
 
 pub struct Edit<'a> {
     pub path: &'a ProjectPath,

@@ -8,6 +8,7 @@ mod spelling;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
+use covlens_analysis::words::text::first_few;
 use covlens_formats::{PathStyle, Report, ReportedPath};
 use covlens_model::ProjectPath;
 
@@ -87,11 +88,7 @@ impl Matches {
 }
 
 fn some_of(names: &[impl ToString]) -> String {
-    let mut shown = Vec::from_iter(names.iter().take(NAMES_SHOWN).map(ToString::to_string));
-    if names.len() > NAMES_SHOWN {
-        shown.push(format!("and {} more", names.len() - NAMES_SHOWN));
-    }
-    shown.join(", ")
+    first_few(names.iter().map(ToString::to_string), NAMES_SHOWN).join(", ")
 }
 
 /// `report_file` is where the report lies, as the user typed it.
