@@ -1,8 +1,8 @@
 //! Finds the statements that an edit touches.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use covlens_model::{Block, FunctionForm, Node, Outline, Span};
+use covlens_model::{Block, FunctionForm, Node, Outline, Position, Span};
 
 use crate::line_diff::{LineDiff, text_lines};
 
@@ -23,8 +23,8 @@ pub fn edited_lines(diff: &LineDiff, old: Option<&Version>, new: &Version) -> BT
     let starts: BTreeSet<u32> = new.outline.statements.iter().map(|it| it.line).collect();
     let removed: BTreeSet<u32> = diff.removed().collect();
     for (_, code_lines) in old.iter().flat_map(|old| old.touched_by(&removed)) {
-        let left = code_lines.into_iter().filter_map(|line| diff.follow(line));
-        edited.extend(left.filter(|line| starts.contains(line)));
+        let mut left = code_lines.into_iter().filter_map(|line| diff.follow(line));
+        edited.extend(left.find(|line| starts.contains(line)));
     }
     edited
 }
@@ -52,6 +52,7 @@ impl Version<'_> {
         let decisions = self.outline.decisions.iter();
         let parts = decisions.filter_map(|it| Some((&statements[it.statement? as usize], it.span)));
         let parts = statements.iter().map(|it| (it, it.span)).chain(parts);
+        let latest_starts = self.latest_starts_over(lines);
         parts.filter_map(move |(statement, span)| {
             let (first, last) = (span.start.line, span.end.line.max(span.start.line));
             lines.range(first..=last).next()?;
@@ -62,9 +63,29 @@ impl Version<'_> {
                 None => self.seems_to_have_code(span, line, &text),
             };
             let code: Vec<u32> = (first..=last).filter(|&line| has_code(line)).collect();
-            let is_touched = code.iter().any(|line| lines.contains(line));
+            // An arm of `let x = match …` is a statement of its own, within that one.
+            let is_of_inner = |line: u32| {
+                let start = latest_starts.get(&(statement.function, line));
+                start.is_some_and(|it| it.line > statement.line && span.contains(*it))
+            };
+            let is_touched = code
+                .iter()
+                .any(|&line| lines.contains(&line) && !is_of_inner(line));
             is_touched.then_some((statement.line, code))
         })
+    }
+
+    /// For each function and each of `lines`, where the last statement starts that runs over it.
+    fn latest_starts_over(&self, lines: &BTreeSet<u32>) -> HashMap<(Option<u32>, u32), Position> {
+        let mut starts = HashMap::new();
+        for statement in &self.outline.statements {
+            let Span { start, end } = statement.span;
+            for &line in lines.range(start.line..=end.line.max(start.line)) {
+                let latest = starts.entry((statement.function, line)).or_insert(start);
+                *latest = start.max(*latest);
+            }
+        }
+        starts
     }
 
     /// A clause such as `case 1:` or `except KeyError:` is no statement, but decides whether the

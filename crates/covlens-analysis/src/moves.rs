@@ -42,6 +42,25 @@ struct FileMove {
     translation: Option<Translation>,
 }
 
+impl FileMove {
+    fn add_targets_of(&self, slot: u32, slots: &mut Vec<u32>) {
+        let Some((_, first_slot)) = self.to else {
+            return;
+        };
+        let probe = slot - self.from.start;
+        match &self.translation {
+            None => slots.push(first_slot + probe),
+            Some(table) => slots.extend(
+                table
+                    .get(&probe)
+                    .into_iter()
+                    .flatten()
+                    .map(|it| first_slot + it),
+            ),
+        }
+    }
+}
+
 impl SlotMoves {
     pub fn new(
         from: &[FileRecord],
@@ -84,26 +103,25 @@ impl SlotMoves {
         self.files.iter().any(|it| it.translation.is_some())
     }
 
-    /// A slot's file, and its probe there.
-    fn locate(&self, slot: u32) -> Option<(&FileMove, Probe)> {
+    fn file_with(&self, slot: u32) -> Option<&FileMove> {
         let index = self.files.partition_point(|file| file.from.end <= slot);
-        let file = self.files.get(index).filter(|it| it.from.contains(&slot))?;
-        Some((file, slot - file.from.start))
+        self.files.get(index).filter(|it| it.from.contains(&slot))
     }
 
     fn moved(&self, hits: &Hits) -> Hits {
-        let mut slots = Vec::new();
-        for (file, probe) in hits.iter().filter_map(|slot| self.locate(slot)) {
-            let Some((_, first_slot)) = file.to else {
-                continue;
-            };
-            let targets = match &file.translation {
-                None => std::slice::from_ref(&probe),
-                Some(table) => table.get(&probe).map_or(&[][..], Vec::as_slice),
-            };
-            slots.extend(targets.iter().map(|target| first_slot + target));
-        }
-        let mut moved = Hits::from_iter(slots);
+        let mut slots = Vec::with_capacity(hits.len() as usize);
+        let mut file: Option<&FileMove> = None;
+        hits.iter().for_each(|slot| {
+            file = file
+                .filter(|it| slot < it.from.end)
+                .or_else(|| self.file_with(slot));
+            if let Some(file) = file {
+                file.add_targets_of(slot, &mut slots);
+            }
+        });
+        slots.sort_unstable();
+        slots.dedup();
+        let mut moved = Hits::from_sorted_iter(slots).expect("they were just sorted");
         moved.optimize();
         moved
     }

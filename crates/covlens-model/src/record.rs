@@ -169,7 +169,7 @@ impl Record {
     /// Brings `outside` and `reached` up to date after the hits have changed.
     pub fn gather_reached(&mut self) {
         self.outside = self.groups.iter().map(|group| &group.hits).union();
-        self.reached = self.tests.iter().map(|test| &test.hits).union() | &self.outside;
+        self.reached = reached_by(&self.tests) | &self.outside;
     }
 
     /// Everything that ran, or would run, unmeasured.
@@ -186,6 +186,20 @@ impl Record {
         skipped.dedup();
         skipped
     }
+}
+
+/// To add a run to a list of runs takes as long as that list is, so the small sets join as plain bits.
+fn reached_by(tests: &[Test]) -> Hits {
+    const MOST_SLOTS_OF_SMALL: u64 = 10_000;
+    let all = tests.iter().map(|test| &test.hits);
+    let (small, large): (Vec<_>, Vec<_>) = all.partition(|it| it.len() <= MOST_SLOTS_OF_SMALL);
+    let without_runs = small.into_iter().cloned().map(|mut hits| {
+        hits.remove_run_compression();
+        hits
+    });
+    let mut reached = without_runs.chain(large.into_iter().cloned()).union();
+    reached.optimize();
+    reached
 }
 
 impl FileRecord {

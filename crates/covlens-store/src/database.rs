@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use covlens_model::{ContentHash, Hits, PackedOutline, Record, Test};
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
@@ -235,22 +235,25 @@ fn read_record(
     };
     let blob = |column: &str| anyhow::Ok(row.get_ref(column)?.as_blob()?);
 
-    let mut tests: Vec<Test> = postcard::from_bytes(blob("tests")?)?;
-    if hits == TestHits::Load {
-        let query = "SELECT hits FROM test_hits WHERE record = ? ORDER BY position";
-        let mut query = connection.prepare(query)?;
-        let mut rows = query.query([id])?;
-        for test in &mut tests {
-            let row = rows.next()?.context("a test's hits are missing")?;
-            test.hits = Hits::deserialize_from(row.get_ref(0)?.as_blob()?)?;
-        }
-    }
-
     let Files {
         sources: files,
         inputs,
     } = postcard::from_bytes(blob("files")?)?;
-    let outlines = read_outlines(connection, &files, similar)?;
+    let (mut tests, mut outlines) = (Ok(Vec::new()), Ok(Outlines::new()));
+    let (test_bytes, compressed) = (blob("tests")?, read_outlines(connection, &files, similar)?);
+    // A connection serves one thread, so others unpack what it has read while it reads on.
+    let test_hits = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| tests = postcard::from_bytes::<Vec<Test>>(test_bytes));
+        scope.spawn(|_| outlines = unpack_outlines(compressed, similar));
+        (hits == TestHits::Load).then(|| read_hits(connection, id))
+    });
+    let (mut tests, outlines) = (tests?, outlines?);
+    if let Some(test_hits) = test_hits.transpose()? {
+        ensure!(test_hits.len() == tests.len(), "a test's hits are missing");
+        for (test, hits) in tests.iter_mut().zip(test_hits) {
+            test.hits = hits;
+        }
+    }
 
     let mut record = postcard::from_bytes::<Head>(blob("head")?)?.into_record(tests);
     record.inputs = inputs;
@@ -260,24 +263,41 @@ fn read_record(
     Ok(Some(record))
 }
 
+fn read_hits(connection: &Connection, id: i64) -> Result<Vec<Hits>> {
+    let query = "SELECT hits FROM test_hits WHERE record = ? ORDER BY position";
+    let mut query = connection.prepare(query)?;
+    let hits = query.query_and_then([id], |row| {
+        Ok(Hits::deserialize_from(row.get_ref(0)?.as_blob()?)?)
+    })?;
+    hits.collect()
+}
+
+type Outlines = HashMap<ContentHash, Arc<PackedOutline>>;
+
+/// Those that `similar` lacks, still compressed.
 fn read_outlines(
     connection: &Connection,
     files: &[FileEntry],
     similar: &Record,
-) -> Result<HashMap<ContentHash, Arc<PackedOutline>>> {
-    let shared = similar.files.iter().map(|file| &file.outline);
-    let mut outlines: HashMap<_, _> = shared.map(|it| (it.hash, Arc::clone(it))).collect();
-    let missing = files
-        .iter()
-        .filter(|it| !outlines.contains_key(&it.outline));
-    let blobs = missing.map(|file| Ok((file.outline, read_blob(connection, file.outline)?)));
-    let read: Vec<_> = (blobs.collect::<Result<Vec<_>>>()?.into_par_iter())
+) -> Result<Vec<(ContentHash, Vec<u8>)>> {
+    let mut known: HashSet<_> = similar.files.iter().map(|file| file.outline.hash).collect();
+    let missing = files.iter().filter(|it| known.insert(it.outline));
+    missing
+        .map(|file| Ok((file.outline, read_blob(connection, file.outline)?)))
+        .collect()
+}
+
+/// With those of `similar`.
+fn unpack_outlines(compressed: Vec<(ContentHash, Vec<u8>)>, similar: &Record) -> Result<Outlines> {
+    let mut outlines: Outlines = compressed
+        .into_par_iter()
         .map_init(Decompressor::default, |decompressor, (hash, blob)| {
             let outline = PackedOutline::from_bytes(hash, decompress(decompressor, &blob)?);
             Ok((hash, Arc::new(outline.context("an outline is damaged")?)))
         })
         .collect::<Result<_>>()?;
-    outlines.extend(read);
+    let shared = similar.files.iter().map(|file| &file.outline);
+    outlines.extend(shared.map(|it| (it.hash, Arc::clone(it))));
     Ok(outlines)
 }
 

@@ -176,3 +176,8 @@ fn warn_on_one_line(text: &str) {
 fn names<'a>(paths: impl ExactSizeIterator<Item = &'a ProjectPath>) -> String {
     first_few(paths.map(ToString::to_string), NAMES_SHOWN).join(", ")
 }
+
+/// Freeing a large record or graph would take a tenth of a command's time.
+pub fn kept_until_exit<T>(value: T) -> &'static mut T {
+    Box::leak(Box::new(value))
+}

@@ -50,6 +50,8 @@ impl Legacy {
         let reached = record.files.iter();
         let reached = reached.filter(|file| hits.range_cardinality(file.slots()) > 0);
         let modules = loaded.iter().filter_map(|it| record.files.get(it as usize));
+        // One in which they ran nothing has left nothing behind.
+        let modules = modules.filter(|file| hits.range_cardinality(file.slots()) > 0);
         Self {
             caches: reached.flat_map(|it| filled_caches(it, &hits)).collect(),
             modules: modules.map(|file| file.path.clone()).collect(),

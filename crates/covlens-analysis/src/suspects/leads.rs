@@ -58,7 +58,7 @@ pub fn leads<'a>(scene: &Scene<'a>, tests: &[&Test], failed: &Tally) -> Vec<Lead
             turn: None,
             crashes: 0,
             calls: 0,
-            has_changed: scene.has_changed(place),
+            has_changed: scene.has_changed(line),
             effect: None,
         };
         lead.count_as(lead.counts);

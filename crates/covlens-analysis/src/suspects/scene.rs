@@ -135,8 +135,11 @@ impl<'a> Scene<'a> {
         test.frames.last().filter(|it| self.line_of(it).is_some())
     }
 
-    pub fn has_changed(&self, place: &Place) -> bool {
-        let changed = self.case.changed.get(&place.file);
-        changed.is_some_and(|it| it.range(place.line..=place.end_line).next().is_some())
+    /// For an index of the lines. A change within a statement that it holds is that one's.
+    pub fn has_changed(&self, line: usize) -> bool {
+        let place = &self.places.lines[line];
+        let changed = self.case.changed.get(&place.file).into_iter();
+        let mut within = changed.flat_map(|it| it.range(place.line..=place.end_line));
+        within.any(|&number| self.places.line_at(place.file, number) == Some(line))
     }
 }

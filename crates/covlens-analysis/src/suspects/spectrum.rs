@@ -1,5 +1,7 @@
 //! Counts the tests that reach each of many elements.
 
+use std::borrow::Cow;
+
 use covlens_model::{Hits, Test};
 use rayon::prelude::*;
 
@@ -7,6 +9,8 @@ use rayon::prelude::*;
 pub struct Spectrum {
     length: usize,
     slots: Hits,
+    /// Counted once, since it is compared for each test.
+    slot_count: u64,
     /// Pairs of slot and element, sorted.
     owners: Vec<(u32, u32)>,
     /// For each slot, where its pairs start.
@@ -27,9 +31,11 @@ impl Spectrum {
             starts.resize(slot as usize + 1, index);
         }
         starts.push(owners.len() as u32);
+        let slots: Hits = owners.iter().map(|&(slot, _)| slot).collect();
         Self {
             length,
-            slots: owners.iter().map(|&(slot, _)| slot).collect(),
+            slot_count: slots.len(),
+            slots,
             owners,
             starts,
         }
@@ -41,13 +47,17 @@ impl Spectrum {
 
     /// Each comes once for each of its slots.
     pub fn elements_in(&self, hits: &Hits) -> impl Iterator<Item = usize> {
-        // Intersecting costs as much as there are slots, however few the hits.
-        let candidates = match self.slots.len() < hits.len() {
-            true => hits & &self.slots,
-            false => hits.clone(),
-        };
+        let candidates = self.candidates_in(hits).into_owned();
         let pairs = candidates.into_iter().flat_map(|slot| self.owners_of(slot));
         pairs.map(|&(_, element)| element as usize)
+    }
+
+    /// Intersecting costs as much as there are slots, however few the hits.
+    fn candidates_in<'h>(&self, hits: &'h Hits) -> Cow<'h, Hits> {
+        match self.slot_count < hits.len() {
+            true => Cow::Owned(hits & &self.slots),
+            false => Cow::Borrowed(hits),
+        }
     }
 
     fn owners_of(&self, slot: u32) -> &[(u32, u32)] {
@@ -69,14 +79,16 @@ impl Spectrum {
     }
 
     fn count_in_turn(&self, tests: &[&Test]) -> Vec<u32> {
-        let mut counts = vec![0; self.length];
-        let mut last_tests = vec![u32::MAX; self.length];
+        // With each count, the last test that added to it.
+        let mut counts = vec![(0, u32::MAX); self.length];
         for (number, test) in (0..).zip(tests) {
-            for element in self.elements_in(&test.hits) {
-                let last = std::mem::replace(&mut last_tests[element], number);
-                counts[element] += u32::from(last != number);
-            }
+            self.candidates_in(&test.hits).iter().for_each(|slot| {
+                for &(_, element) in self.owners_of(slot) {
+                    let (count, last) = &mut counts[element as usize];
+                    *count += u32::from(std::mem::replace(last, number) != number);
+                }
+            });
         }
-        counts
+        counts.into_iter().map(|(count, _)| count).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};

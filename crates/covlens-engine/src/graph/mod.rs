@@ -5,8 +5,11 @@ mod reading;
 mod tests;
 mod tracing;
 
+use std::collections::BTreeSet;
+
+use crate::parsing::language_of;
 use anyhow::Result;
-use covlens_graph::{Layout, Links, Neighbours, ProtoFile, Unit};
+use covlens_graph::{Dialect, Layout, Links, Neighbours, ProtoFile, Unit};
 use covlens_model::graph::{Case, Graph};
 use covlens_model::{Record, Skipped};
 
@@ -18,6 +21,8 @@ pub struct Analysis {
     pub graph: Graph,
     /// The files that cannot be read.
     pub skipped: Vec<Skipped>,
+    /// Those of the project's files that have no dialect.
+    pub other_languages: BTreeSet<&'static str>,
     /// The graph's files are these, and then the next.
     units: Vec<Unit>,
     protos: Vec<ProtoFile>,
@@ -35,12 +40,18 @@ pub fn analyse(project: &Project, progress: &dyn Progress) -> Result<Analysis> {
         apis: it.apis.all().to_vec(),
         project: None,
     });
+    let languages = paths
+        .iter()
+        .filter_map(|it| Some(language_of(it, None)?.name()));
     Ok(Analysis {
         graph: Graph {
             cases: cases.collect(),
             ..covlens_graph::build(&read.units, &read.protos, &layout)
         },
         skipped: read.skipped,
+        other_languages: languages
+            .filter(|it| Dialect::named(it).is_none())
+            .collect(),
         units: read.units,
         protos: read.protos,
         layout,

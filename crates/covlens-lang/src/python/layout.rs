@@ -42,6 +42,12 @@ pub fn is_generated(path: &ProjectPath) -> bool {
     name.ends_with("_pb2.py") || name.ends_with("_pb2_grpc.py")
 }
 
+/// Sphinx's, which no test runs.
+pub fn is_settings_of_docs(path: &ProjectPath) -> bool {
+    let folder = Path::new(path.folder().trim_end_matches("/source"));
+    path.file_name() == "conf.py" && (folder.ends_with("docs") || folder.ends_with("doc"))
+}
+
 pub fn is_foreign_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     match &*name {

@@ -63,7 +63,9 @@ impl Language for Python {
     }
 
     fn is_test_or_generated(&self, root: &Path, path: &ProjectPath) -> bool {
-        layout::is_test(root, path) || layout::is_generated(path)
+        layout::is_test(root, path)
+            || layout::is_generated(path)
+            || layout::is_settings_of_docs(path)
     }
 
     fn is_own_package(&self, folder: &Path) -> bool {

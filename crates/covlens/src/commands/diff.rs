@@ -92,10 +92,10 @@ fn of_work_tree(project: &Project, arguments: &Arguments) -> Result<u8> {
             recorded,
         )
     });
-    let (in_git, recorded) = (in_git?, recorded?);
-    let standing = Standing::check_with_tests(project, &recorded)?;
-    let carried = standing.carried_to_work_tree(project)?;
-    let record = carried.as_ref().unwrap_or(&recorded);
+    let (in_git, recorded) = (in_git?, &*answer::kept_until_exit(recorded?));
+    let standing = Standing::check_with_tests(project, recorded)?;
+    let carried = answer::kept_until_exit(standing.carried_to_work_tree(project)?);
+    let record = carried.as_ref().unwrap_or(recorded);
 
     let change = covlens_engine::change(project, record, in_git)?;
     let diff = Diff::of(record, &change, arguments.lenient);

@@ -27,9 +27,13 @@ enum Format {
 }
 
 pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
-    let mut analysis = covlens_engine::graph::analyse(project, &ProgressBar::default())?;
+    let analysis = covlens_engine::graph::analyse(project, &ProgressBar::default())?;
+    let analysis = answer::kept_until_exit(analysis);
     if let Some(record) = project.current_record_if_any(TestHits::Load)? {
         covlens_graph::confirm(&mut analysis.graph, &record);
+    }
+    for language in &analysis.other_languages {
+        terminal::warn(&format!("the call graph leaves out the code in {language}"));
     }
     answer::warn_of_skipped(&analysis.skipped);
     let shown = Shown::of(
@@ -42,8 +46,5 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
         Format::Json => shown.json(&analysis.skipped)?,
         Format::Dot => shown.dot(),
     })?;
-    // Freeing a large graph would take a tenth of the time.
-    std::mem::forget(shown);
-    std::mem::forget(analysis);
     Ok(0)
 }

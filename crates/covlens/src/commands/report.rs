@@ -83,11 +83,12 @@ fn of_local_record(project: &Project, arguments: &Arguments) -> Result<u8> {
         Some(label) => project.record_with_label(label)?,
         None => project.current_record(TestHits::Leave)?,
     };
-    let standing = Standing::check(project, &record)?;
-    answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, &record));
-    show(project, (&record, None), &standing, arguments, || {
-        let thresholds = covlens_engine::thresholds(project, &record, false)?;
-        Ok(gates::on_totals(&thresholds, &record))
+    let record = &*answer::kept_until_exit(record);
+    let standing = Standing::check(project, record)?;
+    answer::warn_of_outdated_mutants(&covlens_engine::outdated_mutation(project, record));
+    show(project, (record, None), &standing, arguments, || {
+        let thresholds = covlens_engine::thresholds(project, record, false)?;
+        Ok(gates::on_totals(&thresholds, record))
     })
 }
 

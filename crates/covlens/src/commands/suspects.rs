@@ -7,7 +7,7 @@ use covlens_engine::{Depth, Findings, Project, SuspectsOptions, TestHits};
 
 use super::Format;
 use super::trials::{EXIT_INTERRUPTED, Jobs, parse_seconds};
-use crate::answer::Standing;
+use crate::answer::{self, Standing};
 use crate::output::progress::ProgressBar;
 use crate::output::{suspects_json, suspects_view, suspects_words, terminal};
 
@@ -86,8 +86,8 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         depth: arguments.deep.then_some(depth),
         will_ask_again: false,
     };
-    let record = project.current_record(TestHits::Load)?;
-    let standing = Standing::check(project, &record)?;
+    let record = &*answer::kept_until_exit(project.current_record(TestHits::Load)?);
+    let standing = Standing::check(project, record)?;
     let show = |findings: &Findings| {
         for warning in &findings.warnings {
             terminal::warn(&terminal::inert(warning));
@@ -105,5 +105,5 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
         let was_interrupted = findings.deep.is_some_and(|it| it.was_interrupted);
         Ok(if was_interrupted { EXIT_INTERRUPTED } else { 0 })
     };
-    covlens_engine::with_suspects(project, &record, &options, &ProgressBar::default(), show)
+    covlens_engine::with_suspects(project, record, &options, &ProgressBar::default(), show)
 }

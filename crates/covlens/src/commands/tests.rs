@@ -42,12 +42,12 @@ pub fn execute(project: &Project, arguments: &Arguments) -> Result<u8> {
     } else {
         TestHits::Leave
     };
-    let record = project.current_record(hits)?;
-    let standing = Standing::check(project, &record)?;
+    let record = &*answer::kept_until_exit(project.current_record(hits)?);
+    let standing = Standing::check(project, record)?;
     let reach = arguments
         .place
         .as_ref()
-        .map(|place| reach(project, &record, place));
+        .map(|place| reach(project, record, place));
     let reach = reach.transpose()?;
     let tests = match &reach {
         Some(reach) => reach.tests.clone(),

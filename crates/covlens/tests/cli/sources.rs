@@ -23,6 +23,8 @@ fn by_default_all_the_projects_own_files_count_whether_loaded_or_not() {
         "conftest.py",
         "app/_vendor/six.py",
         "app/api_pb2.py",
+        "docs/conf.py",
+        "docs/source/conf.py",
         "build/lib/main.py",
         "my env/lib/site.py",
         ".tox/site.py",

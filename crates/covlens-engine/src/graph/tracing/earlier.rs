@@ -95,6 +95,7 @@ fn analysis_before(root: &Path, now: &Analysis, edits: &[Edit]) -> Analysis {
     Analysis {
         graph: covlens_graph::build(&units, &protos, &now.layout),
         skipped: Vec::new(),
+        other_languages: now.other_languages.clone(),
         units,
         protos,
         layout: now.layout.clone(),

@@ -85,3 +85,23 @@ func main() {
         ["m.go covered 5 missed 7"]
     );
 }
+
+#[test]
+fn in_rust_an_arm_within_a_statement_counts_alone() {
+    let text = "\
+fn main() {
+    let size = match std::env::args().count() {
+        0 => 10,
+        1 => 20,
+        _ => 30,
+    };
+    println!(\"{size}\");
+}
+";
+    let project = on_topic(crate::rust::project(&[("src/main.rs", text)]));
+    replace(&project, "src/main.rs", "20", "21");
+    assert_eq!(
+        verdicts_after(&project, "run -- cargo run"),
+        ["src/main.rs covered 4"]
+    );
+}

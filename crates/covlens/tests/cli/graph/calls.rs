@@ -186,3 +186,10 @@ fn a_table_past_the_limit_is_listed_as_unresolved() {
         );
     }
 }
+
+#[test]
+fn a_language_that_the_graph_lacks_is_named() {
+    let project = Project::with(&[("lib/A.pm", "sub a { 1 }\n"), ("a.py", "")]);
+    let graph = project.covlens("graph").exits(0);
+    graph.says("leaves out the code in perl");
+}

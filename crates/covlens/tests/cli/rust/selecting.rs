@@ -100,3 +100,18 @@ fn the_tests_of_another_language_may_use_what_was_built_before() {
     let names = selected_by(&project, "src/lib.rs", "{ 2 }", "{ 5 }");
     assert_eq!(names, ["it::test_b", "test_tool"]);
 }
+
+#[test]
+fn running_the_doctests_again_leaves_no_other_test_owed() {
+    let code = "/// ```\n/// assert_eq!(m::a::one(), 1);\n/// ```\npub fn one() -> u8 { 1 }\n\
+                pub fn two() -> u8 { 2 }\n#[test] fn test_two() { two(); }\n";
+    let project = project(&[
+        ("src/lib.rs", "pub mod a;\npub fn unused() {}\n"),
+        ("src/a.rs", code),
+    ]);
+    project.covlens("run").exits(0);
+    project.write("src/a.rs", code.replace("{ 1 }", "{ 2 - 1 }"));
+    let rerun = project.covlens("affected --run").exits(0);
+    assert_eq!(rerun.stderr.matches("must run").count(), 1);
+    assert!(!rerun.stdout.contains("test_two"), "{}", rerun.stdout);
+}
