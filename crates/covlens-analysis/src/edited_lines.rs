@@ -63,9 +63,9 @@ impl Version<'_> {
                 None => self.seems_to_have_code(span, line, &text),
             };
             let code: Vec<u32> = (first..=last).filter(|&line| has_code(line)).collect();
-            // An arm of `let x = match …` is a statement of its own, within that one.
+            // An arm of `let x = match …`, or an arrow in a table, is a statement of its own.
             let is_of_inner = |line: u32| {
-                let start = latest_starts.get(&(statement.function, line));
+                let start = latest_starts.get(&line);
                 start.is_some_and(|it| it.line > statement.line && span.contains(*it))
             };
             let is_touched = code
@@ -75,13 +75,13 @@ impl Version<'_> {
         })
     }
 
-    /// For each function and each of `lines`, where the last statement starts that runs over it.
-    fn latest_starts_over(&self, lines: &BTreeSet<u32>) -> HashMap<(Option<u32>, u32), Position> {
+    /// For each of `lines`, where the last statement starts that runs over it.
+    fn latest_starts_over(&self, lines: &BTreeSet<u32>) -> HashMap<u32, Position> {
         let mut starts = HashMap::new();
         for statement in &self.outline.statements {
             let Span { start, end } = statement.span;
             for &line in lines.range(start.line..=end.line.max(start.line)) {
-                let latest = starts.entry((statement.function, line)).or_insert(start);
+                let latest = starts.entry(line).or_insert(start);
                 *latest = start.max(*latest);
             }
         }

@@ -14,6 +14,14 @@ use crate::settings::{self, Settings};
 pub(crate) const DATA_FOLDER: &str = ".covlens";
 const DATABASE: &str = "records.db";
 
+/// Prettier reads only the `.gitignore` of the root, and `prettier --check .` may be part of a
+/// project's test command. It takes any JSON to have its pragma, unless it is read as a script.
+const NOT_FOR_PRETTIER: &str = r#"{
+  "requirePragma": true,
+  "overrides": [{ "files": ["*.json", ".prettierrc"], "options": { "parser": "babel" } }]
+}
+"#;
+
 pub struct Project {
     pub root: PathBuf,
     pub working_folder: PathBuf,
@@ -104,6 +112,7 @@ impl Project {
         // A full disk may have left it empty.
         if !ignore_file.metadata().is_ok_and(|it| it.len() > 0) {
             fs::create_dir_all(&folder)
+                .and_then(|()| fs::write(folder.join(".prettierrc"), NOT_FOR_PRETTIER))
                 .and_then(|()| fs::write(ignore_file, "*\n"))
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }

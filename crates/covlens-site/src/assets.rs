@@ -28,12 +28,15 @@ const SCRIPTS: [&str; 10] = [
     include_str!("../assets/start.js"),
 ];
 
+/// ESLint reads no `.gitignore`, and a project's test command may well include `eslint .`.
+const NOT_FOR_LINTERS: &str = "/* eslint-disable */\n";
+
 const ADDRESSES: [&str; 3] = ["assets/site.css", "assets/site.js", "assets/icon.svg"];
 
 pub fn asset(address: &str) -> Option<String> {
     match address.strip_prefix("assets/")? {
         "site.css" => Some(STYLES.concat()),
-        "site.js" => Some(SCRIPTS.concat()),
+        "site.js" => Some(NOT_FOR_LINTERS.to_owned() + &SCRIPTS.concat()),
         "icon.svg" => Some(include_str!("../assets/icon.svg").to_owned()),
         _ => None,
     }
@@ -50,7 +53,9 @@ pub fn write(sink: &Sink) -> Result<()> {
 /// Data travels as a script, since a page from `file://` may fetch nothing else.
 pub fn data_script(name: &str, data: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string(data)?;
-    Ok(format!("receiveData(\"{name}\", {json});\n"))
+    Ok(format!(
+        "{NOT_FOR_LINTERS}receiveData(\"{name}\", {json});\n"
+    ))
 }
 
 pub fn write_data(sink: &Sink, name: &str, data: &impl serde::Serialize) -> Result<()> {

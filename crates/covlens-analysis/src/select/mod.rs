@@ -184,13 +184,14 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
 
     let mut new_tests = Vec::new();
     let is_all_reported = record.is_imported();
+    let has_type_tests = has_type_tests(record);
     for change in changes {
         reported::mark(&mut marks, change);
         if is_all_reported {
             continue;
         }
         data::mark(&mut marks, change);
-        note_runners_to_start(&mut marks, change);
+        note_runners_to_start(&mut marks, change, has_type_tests);
         match &change.code {
             Some(code) if code.is_source => {
                 sources::mark(&mut marks, change, code);
@@ -206,10 +207,13 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
 }
 
 /// Even code that no test loads can break a build, and only a runner knows which files hold tests.
-fn note_runners_to_start(marks: &mut Marks, change: &Change) {
+fn note_runners_to_start(marks: &mut Marks, change: &Change, has_type_tests: bool) {
     let record = marks.subject.record;
     let is_new = change.kind == ChangeKind::Added && !change.is_backwards;
     match &change.code {
+        Some(code) if has_type_tests && code.language == "javascript" => {
+            marks.languages_to_start.insert(code.language);
+        }
         _ if !change.may_matter() => {}
         Some(code) if is_new || code.shares_names_in_folder => {
             marks.languages_to_start.insert(code.language);
@@ -226,6 +230,12 @@ fn note_runners_to_start(marks: &mut Marks, change: &Change) {
         }
         _ => {}
     }
+}
+
+/// Only a type checker runs those, so the record has no test for them.
+fn has_type_tests(record: &Record) -> bool {
+    let mut paths = record.inputs.iter().flatten().map(|it| it.path.file_name());
+    paths.any(|name| name.contains(".test-d.") || name.contains(".spec-d."))
 }
 
 fn cause_for_all(record: &Record, changes: &[Change]) -> Option<String> {

@@ -10,6 +10,7 @@ fn among(count: u32, total: u32, kind: &str) -> String {
     match (count, total) {
         (0, _) => format!("no {kind} test"),
         (1, 1) => format!("the {kind} test"),
+        (2, 2) => format!("both {kind} tests"),
         _ if count == total => format!("all {total} {kind} tests"),
         _ => format!("{count} of {total} {kind} tests"),
     }

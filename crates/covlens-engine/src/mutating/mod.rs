@@ -17,6 +17,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use covlens_analysis::words::trust;
 use covlens_model::{Mutant, MutantId, Mutation, ProjectPath, Record, Skipped, TestName, Verdict};
 use covlens_store::{Sources, TestHits};
 
@@ -183,6 +184,10 @@ fn fresh_record(
     progress.announce("bringing the record up to date");
     match run_affected(project, &options, progress)? {
         Some(recorded) => {
+            // What they reach of the edited code is not known, so its mutants would seem to be not covered.
+            if let Some(owed) = trust::owed(&recorded.record).filter(|_| recorded.status != 0) {
+                bail!("mutants cannot be judged, since the test command stopped early: {owed}");
+            }
             warnings.extend(recorded.warnings);
             Ok(recorded.record)
         }

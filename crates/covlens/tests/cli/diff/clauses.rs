@@ -105,3 +105,10 @@ fn main() {
         ["src/main.rs covered 4"]
     );
 }
+
+#[test]
+fn in_javascript_an_arrow_in_a_table_counts_alone() {
+    let text = "const table = {\n  a: () => 1,\n  b: () => 2,\n};\ntable.a();\n";
+    let project = script("a.js", "node", text, &[("=> 1", "=> 3")]);
+    assert_diff(&project, &["a.js covered 2"]);
+}

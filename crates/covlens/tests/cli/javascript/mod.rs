@@ -4,6 +4,7 @@ mod behaviour;
 mod children;
 mod compilers;
 mod detection;
+mod linters;
 mod measuring;
 mod runners;
 

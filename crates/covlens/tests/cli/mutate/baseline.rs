@@ -1,6 +1,6 @@
 //! Only a test that would have passed can kill.
 
-use super::{ADULT, mutate};
+use super::{ADULT, adult, mutate};
 use crate::support::Project;
 
 fn with_tests(tests: &str) -> Project {
@@ -200,4 +200,16 @@ def test_check(): assert results == [3]
         mutate(&project, "").giving("price - 2").killer(),
         "test_lib.py::test_check"
     );
+}
+
+#[test]
+fn a_command_that_fails_before_its_tests_judges_no_mutant() {
+    let project = adult();
+    project.write("check.sh", "! grep -q 21 lib.py && python -m pytest\n");
+    project.covlens("run -- sh check.sh").exits(0);
+    project.write("lib.py", ADULT.replace("18", "21"));
+    project
+        .covlens("mutate")
+        .exits(2)
+        .says("mutants cannot be judged");
 }

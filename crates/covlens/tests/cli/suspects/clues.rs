@@ -47,7 +47,7 @@ def test_it(value): assert lib.clamp(value, 10) == 10
     let project = failing(&[("lib.py", source), ("test_lib.py", tests)]);
     assert_eq!(suspects(&project, "--locator ochiai")[0]["tied"], 3);
     assert_eq!(prime_suspect(&project, ""), "lib.py:3");
-    assert!(evidence(&project).contains("is taken by all 2 failing tests and no passing test"));
+    assert!(evidence(&project).contains("is taken by both failing tests and no passing test"));
 }
 
 #[test]

@@ -232,3 +232,34 @@ fn a_path_that_looks_like_a_pattern_still_names_its_file() {
         assert!(text.contains("routes"), "{text}");
     }
 }
+
+#[test]
+fn an_edited_type_runs_vitests_type_tests() {
+    let of_types = "import { expectTypeOf, test } from 'vitest';\nimport type { Id } from './id';\n\
+                    test('id', () => { expectTypeOf<Id>().toEqualTypeOf<string>(); });\n";
+    let options = r#""strict": true, "skipLibCheck": true, "module": "preserve", "target": "esnext", "types": []"#;
+    let project = crate::javascript::project_on(
+        Tools::Usual,
+        &[
+            (
+                "tsconfig.json",
+                &format!(r#"{{ "compilerOptions": {{ {options} }} }}"#),
+            ),
+            (
+                "id.ts",
+                "export type Id = string;\nexport const one = () => 1;\n",
+            ),
+            ("id.test-d.ts", of_types),
+            (
+                "id.test.ts",
+                "import { test } from 'vitest';\nimport { one } from './id';\ntest('one', () => { one(); });\n",
+            ),
+        ],
+    );
+    project.covlens("run -- vitest run --typecheck").exits(0);
+    project.write(
+        "id.ts",
+        "export type Id = number;\nexport const one = () => 1;\n",
+    );
+    project.covlens("affected --run").exits(1);
+}
