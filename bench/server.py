@@ -109,7 +109,7 @@ def pages(url: str) -> dict[str, list[str]]:
     )["builds"]:
         builds += [it["page"].removesuffix("index.html") for it in listed]
     sources = set(re.findall(r"files/[\w-]+\.html", fetch(f"{url}{builds[0]}index.html")))
-    of_builds = ["index.html", "tests.html", "change.html", "functions.html", "data/test-names.js"]
+    of_builds = ["index.html", "tests.html", "change.html", "functions.html", "data/names.js"]
     return {
         "projects": ["/"],
         "project": ["/projects/sqlparse"],

@@ -29,6 +29,8 @@ pub struct Mirrored {
     pub sources: usize,
     pub skipped: Vec<covlens_model::Skipped>,
     pub warnings: BTreeSet<String>,
+    /// How to build and run it.
+    pub advice: Vec<&'static str>,
     /// Whether `import` will find hits in its own logs.
     pub has_logs: bool,
     /// The lane that it reports to, if it is live.
@@ -92,8 +94,8 @@ pub fn instrument(
             }));
     }
     let advice = covlens_runner::mirror_advice(&draft.files, live.is_some());
-    draft.warnings.extend(advice.map(str::to_owned));
     Ok(Mirrored {
+        advice: advice.collect(),
         page: target
             .zip(deployed.as_ref())
             .map(|(to, it)| format!("{}{}", to.server, it.page)),

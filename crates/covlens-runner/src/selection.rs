@@ -49,6 +49,10 @@ pub fn parent_ids<'a>(runtime: &str, id: &'a str) -> impl Iterator<Item = &'a st
     ends.map(|(end, _)| &id[..end])
 }
 
+pub fn isolates_files(runtime: &str) -> bool {
+    toolchain(runtime).is_some_and(Toolchain::isolates_files)
+}
+
 pub fn new_test_id(runtime: &str, test: &NewTest) -> String {
     toolchain(runtime).map_or(test.path.to_string(), |it| it.new_test_id(test))
 }

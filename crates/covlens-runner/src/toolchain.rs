@@ -69,6 +69,11 @@ pub trait Toolchain: Sync {
         false
     }
 
+    /// Whether each file of tests always has a process to itself.
+    fn isolates_files(&self) -> bool {
+        false
+    }
+
     /// What stands between a test's id and the title of a test within it.
     fn subtest_separator(&self) -> Option<&'static str> {
         None

@@ -69,7 +69,7 @@ class SourcePage {
       notes.append(create('p', 'faint', ['It ran outside of tests, as at import or in set-up.']));
     }
     if (tests.length > 0) {
-      notes.append(...listTests(tests, await loadData('test-names')));
+      notes.append(...listTests(tests, await loadData('names')));
     }
   }
 
@@ -131,7 +131,7 @@ class SourcePage {
       line.classList.toggle('reached', hasIt[Number(line.dataset.set)]);
     }
     /** @type {TestNames} */
-    const names = await loadData('test-names');
+    const names = await loadData('names');
     one(this.page, '#chosen-test').textContent = names[test]?.[0] ?? 'an unknown test';
   }
 

@@ -58,6 +58,7 @@ pub fn data_script(name: &str, data: &impl serde::Serialize) -> Result<String> {
     ))
 }
 
+/// `node --test` would run one whose name starts with `test-`.
 pub fn write_data(sink: &Sink, name: &str, data: &impl serde::Serialize) -> Result<()> {
     let script = data_script(name, data)?;
     sink(&format!("data/{name}.js"), script.as_bytes())

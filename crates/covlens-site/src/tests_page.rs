@@ -48,7 +48,7 @@ pub fn write(site: &Site, reached: &[Vec<(u32, u32)>], sink: &Sink) -> Result<()
         assets::write_data(sink, &format!("tests-{number}"), &part)
     })?;
     let names = tests.iter().map(|it| (&it.id, it.outcome.name()));
-    assets::write_data(sink, "test-names", &Vec::from_iter(names))?;
+    assets::write_data(sink, "names", &Vec::from_iter(names))?;
     let files = site.files.iter().map(|it| (it.path, &it.page));
     assets::write_data(sink, "files", &Vec::from_iter(files))?;
 

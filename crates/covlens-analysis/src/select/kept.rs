@@ -57,10 +57,20 @@ pub fn mark(marks: &mut Marks) {
     let by_slot = tests_by_slot(record, &marks.edited_slots);
     let mut fillers: BTreeSet<usize> = by_slot.values().flatten().copied().collect();
     fillers.extend(&marks.readers);
-    if fillers.is_empty() {
-        return;
+    if !fillers.is_empty() {
+        marks.only_in_processes_of(&fillers, |marks| {
+            follow_values(marks, fillers.clone(), &by_slot)
+        });
     }
+}
 
+/// `by_slot` has the tests that reach each edited slot.
+fn follow_values(
+    marks: &mut Marks,
+    mut fillers: BTreeSet<usize>,
+    by_slot: &HashMap<u32, Vec<usize>>,
+) {
+    let record = marks.subject.record;
     let mut waiting = keepers(marks.subject);
     let stores: Hits = waiting.iter().filter_map(Place::store_slot).collect();
     let by_store = tests_by_slot(record, &stores);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use covlens_model::{Block, Hits, Node, ProjectPath, Test, Uses};
+use covlens_model::{Block, Group, Hits, Node, ProjectPath, Test, Uses};
 
 use super::homes::Homes;
 use super::mentions::{self, Mention, Places};
@@ -125,6 +125,36 @@ impl<'a> Marks<'a> {
             let may_share = sharing.contains(&test.suite) || by_suite[&*test.suite].len() == 1;
             if may_share && record.groups[test.group as usize].runtime == language {
                 self.test(index, reason);
+            }
+        }
+    }
+
+    /// Drops what `mark` says of the tests and groups that can share no process with these tests.
+    pub fn only_in_processes_of(&mut self, tests: &BTreeSet<usize>, mark: impl FnOnce(&mut Self)) {
+        let record = self.subject.record;
+        let groups = record.groups.iter();
+        let is_isolated =
+            |it: &Group| !it.is_suite_wide && (self.subject.isolates_files)(&it.runtime);
+        let isolated = Vec::from_iter(groups.map(is_isolated));
+        if !isolated.contains(&true) {
+            return mark(self);
+        }
+        let (tests_before, groups_before) = (self.tests.clone(), self.groups.clone());
+        mark(self);
+
+        let homes: HashSet<_> = tests.iter().map(|&it| &record.tests[it].home).collect();
+        let mut is_apart = isolated;
+        for test in record.tests.iter().filter(|it| homes.contains(&it.home)) {
+            is_apart[test.group as usize] = false;
+        }
+        for (index, before) in tests_before.into_iter().enumerate() {
+            if is_apart[record.tests[index].group as usize] {
+                self.tests[index] = before;
+            }
+        }
+        for (index, before) in groups_before.into_iter().enumerate() {
+            if is_apart[index] {
+                self.groups[index] = before;
             }
         }
     }

@@ -77,6 +77,8 @@ pub struct Subject<'a> {
     pub language_of: fn(&ProjectPath) -> Option<&'static str>,
     /// From a runtime and a test's id, the ids that the tests around it would have.
     pub parent_ids: for<'i> fn(&str, &'i str) -> Vec<&'i str>,
+    /// Whether a runtime gives each file of tests a process to itself.
+    pub isolates_files: fn(&str) -> bool,
     /// Whether it is a file of tests that shares its names with the others of its folder.
     pub is_test_of_package: fn(&ProjectPath) -> bool,
     pub tree_of: fn(&ProjectPath, &[u8]) -> Option<Block>,

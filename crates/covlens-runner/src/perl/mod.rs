@@ -106,6 +106,10 @@ impl Toolchain for Perl {
             || path.file_name() == "typemap"
     }
 
+    fn isolates_files(&self) -> bool {
+        true
+    }
+
     fn subtest_separator(&self) -> Option<&'static str> {
         Some(SUBTEST_SEPARATOR)
     }

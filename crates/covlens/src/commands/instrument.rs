@@ -55,5 +55,6 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     terminal::inform(&format!(
         "sources instrumented in {out}: {count}. Build and run it, {then}"
     ));
+    mirrored.advice.iter().for_each(|it| terminal::inform(it));
     Ok(0)
 }

@@ -64,7 +64,12 @@ fn conclusion(affected: &Affected) -> String {
         0 => String::new(),
         count => format!(", and {count} new"),
     };
-    let advice = match affected.record.is_imported() {
+    let advice = match affected
+        .record
+        .suites
+        .iter()
+        .all(|it| it.command.is_empty())
+    {
         true => "",
         false => ". `covlens affected --run` runs them",
     };

@@ -3,7 +3,7 @@
 use super::{installed, project};
 
 #[test]
-fn eslint_and_prettier_find_nothing_in_what_covlens_writes() {
+fn eslint_prettier_and_nodes_runner_find_nothing_in_what_covlens_writes() {
     let programs = installed("linters/node_modules/.bin");
     let programs = programs.display();
     let check = format!("{programs}/eslint . && {programs}/prettier --check . && node --test\n");

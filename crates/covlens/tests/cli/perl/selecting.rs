@@ -90,17 +90,17 @@ fn code_that_no_test_reaches_must_still_compile() {
 }
 
 #[test]
-fn a_subtest_that_gets_a_cached_value_is_selected_with_the_one_that_made_it() {
+fn a_subtest_that_gets_a_cached_value_is_selected_with_its_maker_and_no_other_file() {
     let source = "package Abcd;
 my %cache;
 sub make { 1 }
-sub get { $cache{ $_[0] } //= make() }
+sub get { return 5 if !@_; $cache{ $_[0] } //= make() }
 sub other { 2 }
 1;
 ";
     let body = "subtest $_ => sub { ok Abcd::get(1) } for qw(first second);
 subtest third => sub { ok Abcd::other() };";
-    let project = tested(&[("a", body)]);
+    let project = tested(&[("a", body), ("b", "ok Abcd::get();")]);
     project.write(ABCD.0, source);
     project.covlens("run").exits(0);
     let expected = ["t/a.t", "t/a.t > first", "t/a.t > second"];
