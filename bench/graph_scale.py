@@ -86,7 +86,16 @@ def python_parts() -> Iterator[Part]:
 
 
 def javascript_parts() -> Iterator[Part]:
-    for name in ("peers", "runners", "linters", "readers", "newer-runners", "browser", "stryker", "jscpd"):
+    for name in (
+        "peers",
+        "runners",
+        "linters",
+        "readers",
+        "newer-runners",
+        "browser",
+        "stryker",
+        "jscpd",
+    ):
         folder = javascript_corpus.installed(name)
         for manifest in sorted([*folder.glob("*/package.json"), *folder.glob("@*/*/package.json")]):
             yield manifest.parent, "packages" / manifest.parent.relative_to(folder)
