@@ -95,6 +95,7 @@ def javascript_parts() -> Iterator[Part]:
         "browser",
         "stryker",
         "jscpd",
+        "royale",
     ):
         folder = javascript_corpus.installed(name)
         for manifest in sorted([*folder.glob("*/package.json"), *folder.glob("@*/*/package.json")]):
