@@ -1,6 +1,7 @@
 //! Which files are sources, and which commands are suites.
 
 use super::{A, common_js_library, project};
+use crate::support::Output;
 
 const TEST: &str = "require('node:test')('test_a', () => { require('./lib.js').a(); });";
 
@@ -43,6 +44,29 @@ fn a_test_script_is_recorded_even_if_it_replaces_node_options() {
         ("a.test.js", TEST),
     ]);
     project.covlens("run").exits(0).says("npm test");
+    assert_eq!(project.tests_at(A), ["test_a"]);
+}
+
+#[test]
+fn a_version_manager_that_looks_node_up_again_finds_the_real_one() {
+    // As nodenv does for its `system` version, but giving up where that would loop.
+    let manager = r#"#!/bin/sh
+export ROUNDS=x$ROUNDS
+test "$ROUNDS" != xxxxxx || exit 99
+others=$(echo "$PATH" | tr : '\n' | grep -Fxv "${0%/*}" | paste -sd:)
+exec "$(PATH=$others command -v node)" "$@"
+"#;
+    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
+    let mut project = project(&[
+        ("package.json", settings),
+        ("lib.js", &common_js_library()),
+        ("a.test.js", TEST),
+        ("shims/node", manager),
+    ]);
+    Output::of(project.command("chmod").args(["+x", "shims/node"])).exits(0);
+    let path = format!("{}/shims:{}", project.root.display(), project.env["PATH"]);
+    project.env.insert("PATH", path);
+    project.covlens("run").exits(0);
     assert_eq!(project.tests_at(A), ["test_a"]);
 }
 
