@@ -15,6 +15,8 @@ use crate::shims;
 
 const PROGRAM: &str = "node";
 const PRELOAD_LINK: &str = "covlens-preload";
+/// Lets the runtime put the shim's folder first again.
+const FOLDER_VARIABLE: &str = "COVLENS_NODE_SHIM";
 /// A process's id, and then the programs that the shim has become in it, joined like `PATH`.
 const TRIED_VARIABLE: &str = "COVLENS_NODES_TRIED";
 
@@ -28,6 +30,7 @@ pub fn install(launch: &mut Launch, preload: &Path) -> Result<()> {
     covlens_system::symlink(preload, folder.join(PRELOAD_LINK))?;
     covlens_system::symlink(binary, folder.join(PROGRAM))?;
     launch.set_var("PATH", with_first(&folder, path));
+    launch.set_var(FOLDER_VARIABLE, folder);
     Ok(())
 }
 

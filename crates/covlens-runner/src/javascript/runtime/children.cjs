@@ -86,7 +86,8 @@ function followChildren(recorder, callers, preload) {
         noteOtherProgram(start);
       }
       if (Array.isArray(options?.envPairs)) {
-        options.envPairs = toPairs(withRuntime(fromPairs(options.envPairs)));
+        const env = withRuntime(fromPairs(options.envPairs));
+        options.envPairs = toPairs(words.some(setsNodeOptions) ? withShimFirst(env) : env);
       }
       recorder.noteChild(() => !child.killed && (child.exitCode ?? child.signalCode) === null);
       return Reflect.apply(spawn, child, [options]);
@@ -111,6 +112,21 @@ function isOnlyNode(name, [program, ...rest]) {
   const texts = words.map((word) => (typeof word === 'string' ? word : ''));
   const hasShell = name === 'execSync' || rest.some((options) => options?.shell);
   return hasShell ? runsOnlyNode(texts.join(' ')) : startsOnlyNode(texts);
+}
+
+/** @param {unknown} word */
+function setsNodeOptions(word) {
+  return typeof word === 'string' && word.includes('NODE_OPTIONS=');
+}
+
+/**
+ * Only our `node` can bring the runtime back, and a version manager may have put its own before it.
+ * @param {NodeJS.ProcessEnv} env
+ */
+function withShimFirst(env) {
+  const folder = env.COVLENS_NODE_SHIM;
+  const hasShim = folder && env.PATH?.split(':').includes(folder);
+  return hasShim ? { ...env, PATH: `${folder}:${env.PATH}` } : env;
 }
 
 /** @param {string[]} pairs */

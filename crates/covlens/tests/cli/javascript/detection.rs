@@ -47,6 +47,24 @@ fn a_test_script_is_recorded_even_if_it_replaces_node_options() {
     assert_eq!(project.tests_at(A), ["test_a"]);
 }
 
+/// `manager` stands first on `PATH` for `program`, and the test script replaces `NODE_OPTIONS`.
+fn assert_recorded_behind(program: &str, manager: &str) {
+    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
+    let shim = format!("shims/{program}");
+    let mut project = project(&[
+        ("package.json", settings),
+        ("lib.js", &common_js_library()),
+        ("a.test.js", TEST),
+        (&shim, manager),
+    ]);
+    Output::of(project.command("chmod").args(["+x", &shim])).exits(0);
+    project.env.insert("OWN_PATH", project.env["PATH"].clone());
+    let path = format!("{}/shims:{}", project.root.display(), project.env["PATH"]);
+    project.env.insert("PATH", path);
+    project.covlens("run").exits(0);
+    assert_eq!(project.tests_at(A), ["test_a"]);
+}
+
 #[test]
 fn a_version_manager_that_looks_node_up_again_finds_the_real_one() {
     // As nodenv does for its `system` version, but giving up where that would loop.
@@ -56,18 +74,15 @@ test "$ROUNDS" != xxxxxx || exit 99
 others=$(echo "$PATH" | tr : '\n' | grep -Fxv "${0%/*}" | paste -sd:)
 exec "$(PATH=$others command -v node)" "$@"
 "#;
-    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
-    let mut project = project(&[
-        ("package.json", settings),
-        ("lib.js", &common_js_library()),
-        ("a.test.js", TEST),
-        ("shims/node", manager),
-    ]);
-    Output::of(project.command("chmod").args(["+x", "shims/node"])).exits(0);
-    let path = format!("{}/shims:{}", project.root.display(), project.env["PATH"]);
-    project.env.insert("PATH", path);
-    project.covlens("run").exits(0);
-    assert_eq!(project.tests_at(A), ["test_a"]);
+    assert_recorded_behind("node", manager);
+}
+
+#[test]
+fn a_version_manager_may_put_its_own_node_first() {
+    let manager = r#"#!/bin/sh
+PATH=$OWN_PATH:$PATH exec npm "$@"
+"#;
+    assert_recorded_behind("npm", manager);
 }
 
 #[test]
