@@ -163,6 +163,12 @@ fn what_holds_beyond_its_own_line_shows_in_the_tree() {
 }
 
 #[test]
+fn an_attribute_of_nothing_is_refused() {
+    assert!(instrumented("as", "class A { private\n 1 }").is_err());
+    assert!(instrumented("as", "function f() { dynamic\n .go() }").is_ok());
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let refuse = || {
         for (extension, opening) in [("as", "("), ("as", "{"), ("as", "a=b?"), ("mxml", "<a>")] {

@@ -6,7 +6,7 @@ use crate::actionscript::syntax::{
     Class, Find, Function, Kind, Metadata, Prefix, Statement, TokenKind, Variable, Variables,
 };
 
-const ATTRIBUTES: &str =
+pub const ATTRIBUTES: &str =
     "public private protected internal static override final dynamic native virtual abstract";
 const DEFINING: &str = "var const function class interface namespace";
 const KEYWORDS_BEFORE_DEFINITIONS: &str = "use return new throw typeof void delete do else";

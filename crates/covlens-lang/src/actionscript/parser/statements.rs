@@ -1,6 +1,7 @@
 //! Statements, with the semicolons that may be left out.
 
-use super::expressions::{Form, In};
+use super::definitions::ATTRIBUTES;
+use super::expressions::{Form, In, is_among};
 use super::{Parsed, Parser};
 use crate::actionscript::syntax::{Block, Case, Find, Kind, Loop, Statement, Test, TokenKind};
 
@@ -93,7 +94,13 @@ impl Parser<'_> {
     }
 
     fn expression_statement(&mut self) -> Parsed<Kind> {
+        let (first, tokens_before) = (self.spelling(), self.file.tokens.len());
         let form = self.expression(In::IsOperator)?;
+        // A stray attribute would be taken for that of the probe after it.
+        let is_one_word = self.file.tokens.len() == tokens_before + 1;
+        if is_one_word && is_among(first, ATTRIBUTES) && !self.is(";") {
+            return Err(self.unexpected());
+        }
         self.end_statement()?;
         Ok(match form {
             Form::Name if !self.is_in_function => Kind::Mention,
