@@ -165,6 +165,7 @@ fn what_holds_beyond_its_own_line_shows_in_the_tree() {
 #[test]
 fn an_attribute_of_nothing_is_refused() {
     assert!(instrumented("as", "class A { private\n 1 }").is_err());
+    assert!(instrumented("as", "class A { C::X { override } function f() {} }").is_ok());
     assert!(instrumented("as", "function f() { dynamic\n .go() }").is_ok());
 }
 

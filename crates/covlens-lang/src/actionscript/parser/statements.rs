@@ -98,7 +98,7 @@ impl Parser<'_> {
         let form = self.expression(In::IsOperator)?;
         // A stray attribute would be taken for that of the probe after it.
         let is_one_word = self.file.tokens.len() == tokens_before + 1;
-        if is_one_word && is_among(first, ATTRIBUTES) && !self.is(";") {
+        if is_one_word && is_among(first, ATTRIBUTES) && !self.is(";") && !self.ends_block() {
             return Err(self.unexpected());
         }
         self.end_statement()?;
