@@ -11,21 +11,26 @@ pub fn push_line(text: &mut Vec<u8>, fields: &[&[u8]]) {
         if index > 0 {
             text.push(b'\t');
         }
-        for &byte in *field {
-            match byte {
-                b'\\' => text.extend(b"\\\\"),
-                b'\t' => text.extend(b"\\t"),
-                b'\n' => text.extend(b"\\n"),
-                other => text.push(other),
-            }
-        }
+        push_escaped(text, field);
     }
     text.push(b'\n');
 }
 
 pub fn escaped(text: &str) -> String {
-    let text = text.replace('\\', "\\\\");
-    text.replace('\t', "\\t").replace('\n', "\\n")
+    let mut bytes = Vec::new();
+    push_escaped(&mut bytes, text.as_bytes());
+    String::from_utf8(bytes).expect("only ASCII is replaced")
+}
+
+fn push_escaped(text: &mut Vec<u8>, field: &[u8]) {
+    for &byte in field {
+        match byte {
+            b'\\' => text.extend(b"\\\\"),
+            b'\t' => text.extend(b"\\t"),
+            b'\n' => text.extend(b"\\n"),
+            other => text.push(other),
+        }
+    }
 }
 
 pub fn unescape(field: &str) -> String {
