@@ -1,7 +1,7 @@
 //! Which files are sources, and which commands are suites.
 
 use super::{A, common_js_library, project};
-use crate::support::Output;
+use crate::support::{Output, Project};
 
 const TEST: &str = "require('node:test')('test_a', () => { require('./lib.js').a(); });";
 
@@ -34,29 +34,27 @@ fn tests_settings_and_build_output_are_no_sources() {
     assert_eq!(project.paths(), sources);
 }
 
+fn replacing_node_options() -> Project {
+    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
+    project(&[
+        ("package.json", settings),
+        ("lib.js", &common_js_library()),
+        ("a.test.js", TEST),
+    ])
+}
+
 #[test]
 fn a_test_script_is_recorded_even_if_it_replaces_node_options() {
-    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
-    let library = common_js_library();
-    let project = project(&[
-        ("package.json", settings),
-        ("lib.js", &library),
-        ("a.test.js", TEST),
-    ]);
+    let project = replacing_node_options();
     project.covlens("run").exits(0).says("npm test");
     assert_eq!(project.tests_at(A), ["test_a"]);
 }
 
-/// `manager` stands first on `PATH` for `program`, and the test script replaces `NODE_OPTIONS`.
+/// `manager` stands first on `PATH` for `program`.
 fn assert_recorded_behind(program: &str, manager: &str) {
-    let settings = r#"{"scripts": {"test": "NODE_OPTIONS=--no-warnings node --test"}}"#;
+    let mut project = replacing_node_options();
     let shim = format!("shims/{program}");
-    let mut project = project(&[
-        ("package.json", settings),
-        ("lib.js", &common_js_library()),
-        ("a.test.js", TEST),
-        (&shim, manager),
-    ]);
+    project.write(&shim, manager);
     Output::of(project.command("chmod").args(["+x", &shim])).exits(0);
     project.env.insert("OWN_PATH", project.env["PATH"].clone());
     let path = format!("{}/shims:{}", project.root.display(), project.env["PATH"]);
