@@ -65,6 +65,7 @@ pub fn subject<'a>(record: &'a Record, texts: &'a Sources) -> Subject<'a> {
         language_of: |path| language_of(path, None).map(|it| it.name()),
         parent_ids: |runtime, id| covlens_runner::parent_ids(runtime, id).collect(),
         isolates_files: covlens_runner::isolates_files,
+        is_type_test_of: covlens_runner::is_type_test_of,
         is_test_of_package: |path| {
             let language = language_of(path, None);
             language.is_some_and(|it| it.shares_names_in_folder() && it.declares_tests(path))

@@ -35,8 +35,8 @@ pub use mirror::{
 };
 pub use protocol::Observed;
 pub use selection::{
-    NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, isolates_files, new_test_id,
-    parent_ids,
+    NewTest, Skipping, arguments, is_kept_by_build, is_setting_of, is_type_test_of, isolates_files,
+    new_test_id, parent_ids,
 };
 
 use toolchain::{TOOLCHAINS, Toolchain, toolchains_for};

@@ -37,6 +37,12 @@ pub fn is_setting_of(path: &ProjectPath) -> Vec<&'static str> {
     toolchains.map(Toolchain::name).collect()
 }
 
+/// The runtime whose type checker runs this file of tests, if any.
+pub fn is_type_test_of(path: &ProjectPath) -> Option<&'static str> {
+    let toolchain = TOOLCHAINS.into_iter().find(|it| it.is_type_test(path));
+    toolchain.map(Toolchain::name)
+}
+
 /// Whether the tests ran with this setting as it is after the run, and not as it was before.
 pub fn is_kept_by_build(path: &ProjectPath) -> bool {
     TOOLCHAINS.into_iter().any(|it| it.keeps_up_to_date(path))

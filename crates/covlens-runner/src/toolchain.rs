@@ -69,6 +69,11 @@ pub trait Toolchain: Sync {
         false
     }
 
+    /// Whether a file has tests that only a type checker runs, and so no record holds.
+    fn is_type_test(&self, _path: &ProjectPath) -> bool {
+        false
+    }
+
     /// Whether each file of tests always has a process to itself.
     fn isolates_files(&self) -> bool {
         false

@@ -79,6 +79,8 @@ pub struct Subject<'a> {
     pub parent_ids: for<'i> fn(&str, &'i str) -> Vec<&'i str>,
     /// Whether a runtime gives each file of tests a process to itself.
     pub isolates_files: fn(&str) -> bool,
+    /// The runtime whose type checker runs this file of tests, if any.
+    pub is_type_test_of: fn(&ProjectPath) -> Option<&'static str>,
     /// Whether it is a file of tests that shares its names with the others of its folder.
     pub is_test_of_package: fn(&ProjectPath) -> bool,
     pub tree_of: fn(&ProjectPath, &[u8]) -> Option<Block>,
@@ -186,14 +188,14 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
 
     let mut new_tests = Vec::new();
     let is_all_reported = record.is_imported();
-    let has_type_tests = has_type_tests(record);
+    let type_tested = runtimes_with_type_tests(subject);
     for change in changes {
         reported::mark(&mut marks, change);
         if is_all_reported {
             continue;
         }
         data::mark(&mut marks, change);
-        note_runners_to_start(&mut marks, change, has_type_tests);
+        note_runners_to_start(&mut marks, change, &type_tested);
         match &change.code {
             Some(code) if code.is_source => {
                 sources::mark(&mut marks, change, code);
@@ -209,11 +211,11 @@ pub fn select(subject: &Subject, changes: &[Change]) -> Selection {
 }
 
 /// Even code that no test loads can break a build, and only a runner knows which files hold tests.
-fn note_runners_to_start(marks: &mut Marks, change: &Change, has_type_tests: bool) {
+fn note_runners_to_start(marks: &mut Marks, change: &Change, type_tested: &BTreeSet<&str>) {
     let record = marks.subject.record;
     let is_new = change.kind == ChangeKind::Added && !change.is_backwards;
     match &change.code {
-        Some(code) if has_type_tests && code.language == "javascript" => {
+        Some(code) if type_tested.contains(code.language) => {
             marks.languages_to_start.insert(code.language);
         }
         _ if !change.may_matter() => {}
@@ -235,9 +237,9 @@ fn note_runners_to_start(marks: &mut Marks, change: &Change, has_type_tests: boo
 }
 
 /// Only a type checker runs those, so the record has no test for them.
-fn has_type_tests(record: &Record) -> bool {
-    let mut paths = record.inputs.iter().flatten().map(|it| it.path.file_name());
-    paths.any(|name| name.contains(".test-d.") || name.contains(".spec-d."))
+fn runtimes_with_type_tests(subject: &Subject) -> BTreeSet<&'static str> {
+    let paths = subject.record.inputs.iter().flatten().map(|it| &it.path);
+    paths.filter_map(subject.is_type_test_of).collect()
 }
 
 fn cause_for_all(record: &Record, changes: &[Change]) -> Option<String> {

@@ -105,6 +105,11 @@ impl Toolchain for JavaScript {
         settings::is_setting(path)
     }
 
+    fn is_type_test(&self, path: &ProjectPath) -> bool {
+        let name = path.file_name();
+        name.contains(".test-d.") || name.contains(".spec-d.")
+    }
+
     fn subtest_separator(&self) -> Option<&'static str> {
         Some(selection::TITLE_SEPARATOR)
     }
