@@ -47,8 +47,8 @@ pub struct Command<'a> {
     pub abilities: RwLock<Abilities>,
     /// The most time that a run with no mutant has spent outside of tests.
     pub cold_overhead: Mutex<Duration>,
-    /// Set once all its tests have run with no mutant on: whether its status was 0.
-    pub passes_whole: OnceLock<bool>,
+    /// How the whole command has ended with no mutant on, once that is known.
+    pub whole_control: OnceLock<Ending>,
     /// The lists of tests that have passed together. Held while the whole command is checked.
     pub checking: Mutex<HashSet<(Stage, Vec<Seat>)>>,
 }
@@ -179,7 +179,10 @@ impl Command<'_> {
             skipping: skipping.as_ref(),
             excused: &self.excused_ids(seats.is_none()),
             unskippable: &self.unskippable_ids(seats),
-            excuses_status: self.passes_whole.get() == Some(&false),
+            excuses_status: self
+                .whole_control
+                .get()
+                .is_some_and(|it| *it != Ending::Passed),
             time_limit,
         };
         run_cold(self.venue, &trial)

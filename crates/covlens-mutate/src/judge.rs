@@ -262,7 +262,10 @@ impl Case<'_> {
     }
 
     fn untried(&self, trouble: &str) -> Verdict {
-        let reason = format!("the command of the suite `{}` {trouble}", self.command.name);
+        let mut reason = format!("the command of the suite `{}` {trouble}", self.command.name);
+        if let Some(Ending::Failed { message, .. }) = self.command.whole_control.get() {
+            reason += &format!(": {message}");
+        }
         Verdict::untried(reason)
     }
 

@@ -66,7 +66,7 @@ pub fn with_stages<T>(
                 ..Abilities::default()
             }),
             cold_overhead: Mutex::new(ASSUMED_COLD_OVERHEAD),
-            passes_whole: Default::default(),
+            whole_control: Default::default(),
             checking: Mutex::default(),
         };
         let chunks = survey::chunks(&command, &seats, setting.jobs);

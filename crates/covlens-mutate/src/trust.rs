@@ -93,15 +93,15 @@ impl Command<'_> {
     pub fn check_whole(&self) -> Result<bool> {
         let _only_once = self.checking.lock();
         loop {
-            if let Some(&passes) = self.passes_whole.get() {
-                return Ok(passes);
+            if let Some(ending) = self.whole_control.get() {
+                return Ok(*ending == Ending::Passed);
             }
             let ending = self.timed_control(None)?;
             let culprit = self.culprit(&ending).map(|it| &self.roster.members[it]);
             match culprit.filter(|it| !it.standing().kills_nothing()) {
                 Some(member) => member.set_standing(Standing::Flaky),
                 None if ending == Ending::Interrupted => return Ok(false),
-                None => drop(self.passes_whole.set(ending == Ending::Passed)),
+                None => drop(self.whole_control.set(ending)),
             }
         }
     }

@@ -44,8 +44,11 @@ impl Trials<'_> {
 
         let verdicts = Mutex::new(Vec::new());
         let report = |index: usize, mut verdict| {
-            if let Verdict::Killed { message, .. } | Verdict::DidNotCompile { message } =
-                &mut verdict
+            if let Verdict::Killed { message, .. }
+            | Verdict::DidNotCompile { message }
+            | Verdict::Skipped {
+                reason: message, ..
+            } = &mut verdict
             {
                 *message = self.as_stored(message);
             }

@@ -30,7 +30,7 @@ pub struct ColdTrial<'a> {
     pub excused: &'a HashSet<String>,
     /// The ids of tests that fail if they skip themselves.
     pub unskippable: &'a HashSet<String>,
-    /// Whether the command's own status says nothing either.
+    /// Whether the command's own status says nothing either, once its tests have run.
     pub excuses_status: bool,
     pub time_limit: Duration,
 }
@@ -90,12 +90,12 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     if let Some(reason) = toolchains.find_map(|it| it.unserved_edit(&launch, &observed)) {
         return Ok(Ending::Unfit(reason));
     }
-    let test = logs.running_test();
-    let has_crashed = test.as_ref().is_some_and(|it| !trial.excused.contains(it));
-    let is_explained = trial.excuses_status || logs.has_failures();
-    Ok(match status != 0 && (has_crashed || !is_explained) {
+    // Nothing excuses the status of a command that has not got through its tests.
+    let has_run_all = logs.has_tests && logs.running.is_empty() && observed.gaps.is_empty();
+    let is_explained = has_run_all && (trial.excuses_status || logs.last_failure().is_some());
+    Ok(match status != 0 && !is_explained {
         true => Ending::Failed {
-            test,
+            test: logs.running_test().or(logs.last_failure()),
             message: command.last_words(status),
         },
         false => Ending::Passed,
@@ -170,8 +170,8 @@ impl Logs {
             .cloned()
     }
 
-    fn has_failures(&self) -> bool {
-        !self.failed.is_empty()
+    fn last_failure(&self) -> Option<String> {
+        self.failed.last().map(|it| it.id.clone())
     }
 
     fn running_test(&self) -> Option<String> {
