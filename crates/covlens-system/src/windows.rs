@@ -77,8 +77,16 @@ pub fn wait_for_pipes(_to_read: &File, _to_write: Option<&File>, _most_milliseco
 
 pub fn set_own_name(_command: &mut Command, _name: impl AsRef<OsStr>) {}
 
-pub fn descendants(_ancestor: u32) -> Vec<Process> {
-    Vec::new()
+pub struct Census;
+
+impl Census {
+    pub fn below(_ancestor: u32) -> Self {
+        Self
+    }
+
+    pub fn descendants(&mut self) -> Vec<Process> {
+        Vec::new()
+    }
 }
 
 pub fn kill(_pid: u32) {}

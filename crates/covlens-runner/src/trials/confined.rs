@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
+use covlens_system::Census;
 
 use super::{Ending, Limit, keeper};
 
@@ -27,6 +28,7 @@ static USUAL_BYTES: AtomicU64 = AtomicU64::new(0);
 /// Dropping it ends every process that the command started.
 pub struct Confined<'a> {
     keeper: Child,
+    census: Census,
     output: PathBuf,
     is_stopping: &'a AtomicBool,
     inspected: Instant,
@@ -71,8 +73,10 @@ impl<'a> Confined<'a> {
         keeper.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
         keeper.stdin(Stdio::piped());
         keeper.stdout(file.try_clone()?).stderr(file);
+        let keeper = keeper.spawn().context("cannot start a process")?;
         Ok(Self {
-            keeper: keeper.spawn().context("cannot start a process")?,
+            census: Census::below(keeper.id()),
+            keeper,
             output,
             is_stopping,
             inspected: Instant::now(),
@@ -110,8 +114,8 @@ impl<'a> Confined<'a> {
         }
     }
 
-    fn exceeded_limit(&self) -> Option<Limit> {
-        let processes = covlens_system::descendants(self.keeper.id());
+    fn exceeded_limit(&mut self) -> Option<Limit> {
+        let processes = self.census.descendants();
         let bytes: u64 = processes.iter().map(|it| it.resident_bytes).sum();
         if !self.has_mutant {
             USUAL_BYTES.fetch_max(bytes, Ordering::Relaxed);
@@ -128,15 +132,14 @@ impl<'a> Confined<'a> {
 
     /// Between trials: ends the processes that have outlived their parents, and forgets the output.
     pub fn tidy_up(&mut self) -> Result<()> {
-        let processes = covlens_system::descendants(self.keeper.id());
+        let processes = self.census.descendants();
         let adopted = processes.iter().filter(|it| it.parent == self.keeper.id());
         // The oldest is the command itself.
         let mut adopted: Vec<_> = adopted.collect();
         adopted.sort_by_key(|it| (it.start_ticks, it.pid));
         for orphan in adopted.into_iter().skip(1) {
-            let family = covlens_system::descendants(orphan.pid)
-                .into_iter()
-                .map(|it| it.pid);
+            let family = Census::below(orphan.pid).descendants();
+            let family = family.iter().map(|it| it.pid);
             family.chain([orphan.pid]).for_each(covlens_system::kill);
         }
         Ok(File::create(&self.output).map(drop)?)

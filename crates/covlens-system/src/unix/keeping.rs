@@ -54,7 +54,7 @@ pub fn keep(words: &[OsString]) -> i32 {
 
 fn kill_all(leader: Pid) {
     killpg(leader, Signal::SIGKILL).ok();
-    for process in super::descendants(process::id()) {
+    for process in super::Census::below(process::id()).descendants() {
         super::kill(process.pid);
     }
 }

@@ -1,10 +1,12 @@
 //! Linux, macOS and their kin.
 
+mod census;
 mod files;
 mod keeping;
 mod processes;
 mod supervising;
 
+pub use census::*;
 pub use files::*;
 pub use keeping::*;
 pub use processes::*;
