@@ -1,6 +1,6 @@
 //! Starts a test program with an order, and follows its logs until there is an ending.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 use std::thread;
@@ -20,6 +20,7 @@ use crate::{Observed, ProbedFile, Purpose};
 const SET_UP_STEPS_VARIABLE: &str = "COVLENS_SET_UP_STEPS";
 /// Go takes steps so quickly that a loop which is merely long gets this much more time.
 const GRACE: Duration = Duration::from_millis(40);
+const PANIC: &str = "panic: ";
 const DEADLOCK: &str = "fatal error: all goroutines are asleep";
 
 pub enum Stop {
@@ -36,8 +37,10 @@ pub enum Stop {
 pub struct Progress {
     /// The id of the test in each context.
     pub ids: HashMap<String, String>,
-    /// The contexts without a result, oldest first.
-    unfinished: Vec<String>,
+    /// The contexts without a result, by the number of tests that had begun before.
+    unfinished: BTreeMap<usize, String>,
+    /// That number, for each of them.
+    ranks: HashMap<String, usize>,
     /// The context that is running, if one is.
     current: Option<String>,
     pub outcomes: HashMap<String, Outcome>,
@@ -69,6 +72,7 @@ impl Run {
         let mut watch = Watch {
             order,
             progress: Progress::default(),
+            time_limits: BTreeSet::new(),
             deadline: Instant::now() + order.set_up_limit,
             is_past_steps: false,
             logs: Tail::default(),
@@ -113,14 +117,16 @@ impl Run {
 impl Progress {
     /// The id of the test that was running at the end.
     pub fn last_test(&self) -> Option<&str> {
-        let current = self.current.iter().find(|it| self.unfinished.contains(it));
-        Some(&self.ids[current.or(self.unfinished.last())?])
+        let current = self.current.iter().find(|it| self.ranks.contains_key(*it));
+        Some(&self.ids[current.or(self.unfinished.values().next_back())?])
     }
 }
 
 struct Watch<'a> {
     order: &'a Order<'a>,
     progress: Progress,
+    /// Those of the unfinished tests, each with its rank.
+    time_limits: BTreeSet<(Duration, usize)>,
     deadline: Instant,
     is_past_steps: bool,
     logs: Tail,
@@ -155,8 +161,11 @@ impl Watch<'_> {
         let progress = &mut self.progress;
         match Message::parse(line)? {
             Message::Test { context, id, .. } => {
+                let rank = progress.ids.len();
+                self.time_limits.insert((self.order.time_limit(&id), rank));
                 progress.ids.insert(context.to_owned(), id);
-                progress.unfinished.push(context.to_owned());
+                progress.unfinished.insert(rank, context.to_owned());
+                progress.ranks.insert(context.to_owned(), rank);
                 self.renew_limits();
             }
             Message::Enter { context } if progress.ids.contains_key(context) => {
@@ -168,14 +177,20 @@ impl Watch<'_> {
                 message,
                 ..
             } => {
-                progress.unfinished.retain(|it| it != context);
                 let id = progress.ids.get(context)?.clone();
+                if let Some(rank) = progress.ranks.remove(context) {
+                    progress.unfinished.remove(&rank);
+                    self.time_limits.remove(&(self.order.time_limit(&id), rank));
+                }
                 let known = progress.outcomes.entry(id.clone()).or_insert(outcome);
                 *known = outcome.max(*known);
                 self.renew_limits();
                 let has_failed = self.order.is_failure(&id, outcome);
-                let planned = self.order.planned_as(&id).filter(|_| has_failed);
-                return planned.map(|it| Stop::Failed(it.to_owned(), message));
+                // The planned tests after it will never run.
+                let ends_program = self.order.has_mutant && message.starts_with(PANIC);
+                let culprit = (self.order.planned_as(&id)).or(ends_program.then_some(&id));
+                let culprit = culprit.filter(|_| has_failed);
+                return culprit.map(|it| Stop::Failed(it.to_owned(), message));
             }
             Message::Note(note) if note == "endless" => {
                 self.is_past_steps = true;
@@ -189,11 +204,8 @@ impl Watch<'_> {
 
     /// Any test that has begun may be the next to run, since parallel ones take turns.
     fn renew_limits(&mut self) {
-        let Progress {
-            unfinished, ids, ..
-        } = &self.progress;
-        let limits = unfinished.iter().map(|it| self.order.time_limit(&ids[it]));
-        self.deadline = Instant::now() + limits.max().unwrap_or(self.order.set_up_limit);
+        let longest = self.time_limits.last().map(|&(limit, _)| limit);
+        self.deadline = Instant::now() + longest.unwrap_or(self.order.set_up_limit);
         self.is_past_steps = false;
     }
 }

@@ -262,3 +262,19 @@ fn cold_trials_that_get_in_each_others_way_kill_nothing() {
     assert_eq!(report.with_status("Killed"), [""; 0]);
     assert_eq!(report.with_status("Survived").len(), 4);
 }
+
+#[test]
+fn a_panic_in_a_subtest_that_only_runs_as_a_sibling_needs_no_build() {
+    let source = "func Pick(all []int) int { return all[len(all)-1] }";
+    let tests = r#"func TestPick(t *testing.T) {
+            t.Run("slow", func(t *testing.T) { time.Sleep(50 * time.Millisecond); Pick([]int{1}) })
+            t.Run("quick", func(t *testing.T) { Pick([]int{1, 2}) })
+        }"#;
+    let project = module(source, &["time"], tests);
+    let (report, runs) = mutate_counting_runs(&project, "");
+    assert_eq!(
+        report.giving("len(all)+1").killer(),
+        "example.com/m.TestPick/slow"
+    );
+    assert_eq!(runs, 1);
+}
