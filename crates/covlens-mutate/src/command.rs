@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, OnceLock, RwLock, RwLockReadGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use covlens_lang::Mode;
@@ -119,11 +119,17 @@ impl Command<'_> {
         match self.warm.as_ref().filter(|_| stage == Stage::Warm) {
             Some(warm) => self.on_floor(Some(seats), || {
                 let overhead = self.abilities().overhead;
-                warm.run(&Trial {
+                let start = Instant::now();
+                let ending = warm.run(&Trial {
                     mutant: mutant.map(|(number, _)| number),
                     tests: &self.planned(seats),
                     set_up_limit: self.limit_for(overhead),
-                })
+                })?;
+                if ending == Ending::Passed {
+                    let mut abilities = self.abilities.write().expect("no panic under this lock");
+                    abilities.note_trial(start.elapsed());
+                }
+                Ok(ending)
             }),
             None => self.run_cold(mutant.map(|(_, candidate)| candidate), Some(seats)),
         }

@@ -11,6 +11,7 @@ use crate::roster::Seat;
 /// A first round, and tests that are run to be safe, may each cost this part of the tests at hand.
 const SHARE_FOR_EXTRAS: u32 = 5;
 const LEAST_FOR_EXTRAS: Duration = Duration::from_millis(30);
+const LEAST_LOADS_SPARED: u32 = 3;
 
 impl Case<'_> {
     /// In the suite's order. None if the survey shows that the mutant makes no difference.
@@ -76,12 +77,12 @@ impl Case<'_> {
         best.sort_by_key(|seat| !reaching.contains(seat));
 
         let cost = self.cost(seats);
+        let keeps_order = command.abilities().keeps_order;
         let count = match stage {
-            Stage::Warm if !command.abilities().keeps_order => {
-                self.count_within(cost / SHARE_FOR_EXTRAS, &best).max(1)
-            }
+            Stage::Warm if keeps_order => return self.likeliest_file(best, seats),
+            Stage::Warm => self.count_within(cost / SHARE_FOR_EXTRAS, &best).max(1),
             // Each round costs a start, so it has to be likely to spare much more.
-            _ => {
+            Stage::Cold => {
                 let has_killed_near = self
                     .experience
                     .has_killed_near(self.candidate.mutant, best[0]);
@@ -92,6 +93,28 @@ impl Case<'_> {
         if seats.starts_with(&best) && stage == Stage::Warm {
             best.clear();
         }
+        best
+    }
+
+    /// For a runner that takes no other order within a file, and loads each file anew. None unless
+    /// what would run before the best test costs much more than loading its file once more.
+    fn likeliest_file(&self, mut best: Vec<Seat>, seats: &[Seat]) -> Vec<Seat> {
+        let command = self.command;
+        let home_of = |seat: &Seat| command.roster.members[*seat].home;
+        let home = home_of(&best[0]);
+        let before = &seats[..seats.partition_point(|&it| it < best[0])];
+        let homes = before.iter().map(home_of);
+        let other_homes: HashSet<_> = homes.filter(|&it| it != home).collect();
+
+        let quickest_trial = command.abilities().quickest_trial;
+        let loading = quickest_trial.unwrap_or(command.cold_overhead());
+        let saving = self.cost(before) + loading * other_homes.len() as u32;
+        if saving < loading * LEAST_LOADS_SPARED {
+            return Vec::new();
+        }
+        best.retain(|it| home_of(it) == home);
+        best.truncate(self.count_within(saving / SHARE_FOR_EXTRAS, &best).max(1));
+        best.sort_unstable();
         best
     }
 

@@ -21,9 +21,15 @@ pub struct Abilities {
     pub spare_steps: Option<u64>,
     /// The most time that a survey has spent outside of tests.
     pub overhead: Duration,
+    /// The least time that a trial has taken.
+    pub quickest_trial: Option<Duration>,
 }
 
 impl Abilities {
+    pub fn note_trial(&mut self, elapsed: Duration) {
+        self.quickest_trial = Some(self.quickest_trial.map_or(elapsed, |it| it.min(elapsed)));
+    }
+
     fn learn_from(&mut self, survey: &Survey, elapsed: Duration) {
         self.switchable.retain(|it| !survey.fixed.contains(it));
         self.rejected.extend(survey.rejected.clone());
