@@ -6,8 +6,9 @@ import _warnings
 import sys
 from _ast import PyCF_ONLY_AST
 from _frozen_importlib_external import MAGIC_NUMBER
-from _thread import get_ident
+from _thread import _count, get_ident
 from binascii import crc32
+from gc import disable, enable, isenabled
 from marshal import dumps, loads
 from os import getpid, replace
 
@@ -54,16 +55,20 @@ class Loading:
         self.rewriter = rewriter
 
     def compile(self, text: bytes, splice: Splice) -> Compiled:
-        with MuffledWarnings() as muffled:
-            tree: Any = compile(text, self.filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
-            left_out = splice(tree)
-            if self.rewriter:
-                self.rewriter.rewrite(tree, text)
-            code = compile(tree, self.filename, "exec", dont_inherit=True)
-            if sys.hexversion < 0x030A0000:
-                plain = compile(text, self.filename, "exec", dont_inherit=True)
-                code = python39.thread_jumps_like(plain, code)
+        with _PausedCollector(), MuffledWarnings() as muffled:
+            code, left_out = self._through_tree(text, splice)
         return code, muffled.heard_any, left_out
+
+    def _through_tree(self, text: bytes, splice: Splice) -> tuple[CodeType, list[int]]:
+        tree: Any = compile(text, self.filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+        left_out = splice(tree)
+        if self.rewriter:
+            self.rewriter.rewrite(tree, text)
+        code = compile(tree, self.filename, "exec", dont_inherit=True)
+        if sys.hexversion < 0x030A0000:
+            plain = compile(text, self.filename, "exec", dont_inherit=True)
+            code = python39.thread_jumps_like(plain, code)
+        return code, left_out
 
     def compile_instead(self, text: bytes) -> CodeType:
         """As if the file held `text`, warnings and all."""
@@ -169,6 +174,22 @@ class Compiler:
             # The next process compiles it again.
             pass
         return compiled
+
+
+class _PausedCollector:
+    """The nodes of each file's tree would have it walk through the whole program again.
+
+    It is left alone if another thread could notice.
+    """
+
+    def __enter__(self) -> None:
+        self._is_paused = isenabled() and _count() == 0
+        if self._is_paused:
+            disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_paused:
+            enable()
 
 
 class MuffledWarnings:
