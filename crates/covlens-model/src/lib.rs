@@ -16,6 +16,7 @@ mod mutant;
 mod outline;
 mod packed;
 mod path;
+mod places;
 mod record;
 mod reported;
 mod sketch;
@@ -37,6 +38,7 @@ pub use outline::{
 };
 pub use packed::PackedOutline;
 pub use path::ProjectPath;
+pub use places::Places;
 pub use record::{FileRecord, Hits, Origin, Record, Skipped, Suite};
 pub use reported::{MutantStatus, Platform, ReportedMutant, ReportedMutation};
 pub use sketch::{Branch, Code, Sketch, SketchedFunction, Stretch, Way};

@@ -250,20 +250,6 @@ impl Outline {
         }
     }
 
-    /// The innermost statement that holds the position.
-    pub fn statement_at(&self, position: Position) -> Option<&Statement> {
-        let holders = self.statements.iter();
-        let holders = holders.filter(|statement| statement.span.contains(position));
-        holders.max_by_key(|statement| statement.span.start)
-    }
-
-    /// The innermost function that holds the position.
-    pub fn function_at(&self, position: Position) -> Option<&Function> {
-        let holders = self.functions.iter();
-        let holders = holders.filter(|function| function.span.contains(position));
-        holders.max_by_key(|function| function.span.start)
-    }
-
     /// Whether every index in it points at something.
     pub fn is_consistent(&self) -> bool {
         let within = |index: Option<u32>, count: usize| index.is_none_or(|i| (i as usize) < count);

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::places::{PlaceIndex, Places};
 use crate::{ContentHash, Granularity, Keeper, Outline, Ratio, Sketch, Skip, Totals};
 
 /// An outline as it is stored, which is unpacked when it is first looked into.
@@ -22,6 +23,7 @@ pub struct PackedOutline {
     bytes: Vec<u8>,
     outline_offset: usize,
     unpacked: OnceLock<Outline>,
+    place_index: OnceLock<PlaceIndex>,
 }
 
 /// A sketch takes a tenth of the room of the outline that is drawn from it.
@@ -79,11 +81,19 @@ impl PackedOutline {
             bytes,
             outline_offset,
             unpacked: OnceLock::new(),
+            place_index: OnceLock::new(),
         })
     }
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn places(&self) -> Places<'_> {
+        Places {
+            outline: self,
+            index: self.place_index.get_or_init(|| PlaceIndex::of(self)),
+        }
     }
 
     pub fn is_sketch(&self) -> bool {

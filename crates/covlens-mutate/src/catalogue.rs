@@ -22,7 +22,7 @@ pub fn catalogue(
     let mut twins: HashMap<ContentHash, u32> = HashMap::new();
     let mut mutants = Vec::new();
     for edit in edits {
-        let function = file.outline.function_at(edit.span.start);
+        let function = file.outline.places().function_at(edit.span.start);
         let place = function.map(|it| format!("{} {}", it.name, it.namesakes_before));
         let original = &text[edit.bytes.start as usize..edit.bytes.end as usize];
         let description = [

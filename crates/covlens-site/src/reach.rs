@@ -91,16 +91,21 @@ impl FileReach {
             reach.set_by_line.insert(line, set);
         }
 
-        let mut line_counts = vec![0; record.tests.len()];
-        for (tests, lines) in &with_line_counts {
-            tests
-                .iter()
-                .for_each(|it| line_counts[it as usize] += lines);
-        }
-        let counted = visitors.iter().map(|&it| (it, line_counts[it as usize]));
-        reach.lines_by_test = counted.filter(|(_, lines)| *lines > 0).collect();
+        reach.lines_by_test = lines_by_test(visitors, &with_line_counts);
         reach
     }
+}
+
+/// Each set of the visitors comes with the number of lines that it reaches.
+fn lines_by_test(visitors: &[u32], sets: &[(TestSet, u32)]) -> Vec<(u32, u32)> {
+    let mut counted = Vec::from_iter(visitors.iter().map(|&test| (test, 0)));
+    for (tests, lines) in sets {
+        for test in tests {
+            counted[visitors.partition_point(|&it| it < test)].1 += lines;
+        }
+    }
+    counted.retain(|(_, lines)| *lines > 0);
+    counted
 }
 
 fn runs_of(tests: &TestSet) -> Vec<u32> {

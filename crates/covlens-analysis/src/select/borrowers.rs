@@ -10,7 +10,7 @@ pub fn of(record: &Record, file: &FileRecord, keeper: &Keeper) -> Option<Vec<usi
     let (asking, making) = match &keeper.sharing {
         Sharing::Unknown | Sharing::Replaced => return None,
         Sharing::SingleValue => {
-            let guard = file.outline.statement_at(keeper.span.start)?.probe;
+            let guard = file.outline.places().statement_at(keeper.span.start)?.probe;
             let store = keeper.probe.filter(|&it| it != guard);
             (slots(file, [guard]), slots(file, store))
         }
@@ -37,7 +37,7 @@ pub fn of(record: &Record, file: &FileRecord, keeper: &Keeper) -> Option<Vec<usi
 }
 
 fn methods_beside(file: &FileRecord, keeper: &Keeper) -> Option<Hits> {
-    let own = file.outline.function_at(keeper.span.start)?;
+    let own = file.outline.places().function_at(keeper.span.start)?;
     let owner = &own.name[..=own.name.find('.')?];
     let functions = file.outline.functions.iter();
     let methods = functions.filter(|it| it.name.starts_with(owner));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use covlens_model::{FileRecord, Hits, Outcome, Outline, Probe, Record, Span};
+use covlens_model::{FileRecord, Hits, Outcome, PackedOutline, Probe, Record, Span};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 
@@ -53,12 +53,13 @@ impl Site {
 }
 
 fn probes_at(
-    outline: &Outline,
+    outline: &PackedOutline,
     span: Span,
     runs_at_definition: bool,
 ) -> (Vec<Probe>, Option<Probe>) {
-    let statement = outline.statement_at(span.start);
-    let function = outline.function_at(span.start);
+    let places = outline.places();
+    let statement = places.statement_at(span.start);
+    let function = places.function_at(span.start);
     let is_its_own =
         |index: u32| function.is_some_and(|it| it.span == outline.functions[index as usize].span);
     // A body that runs at definition is one that the compiler may run, where no probe fires.
@@ -77,15 +78,12 @@ fn probes_at(
     };
 
     let owner = (statement.function).map(|it| outline.functions[it as usize].probe);
-    let conditions = outline.conditions.iter().filter(|it| {
-        (statement.span.start..=span.start).contains(&it.span.start) && span.end <= it.span.end
-    });
-    if let Some(condition) = conditions.max_by_key(|it| it.span.start) {
+    let condition = places.condition_around(span);
+    if let Some(condition) = condition.filter(|it| it.span.start >= statement.span.start) {
         return (vec![condition.probe], owner);
     }
     // A test that resumes a generator may take a loop's decision without having reached the loop.
-    let decisions = outline.decisions.iter();
-    let decisions = decisions.filter(|it| statement.span.contains(it.span.start));
+    let decisions = places.decisions_starting_in(statement.span);
     let arms = decisions.flat_map(|it| &it.arms).map(|arm| arm.probe);
     (arms.chain([statement.probe]).collect(), owner)
 }

@@ -181,7 +181,7 @@ fn mark_all_users(marks: &mut Marks, place: &Place) {
         (Some(file), _) => {
             let functions = file.outline.functions.iter();
             let within = functions.filter(|it| keeper.span.contains(it.span.start));
-            let around = (file.outline.function_at(keeper.span.start))
+            let around = (file.outline.places().function_at(keeper.span.start))
                 .filter(|_| keeper.sharing == Sharing::SingleValue);
             for function in within.chain(around) {
                 marks.slot(file.first_slot + function.probe, &reason);

@@ -153,7 +153,7 @@ fn mark_in_source(marks: &mut Marks, index: usize, text: &[u8], places: &[(Posit
             Some(probe) => marks.slot(file.first_slot + probe, &mention.reason),
             None if mention.places == Places::InFunctions => {
                 let lines = lines.get_or_insert_with(|| Lines::new(text));
-                let statement = file.outline.statement_at(*position);
+                let statement = file.outline.places().statement_at(*position);
                 let holders = statement.map(|it| names_assigned(lines.of(it.span)));
                 for holder in holders.into_iter().flatten() {
                     marks.follow(holder, mention);
@@ -187,8 +187,8 @@ fn names_assigned(statement: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A probe that fires when the code at this place runs. `None` outside of functions.
 fn probe_at(file: &FileRecord, position: Position) -> Option<Probe> {
-    let function = file.outline.function_at(position)?;
-    match file.outline.statement_at(position) {
+    let function = file.outline.places().function_at(position)?;
+    match file.outline.places().statement_at(position) {
         Some(statement) if statement.span.start > function.span.start => Some(statement.probe),
         // Its decorators and defaults run where it is defined.
         Some(statement) if statement.span.start == function.span.start => {

@@ -25,7 +25,7 @@ struct CacheName {
 
 impl CacheName {
     fn of(file: &FileRecord, keeper: &Keeper) -> Self {
-        let function = file.outline.function_at(keeper.span.start);
+        let function = file.outline.places().function_at(keeper.span.start);
         Self {
             path: file.path.clone(),
             function: function.map(|it| it.name.clone()),

@@ -1,5 +1,6 @@
 //! Runs the affected tests through their own commands, and brings the record up to date.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
@@ -77,6 +78,7 @@ fn run_once(
         options,
         record: &record,
         impact: &impact,
+        nearest: OnceCell::new(),
     };
     progress.announce(&rerun.announcement());
     let ran_any = rerun.run(&mut recording)?;
@@ -101,9 +103,15 @@ struct Rerun<'a> {
     options: &'a AffectedOptions,
     record: &'a Record,
     impact: &'a Impact,
+    nearest: OnceCell<NearestTests<'a>>,
 }
 
-impl Rerun<'_> {
+impl<'a> Rerun<'a> {
+    fn nearest(&self) -> &NearestTests<'a> {
+        self.nearest
+            .get_or_init(|| NearestTests::in_record(self.record))
+    }
+
     /// With those that are gone, since only their runner can confirm that.
     fn selected(&self) -> impl Iterator<Item = &Test> {
         let tests = self.record.tests.iter().zip(&self.impact.selection.reasons);
@@ -150,9 +158,11 @@ impl Rerun<'_> {
 
     fn suites_with_work(&self) -> Vec<&Suite> {
         let (record, selection) = (self.record, &self.impact.selection);
-        let nearest = NearestTests::in_record(record);
         let mut names: HashSet<&String> = self.selected().map(|test| &test.suite).collect();
-        let claims = selection.new_tests.iter().filter_map(|it| nearest.of(it));
+        let claims = selection
+            .new_tests
+            .iter()
+            .filter_map(|it| self.nearest().of(it));
         names.extend(claims.map(|(_, suite)| &suite.name));
         let groups = selection
             .groups_to_load
@@ -183,9 +193,11 @@ impl Rerun<'_> {
     }
 
     fn may_have_new_suites(&self) -> bool {
-        let nearest = NearestTests::in_record(self.record);
         let is_in_new_folder = |new: &Declared| {
-            let home = nearest.of(new).and_then(|(test, _)| test.home.as_ref());
+            let home = self
+                .nearest()
+                .of(new)
+                .and_then(|(test, _)| test.home.as_ref());
             home.is_none_or(|home| home.folder() != new.path.folder())
         };
         let mut new_tests = self.impact.selection.new_tests.iter();

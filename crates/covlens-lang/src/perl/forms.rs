@@ -177,15 +177,11 @@ impl File<'_> {
             },
             _ => match self.callee(expression) {
                 "die" | "Carp::croak" | "Carp::confess" => Some(Jump::Throw),
-                name @ ("croak" | "confess") => (!self.defines(name)).then_some(Jump::Throw),
+                name if self.carp_names.contains(&name) => Some(Jump::Throw),
                 "exit" => Some(Jump::Exit),
                 _ => None,
             },
         }
-    }
-
-    fn defines(&self, name: &str) -> bool {
-        memchr::memmem::find(self.source, format!("sub {name}").as_bytes()).is_some()
     }
 
     /// Where braces may be either, Perl takes them for a hash by their first two tokens.

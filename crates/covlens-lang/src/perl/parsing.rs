@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use tree_sitter::{Node, Tree};
 
 use super::syntax;
@@ -14,11 +15,14 @@ use crate::unreadable::{UNPARSED, too_deep_reason};
 use crate::{MAX_NESTING, Unreadable};
 
 const SUBS_WITHOUT_KEYWORD: [&str; 2] = ["AUTOLOAD", "DESTROY"];
+const CARP_NAMES: [&str; 2] = ["croak", "confess"];
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct File<'a> {
     pub source: &'a [u8],
     pub lines: LineIndex,
+    /// Carp's functions that throw, but for those that the file defines itself.
+    pub carp_names: Vec<&'static str>,
     tree: Tree,
     /// With their braces.
     unparsed_bodies: Vec<Range<usize>>,
@@ -59,9 +63,11 @@ impl<'a> File<'a> {
                 return Err(unreadable(offset, UNPARSED));
             }
         }
+        let is_defined = |name| memmem::find(source, format!("sub {name}").as_bytes()).is_some();
         Ok(Self {
             source,
             lines,
+            carp_names: Vec::from_iter(CARP_NAMES.into_iter().filter(|&it| !is_defined(it))),
             tree,
             unparsed_bodies,
         })
