@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use covlens_model::{ProjectPath, Suite};
-use covlens_runner::{ProbedFile, Survey};
+use covlens_runner::{ProbedFile, ProjectTree};
 
 use crate::settings::SuiteSettings;
 use crate::{Project, RunOptions, walking};
@@ -142,7 +142,7 @@ fn from_settings(project: &Project, settings: &SuiteSettings) -> Result<Suite> {
 /// Finds at least one suite, or fails.
 fn detect(folder: &Path, files: &[ProbedFile], remembered: &[Suite]) -> Result<Vec<Suite>> {
     let suites = covlens_runner::detect(
-        &Survey {
+        &ProjectTree {
             root: folder,
             paths: &walking::own_files(folder),
             remembered,

@@ -8,7 +8,7 @@ use covlens_model::{ProjectPath, Suite};
 use crate::{ProbedFile, toolchains_for};
 
 /// What detection has to go by.
-pub struct Survey<'a> {
+pub struct ProjectTree<'a> {
     pub root: &'a Path,
     /// The project's own files of any kind, with tests and settings, sorted.
     pub paths: &'a [ProjectPath],
@@ -22,13 +22,13 @@ pub fn suite_name(toolchain: &str, dir: Option<&ProjectPath>) -> String {
 }
 
 /// The suites of the toolchains that `files` need.
-pub fn detect(survey: &Survey, files: &[ProbedFile]) -> Result<Vec<Suite>> {
+pub fn detect(tree: &ProjectTree, files: &[ProbedFile]) -> Result<Vec<Suite>> {
     let mut suites = Vec::new();
     for toolchain in toolchains_for(files) {
-        suites.extend(toolchain.detect(survey)?);
+        suites.extend(toolchain.detect(tree)?);
     }
     if suites.is_empty() {
-        suites.extend(make_test(survey.root));
+        suites.extend(make_test(tree.root));
     }
     Ok(suites)
 }

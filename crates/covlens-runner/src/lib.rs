@@ -25,7 +25,7 @@ pub mod workflow;
 use covlens_model::ProjectPath;
 
 pub use actionscript::trace_log;
-pub use detect::{Survey, detect, suite_name};
+pub use detect::{ProjectTree, detect, suite_name};
 pub use go::import_path as go_import_path;
 pub use go::module_path as go_module_path;
 pub use javascript::live_script;

@@ -6,7 +6,7 @@ use covlens_model::{ProjectPath, Suite, Test};
 use crate::launch::Launch;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, ProbedFile, Survey};
+use crate::{Mirror, NewTest, Observed, ProbedFile, ProjectTree};
 use crate::{actionscript, go, javascript, perl, python, rust, smalltalk};
 
 pub static TOOLCHAINS: [&dyn Toolchain; 7] = [
@@ -25,7 +25,7 @@ pub trait Toolchain: Sync {
     fn name(&self) -> &'static str;
 
     /// The suites in the project, each with a name of its own. None if it has no tests of this kind.
-    fn detect(&self, _survey: &Survey) -> Result<Vec<Suite>> {
+    fn detect(&self, _survey: &ProjectTree) -> Result<Vec<Suite>> {
         Ok(Vec::new())
     }
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::{Survey, TOOLCHAINS};
+use crate::{ProjectTree, TOOLCHAINS};
 
 /// A project, and the repository that it is or lies in. Both have canonical paths.
 pub struct Checkout<'a> {
     pub repository: &'a Path,
-    pub survey: Survey<'a>,
+    pub tree: ProjectTree<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

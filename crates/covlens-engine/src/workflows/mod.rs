@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use covlens_runner::Survey;
+use covlens_runner::ProjectTree;
 use covlens_runner::workflow::{Checkout, setup_steps};
 
 pub use choices::WorkflowChoices;
@@ -46,7 +46,7 @@ impl Deployment {
         let languages = languages(&project)?;
         let checkout = Checkout {
             repository: &repository,
-            survey: Survey {
+            tree: ProjectTree {
                 root: &project.root,
                 paths: &walking::own_files(&project.root),
                 remembered: &[],

@@ -6,19 +6,19 @@ use std::path::Path;
 use covlens_model::{ProjectPath, Suite};
 
 use super::{NAME, modules};
-use crate::{Survey, suite_name};
+use crate::{ProjectTree, suite_name};
 
-pub fn suites(survey: &Survey) -> Vec<Suite> {
-    let tests = survey.paths.iter().filter(|path| is_test(path));
+pub fn suites(tree: &ProjectTree) -> Vec<Suite> {
+    let tests = tree.paths.iter().filter(|path| is_test(path));
     let tested_modules: BTreeSet<&Path> = tests
-        .filter_map(|test| module_or_root(survey.root, Path::new(test.as_str())))
+        .filter_map(|test| module_or_root(tree.root, Path::new(test.as_str())))
         .collect();
 
     let mut suites = Vec::new();
     let mut workspaces: BTreeMap<&Path, Vec<String>> = BTreeMap::new();
     for module in tested_modules {
-        match workspace_above(survey.root, module) {
-            Some(workspace) if uses(survey.root, workspace, module) => {
+        match workspace_above(tree.root, module) {
+            Some(workspace) if uses(tree.root, workspace, module) => {
                 let below = module.strip_prefix(workspace).unwrap_or(module);
                 let pattern = Path::new(".").join(below).join("...");
                 let patterns = workspaces.entry(workspace).or_default();

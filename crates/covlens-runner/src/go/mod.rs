@@ -29,7 +29,7 @@ pub use selection::import_path;
 use crate::launch::Launch;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
+use crate::{Mirror, NewTest, Observed, ProbedFile, ProjectTree, Toolchain};
 
 const NAME: &str = "go";
 
@@ -40,8 +40,8 @@ impl Toolchain for Go {
         NAME
     }
 
-    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        Ok(detect::suites(survey))
+    fn detect(&self, tree: &ProjectTree) -> Result<Vec<Suite>> {
+        Ok(detect::suites(tree))
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

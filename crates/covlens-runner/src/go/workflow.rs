@@ -14,9 +14,9 @@ const SETUP_GO: Action = Action {
 const OLDEST_RECORDED: [u32; 2] = [1, OLDEST_MINOR_VERSION];
 
 pub fn steps(checkout: &Checkout) -> Vec<Step> {
-    let root = checkout.survey.root;
+    let root = checkout.tree.root;
     let is_test_data = |path: &str| path.split('/').any(|name| name == "testdata");
-    let paths = checkout.survey.paths.iter();
+    let paths = checkout.tree.paths.iter();
     let inner = paths
         .filter(|it| matches!(it.file_name(), "go.mod" | "go.work") && !is_test_data(it.as_str()))
         .map(|it| it.under(root));

@@ -9,7 +9,7 @@ use covlens_model::{ProjectPath, Suite};
 use serde_json::Value;
 
 use super::NAME;
-use crate::{Survey, suite_name};
+use crate::{ProjectTree, suite_name};
 
 /// Packages below these are material for tests or readers, and not installed.
 const SAMPLE_FOLDERS: [&str; 9] = [
@@ -53,8 +53,8 @@ struct Package {
     settings: Value,
 }
 
-pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
-    let mut packages = packages(survey)?;
+pub fn suites(tree: &ProjectTree) -> Result<Vec<Suite>> {
+    let mut packages = packages(tree)?;
     if packages.is_empty() {
         packages.push(Package {
             dir: None,
@@ -67,7 +67,7 @@ pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
         if chosen.iter().any(|outer| outer.runs_tests_of(package)) {
             continue;
         }
-        let Some(command) = package.command(survey, &packages)? else {
+        let Some(command) = package.command(tree, &packages)? else {
             continue;
         };
         chosen.push(package);
@@ -83,34 +83,34 @@ pub fn suites(survey: &Survey) -> Result<Vec<Suite>> {
 }
 
 /// Those of the packages with a test script, or with tests below them.
-pub fn folders_with_tests(survey: &Survey) -> Result<Vec<PathBuf>> {
-    let tests = Vec::from_iter(survey.paths.iter().filter(|it| is_test(it)));
+pub fn folders_with_tests(tree: &ProjectTree) -> Result<Vec<PathBuf>> {
+    let tests = Vec::from_iter(tree.paths.iter().filter(|it| is_test(it)));
     let has_tests = |package: &&Package| {
         let is_below = |test: &&ProjectPath| Path::new(test.as_str()).starts_with(package.folder());
         package.test_script().is_some() || tests.iter().any(is_below)
     };
-    let packages = packages(survey)?;
+    let packages = packages(tree)?;
     let tested = packages.iter().filter(has_tests);
-    Ok(tested.map(|it| survey.root.join(it.folder())).collect())
+    Ok(tested.map(|it| tree.root.join(it.folder())).collect())
 }
 
 /// Outer ones first.
-fn packages(survey: &Survey) -> Result<Vec<Package>> {
+fn packages(tree: &ProjectTree) -> Result<Vec<Package>> {
     let is_sample = |path: &ProjectPath| {
         let mut names = path.as_str().split('/');
         names.any(|name| SAMPLE_FOLDERS.contains(&name))
     };
-    let paths = survey.paths.iter();
+    let paths = tree.paths.iter();
     let mut packages = Vec::new();
     for path in paths.filter(|it| it.file_name() == "package.json" && !is_sample(it)) {
         let read = || -> Result<Value> {
-            let text = fs::read_to_string(path.under(survey.root))?;
+            let text = fs::read_to_string(path.under(tree.root))?;
             Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
         };
         let settings = read();
         // A template for new projects need not be valid JSON.
         let is_installed = path
-            .under(survey.root)
+            .under(tree.root)
             .with_file_name("node_modules")
             .exists();
         if settings.is_err() && !is_installed && path.as_str() != "package.json" {
@@ -174,8 +174,8 @@ impl Package {
         BTreeMap::from_iter(watches.then(|| ("CI".to_owned(), "true".to_owned())))
     }
 
-    fn command(&self, survey: &Survey, all: &[Package]) -> Result<Option<Vec<String>>> {
-        let folder = survey.root.join(self.folder());
+    fn command(&self, tree: &ProjectTree, all: &[Package]) -> Result<Option<Vec<String>>> {
+        let folder = tree.root.join(self.folder());
         if self.test_script().is_some() {
             let manager = package_manager(&folder);
             ensure!(
@@ -191,18 +191,18 @@ impl Package {
             let holds = |it: &&Package| Path::new(path.as_str()).starts_with(it.folder());
             all.iter().rfind(holds).is_some_and(|it| it.dir == self.dir)
         };
-        let paths = survey.paths.iter();
+        let paths = tree.paths.iter();
         let tests: Vec<_> = paths.filter(|it| is_test(it)).filter(is_own).collect();
         if tests.is_empty() {
             return Ok(None);
         }
         let uses_node_test = |path: &&ProjectPath| {
-            fs::read_to_string(path.under(survey.root)).is_ok_and(|it| it.contains("node:test"))
+            fs::read_to_string(path.under(tree.root)).is_ok_and(|it| it.contains("node:test"))
         };
         if tests.iter().any(uses_node_test) {
             return Ok(Some(vec!["node".to_owned(), "--test".to_owned()]));
         }
-        Ok(self.installed_runner(survey.root))
+        Ok(self.installed_runner(tree.root))
     }
 
     /// One that the package asks for, else any. A workspace may have it installed further up.

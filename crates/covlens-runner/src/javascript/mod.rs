@@ -23,7 +23,7 @@ use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
+use crate::{Mirror, NewTest, Observed, ProbedFile, ProjectTree, Toolchain};
 
 const NAME: &str = "javascript";
 
@@ -77,8 +77,8 @@ impl Toolchain for JavaScript {
         NAME
     }
 
-    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        detect::suites(survey)
+    fn detect(&self, tree: &ProjectTree) -> Result<Vec<Suite>> {
+        detect::suites(tree)
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

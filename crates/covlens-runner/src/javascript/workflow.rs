@@ -22,8 +22,8 @@ const PNPM_LOCK_FILE: &str = "pnpm-lock.yaml";
 const YARN_LOCK_FILE: &str = "yarn.lock";
 
 pub fn steps(checkout: &Checkout) -> Result<Vec<Step>> {
-    let root = checkout.survey.root;
-    let mut packages = detect::folders_with_tests(&checkout.survey)?;
+    let root = checkout.tree.root;
+    let mut packages = detect::folders_with_tests(&checkout.tree)?;
     let own = checkout.nearest_file(root, &["package.json"]);
     packages.extend(own.and_then(|file| Some(file.parent()?.to_owned())));
     let folders: BTreeSet<PathBuf> = (packages.iter())

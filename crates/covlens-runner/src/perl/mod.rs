@@ -15,7 +15,7 @@ use crate::launch::Launch;
 use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::selection::from_suite_folder;
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, Survey, Toolchain};
+use crate::{Mirror, NewTest, Observed, ProjectTree, Toolchain};
 
 const NAME: &str = "perl";
 const SUBTEST_SEPARATOR: &str = " > ";
@@ -55,8 +55,8 @@ impl Toolchain for Perl {
         NAME
     }
 
-    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        Ok(detect::suites(survey))
+    fn detect(&self, tree: &ProjectTree) -> Result<Vec<Suite>> {
+        Ok(detect::suites(tree))
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

@@ -6,10 +6,10 @@ use crate::workflow::{Checkout, Step};
 const CPANM: &str = "cpanm --sudo --notest --quiet";
 
 pub fn steps(checkout: &Checkout) -> Vec<Step> {
-    let survey = &checkout.survey;
+    let tree = &checkout.tree;
     let mut steps = Vec::new();
-    for folder in detect::distributions(survey).into_keys() {
-        let path = survey.root.join(folder);
+    for folder in detect::distributions(tree).into_keys() {
+        let path = tree.root.join(folder);
         let has = |name: &str| path.join(name).is_file();
         let mut commands = Vec::new();
         if ["cpanfile", "Makefile.PL", "Build.PL"].into_iter().any(has) {
@@ -21,7 +21,7 @@ pub fn steps(checkout: &Checkout) -> Vec<Step> {
         } else {
             continue;
         }
-        if detect::needs_build(survey, folder) || !path.join("lib").is_dir() {
+        if detect::needs_build(tree, folder) || !path.join("lib").is_dir() {
             let script = ["Build.PL", "Makefile.PL"].into_iter().find(|it| has(it));
             commands.extend(script.map(|it| format!("perl {it}")));
         }

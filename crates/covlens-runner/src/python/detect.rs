@@ -9,22 +9,22 @@ use anyhow::{Context, Result, bail};
 use covlens_model::{ProjectPath, Suite};
 
 use super::projects::{has_pytest_settings, is_test_name, mentions};
-use crate::Survey;
+use crate::ProjectTree;
 
 /// Prints those of its arguments that cannot be imported.
 const LIST_MISSING: &str =
     "import importlib.util as u, sys; print(*[n for n in sys.argv[1:] if not u.find_spec(n)])";
 
-pub fn suite(name: String, dir: Option<ProjectPath>, survey: &Survey) -> Result<Suite> {
+pub fn suite(name: String, dir: Option<ProjectPath>, tree: &ProjectTree) -> Result<Suite> {
     let folder = &dir
         .as_ref()
-        .map_or(survey.root.to_owned(), |dir| dir.under(survey.root));
-    let python = interpreter(folder, survey.root)?;
+        .map_or(tree.root.to_owned(), |dir| dir.under(tree.root));
+    let python = interpreter(folder, tree.root)?;
     let python = python
         .to_str()
         .context("the interpreter's path is not Unicode")?;
     let pytest = [python, "-m", "pytest"];
-    let mut remembered = survey.remembered.iter();
+    let mut remembered = tree.remembered.iter();
     if let Some(suite) = remembered.find(|suite| suite.name == name && suite.command == pytest) {
         return Ok(suite.clone());
     }

@@ -16,7 +16,7 @@ use crate::runtime_files::{self, RuntimeFile, runtime_file};
 use crate::trials::resident::ResidentStage;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, ProbedFile, Purpose, Survey, Toolchain, suite_name};
+use crate::{Mirror, NewTest, Observed, ProbedFile, ProjectTree, Purpose, Toolchain, suite_name};
 
 const RUNTIME: &[RuntimeFile] = &[
     runtime_file!("sitecustomize.py"),
@@ -78,10 +78,10 @@ impl Toolchain for Python {
         "python"
     }
 
-    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        let folders = projects::folders_with_tests(survey).into_iter();
+    fn detect(&self, tree: &ProjectTree) -> Result<Vec<Suite>> {
+        let folders = projects::folders_with_tests(tree).into_iter();
         folders
-            .map(|dir| detect::suite(suite_name(self.name(), dir.as_ref()), dir, survey))
+            .map(|dir| detect::suite(suite_name(self.name(), dir.as_ref()), dir, tree))
             .collect()
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use covlens_model::ProjectPath;
 
-use crate::Survey;
+use crate::ProjectTree;
 
 pub const PYTEST_SETTINGS: [&str; 5] = [
     "pyproject.toml",
@@ -18,23 +18,17 @@ pub const PYTEST_SETTINGS: [&str; 5] = [
 const OTHER_PROJECT_FILES: [&str; 3] = ["setup.py", "requirements.txt", "manage.py"];
 
 /// `None` stands for the root.
-pub fn folders_with_tests(survey: &Survey) -> Vec<Option<ProjectPath>> {
+pub fn folders_with_tests(tree: &ProjectTree) -> Vec<Option<ProjectPath>> {
     let is_marker = |name| PYTEST_SETTINGS.contains(&name) || OTHER_PROJECT_FILES.contains(&name);
-    let markers = survey
-        .paths
-        .iter()
-        .filter(|path| is_marker(path.file_name()));
+    let markers = tree.paths.iter().filter(|path| is_marker(path.file_name()));
     let projects: BTreeSet<&Path> = markers.filter_map(|it| as_path(it).parent()).collect();
-    let tests = survey
-        .paths
-        .iter()
-        .filter(|it| is_test_name(it.file_name()));
+    let tests = tree.paths.iter().filter(|it| is_test_name(it.file_name()));
     let owners: BTreeSet<&Path> = tests
-        .map(|test| owner(survey, &projects, as_path(test)))
+        .map(|test| owner(tree, &projects, as_path(test)))
         .collect();
 
     // A run from one folder takes in all the tests below it.
-    if has_pytest_settings(survey.root) {
+    if has_pytest_settings(tree.root) {
         return vec![None];
     }
     let outermost = owners
@@ -54,7 +48,7 @@ pub fn is_test_name(name: &str) -> bool {
 }
 
 /// The nearest folder with a project file. Failing that, the one that `tests/` is in.
-fn owner<'a>(survey: &Survey, projects: &BTreeSet<&Path>, test: &'a Path) -> &'a Path {
+fn owner<'a>(tree: &ProjectTree, projects: &BTreeSet<&Path>, test: &'a Path) -> &'a Path {
     let is_test_folder = |folder: &&Path| folder.ends_with("tests") || folder.ends_with("test");
     let outside_tests = test
         .ancestors()
@@ -62,7 +56,7 @@ fn owner<'a>(survey: &Survey, projects: &BTreeSet<&Path>, test: &'a Path) -> &'a
         .last()
         .unwrap_or(test);
     let mut folders = outside_tests.ancestors().skip(1);
-    let is_package = |folder: &&Path| survey.root.join(folder).join("__init__.py").exists();
+    let is_package = |folder: &&Path| tree.root.join(folder).join("__init__.py").exists();
     let marked = folders.clone().find(|folder| projects.contains(folder));
     let importing = || folders.find(|folder| !is_package(folder) && !folder.ends_with("src"));
     marked.or_else(importing).unwrap_or(Path::new(""))

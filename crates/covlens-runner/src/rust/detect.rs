@@ -6,7 +6,7 @@ use std::path::Path;
 use covlens_model::{ProjectPath, Suite};
 
 use super::NAME;
-use crate::{Survey, suite_name};
+use crate::{ProjectTree, suite_name};
 
 /// A package in one of these, within another, is that one's test data.
 const FOLDERS_OF_DATA: [&str; 7] = [
@@ -24,8 +24,8 @@ pub fn manifest(folder: &Path) -> Option<toml::Table> {
     text.trim_start_matches('\u{feff}').parse().ok()
 }
 
-pub fn suites(survey: &Survey) -> Vec<Suite> {
-    let manifests = survey
+pub fn suites(tree: &ProjectTree) -> Vec<Suite> {
+    let manifests = tree
         .paths
         .iter()
         .filter(|it| it.file_name() == "Cargo.toml");
@@ -35,8 +35,8 @@ pub fn suites(survey: &Survey) -> Vec<Suite> {
             .iter()
             .any(|name| folder.iter().any(|it| it == *name))
     };
-    let tops = folders.filter(|it| !is_data(it) && !is_member(survey.root, it));
-    tops.map(|it| suite(survey.root, it)).collect()
+    let tops = folders.filter(|it| !is_data(it) && !is_member(tree.root, it));
+    tops.map(|it| suite(tree.root, it)).collect()
 }
 
 /// Of a workspace further up in the project.

@@ -26,7 +26,7 @@ use covlens_model::{ProjectPath, Suite, Test};
 use crate::launch::Launch;
 use crate::trials::{Venue, WarmStage};
 use crate::workflow::{Checkout, Step};
-use crate::{Mirror, NewTest, Observed, ProbedFile, Survey, Toolchain};
+use crate::{Mirror, NewTest, Observed, ProbedFile, ProjectTree, Toolchain};
 
 const NAME: &str = "rust";
 
@@ -37,8 +37,8 @@ impl Toolchain for Rust {
         NAME
     }
 
-    fn detect(&self, survey: &Survey) -> Result<Vec<Suite>> {
-        Ok(detect::suites(survey))
+    fn detect(&self, tree: &ProjectTree) -> Result<Vec<Suite>> {
+        Ok(detect::suites(tree))
     }
 
     fn prepare(&self, launch: &mut Launch) -> Result<()> {

@@ -4,8 +4,8 @@ use super::detect;
 use crate::workflow::{Checkout, Step};
 
 pub fn steps(checkout: &Checkout) -> Vec<Step> {
-    let root = checkout.survey.root;
-    let suites = detect::suites(&checkout.survey).into_iter();
+    let root = checkout.tree.root;
+    let suites = detect::suites(&checkout.tree).into_iter();
     let folders = suites.map(|it| it.dir.map_or(root.to_owned(), |dir| dir.under(root)));
     let mut steps = Vec::new();
     for folder in folders {

@@ -54,8 +54,8 @@ pub fn steps(checkout: &Checkout) -> Result<Vec<Step>> {
 
 /// The folders that get a `.venv`, and whether their tests need pytest.
 fn environments(checkout: &Checkout) -> BTreeMap<PathBuf, bool> {
-    let root = checkout.survey.root;
-    let mut tested = projects::folders_with_tests(&checkout.survey);
+    let root = checkout.tree.root;
+    let mut tested = projects::folders_with_tests(&checkout.tree);
     if tested.is_empty() {
         tested.push(None);
     }
