@@ -10,7 +10,7 @@ from pathlib import Path
 import go_corpus
 from corpus import COVLENS, TOOLS
 from measure import measure
-from pace import Pace, beside, covlens_pace, fresh_copy
+from pace import WITH_MEMORY_LIMIT, Pace, beside, covlens_pace, fresh_copy
 
 GREMLINS_VERSION = "v0.6.0"
 
@@ -42,7 +42,7 @@ def gremlins_pace(module: go_corpus.Module) -> Pace:
             # These are off by default, and among our own mutators.
             *["--invert-assignments", "--invert-logical"],
         ]
-        cost = measure(command, folder)
+        cost = measure([*WITH_MEMORY_LIMIT, *command], folder)
         files = json.loads((folder.parent / "report.json").read_text())["files"]
     statuses = [mutant["status"] for file in files for mutant in file["mutations"]]
     tried = sum(status in ("KILLED", "LIVED", "TIMED OUT") for status in statuses)

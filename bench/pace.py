@@ -12,6 +12,9 @@ from checkout import LEFTOVERS
 from corpus import COVLENS
 from measure import measure
 
+# For a peer that sets its mutants no limit of memory.
+WITH_MEMORY_LIMIT = ["prlimit", f"--data={3 << 30}"]
+
 
 @dataclass(frozen=True)
 class Pace:

@@ -12,7 +12,7 @@ from pathlib import Path
 import rust_corpus
 from corpus import COVLENS
 from measure import attempt, measure
-from pace import Pace, beside, tried_in
+from pace import WITH_MEMORY_LIMIT, Pace, beside, tried_in
 
 
 def outdate_build(folder: Path) -> None:
@@ -37,7 +37,7 @@ def covlens_pace(crate: rust_corpus.Crate) -> tuple[Pace, float]:
 
 def peer_pace(crate: rust_corpus.Crate) -> Pace:
     folder = crate.fetch()
-    program = rust_corpus.cargo_mutants()
+    program = [*WITH_MEMORY_LIMIT, *rust_corpus.cargo_mutants()]
     measure(["cargo", "test", "--no-run"], folder)
     outdate_build(folder)
     with tempfile.TemporaryDirectory() as output:
