@@ -65,6 +65,13 @@ impl Command<'_> {
         }
     }
 
+    /// Until a run with no mutant on shows otherwise.
+    pub fn has_sound_status(&self) -> bool {
+        self.whole_control
+            .get()
+            .is_none_or(|it| *it == Ending::Passed)
+    }
+
     fn limit_for(&self, usual: Duration) -> Duration {
         usual * TIME_FACTOR + self.setting.slack
     }
@@ -87,7 +94,7 @@ impl Command<'_> {
         self.roster.of_command(self.index)
     }
 
-    pub fn planned(&self, seats: &[Seat]) -> Vec<PlannedTest> {
+    pub fn planned(&self, seats: &[Seat], is_control: bool) -> Vec<PlannedTest> {
         let members = seats.iter().map(|&seat| &self.roster.members[seat]);
         let spare_steps = self.abilities().spare_steps.unwrap_or(SPARE_STEPS);
         let planned = members.map(|member| PlannedTest {
@@ -97,7 +104,7 @@ impl Command<'_> {
             step_limit: member.surveyed.get().map_or(NO_STEP_LIMIT, |it| {
                 it.steps.saturating_mul(STEP_FACTOR) + spare_steps
             }),
-            may_skip: !member.has_failed,
+            may_skip: member.may_skip(is_control),
         });
         planned.collect()
     }
@@ -122,7 +129,7 @@ impl Command<'_> {
                 let start = Instant::now();
                 let ending = warm.run(&Trial {
                     mutant: mutant.map(|(number, _)| number),
-                    tests: &self.planned(seats),
+                    tests: &self.planned(seats, mutant.is_none()),
                     set_up_limit: self.limit_for(overhead),
                 })?;
                 if ending == Ending::Passed {
@@ -184,11 +191,10 @@ impl Command<'_> {
             edit: path.zip(edited.as_deref()),
             skipping: skipping.as_ref(),
             excused: &self.excused_ids(seats.is_none()),
-            unskippable: &self.unskippable_ids(seats),
-            excuses_status: self
-                .whole_control
-                .get()
-                .is_some_and(|it| *it != Ending::Passed),
+            unskippable: &self.ids_of(seats, |it| !it.may_skip(false)).collect(),
+            expected: &Vec::from_iter(self.ids_of(seats, Member::has_passed)),
+            is_recorded: &|id| self.roster.find(self.index, id).is_some(),
+            excuses_status: !self.has_sound_status(),
             time_limit,
         };
         run_cold(self.venue, &trial)
@@ -208,11 +214,15 @@ impl Command<'_> {
         }
     }
 
-    /// `None` stands for all tests. Those that a trial leaves out may be reported as skipped.
-    fn unskippable_ids(&self, seats: Option<&[Seat]>) -> HashSet<String> {
+    /// Of the tests that can kill and are `wanted`. `None` stands for all tests.
+    fn ids_of<'c>(
+        &'c self,
+        seats: Option<&[Seat]>,
+        wanted: impl Fn(&Member<'c>) -> bool,
+    ) -> impl Iterator<Item = String> {
         let tests = self.members_at(seats).into_iter();
-        let failed = tests.filter(|it| it.has_failed && !it.standing().kills_nothing());
-        failed.map(|it| it.local_id.to_owned()).collect()
+        let tests = tests.filter(move |it| wanted(it) && !it.standing().kills_nothing());
+        tests.map(|it| it.local_id.to_owned())
     }
 
     fn skipping_all_but(&self, seats: &[Seat]) -> Skipping {

@@ -3,7 +3,7 @@
 //! A quick trial decides only where nothing but the mutant can explain how it ended. In any doubt,
 //! the whole command runs on the edited file.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use covlens_model::Verdict;
@@ -35,17 +35,19 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// `Pending` if the user has told covlens to stop.
     pub fn verdict(&self) -> Result<Verdict> {
-        if let Some(message) = self.command.abilities().rejected.get(&self.number).cloned() {
-            return Ok(Verdict::DidNotCompile { message });
-        }
         let roster = self.command.roster;
         let exposure = &self.candidate.exposure;
-        let is_ours = |seat: &Seat| roster.members[*seat].command == self.command.index;
-        let mut reaching = roster.seats(&exposure.reaching);
-        let mut dependent = roster.seats(&exposure.dependent);
-        reaching.retain(is_ours);
-        dependent.retain(is_ours);
-        if reaching.is_empty() && dependent.is_empty() && !self.runs_in_program {
+        let reaching = self.seats_of(&exposure.reaching);
+        let dependent = self.seats_of(&exposure.dependent);
+        let rejection = self.command.abilities().rejected.get(&self.number).cloned();
+        // A build that has broken for another reason runs no test.
+        let is_built = |seat: &Seat| !self.is_unwatched(*seat);
+        if let Some(message) = rejection
+            && (reaching.is_empty() || reaching.iter().any(is_built))
+        {
+            return Ok(Verdict::DidNotCompile { message });
+        }
+        if !self.is_covered() {
             return Ok(Verdict::NotCovered);
         }
 
@@ -63,7 +65,8 @@ impl Case<'_> {
             .partition(|&it| is_switchable && self.command.stage_for(it) == Stage::Warm);
         let needs_build = cold.is_empty() && self.command.abilities().hides_build_errors;
         let last = match needs_build {
-            true => self.build_check().collect(),
+            // Any test that loads the edited file shows whether that builds.
+            true => Vec::from_iter(self.exposed().pop_first()),
             false => cold.clone(),
         };
         let rounds = [
@@ -81,21 +84,37 @@ impl Case<'_> {
         }
         match is_unclear {
             true => self.try_on_whole(),
-            false => Ok(Verdict::Survived),
+            false => Ok(self.unnoticed()),
+        }
+    }
+
+    /// Of this command's tests that can still kill.
+    fn seats_of(&self, tests: impl IntoIterator<Item = u32>) -> BTreeSet<Seat> {
+        let roster = self.command.roster;
+        let mut seats = roster.seats(tests);
+        seats.retain(|&it| roster.members[it].command == self.command.index);
+        seats
+    }
+
+    fn exposed(&self) -> BTreeSet<Seat> {
+        let exposure = &self.candidate.exposure;
+        self.seats_of(&exposure.reaching | &exposure.dependent)
+    }
+
+    fn is_covered(&self) -> bool {
+        self.runs_in_program || !self.exposed().is_empty()
+    }
+
+    /// The trials may have shown that none of its tests can kill.
+    fn unnoticed(&self) -> Verdict {
+        match self.is_covered() {
+            true => Verdict::Survived,
+            false => Verdict::NotCovered,
         }
     }
 
     pub fn is_switchable(&self) -> bool {
         self.command.abilities().switchable.contains(&self.number)
-    }
-
-    /// Any test that loads the edited file shows whether that builds.
-    fn build_check(&self) -> impl Iterator<Item = Seat> {
-        let (roster, exposure) = (self.command.roster, &self.candidate.exposure);
-        let seats = roster.seats(&exposure.reaching | &exposure.dependent);
-        let ours =
-            (seats.into_iter()).filter(|&it| roster.members[it].command == self.command.index);
-        ours.take(1)
     }
 
     fn run(&self, stage: Stage, seats: &[Seat]) -> Result<Ending> {
@@ -106,7 +125,7 @@ impl Case<'_> {
     }
 
     /// The time that a command needs besides its tests is measured only once a trial seems slow.
-    fn run_cold(&self, seats: Option<&[Seat]>) -> Result<Ending> {
+    pub fn run_cold(&self, seats: Option<&[Seat]>) -> Result<Ending> {
         let command = self.command;
         let limit = command.cold_limit(seats);
         let ending = command.run_cold(Some(self.candidate), seats)?;
@@ -145,6 +164,11 @@ impl Case<'_> {
                     stage = Stage::Cold;
                     continue;
                 }
+                Ending::Incomplete(_) if command.pass_together(stage, &seats)? => break,
+                Ending::Incomplete(_) => return Ok(Finding::Unclear),
+                Ending::DidNotCompile(_) if !self.builds_unedited(&seats)? => {
+                    return Ok(Finding::Unclear);
+                }
                 Ending::Failed { .. } | Ending::Exceeded { .. } => {}
                 _ => return Ok(Finding::Decided(self.verdict_from(ending))),
             }
@@ -181,6 +205,11 @@ impl Case<'_> {
         Ok(finding)
     }
 
+    fn builds_unedited(&self, seats: &[Seat]) -> Result<bool> {
+        let has_been_built = !seats.iter().any(|&it| self.is_unwatched(it));
+        Ok(has_been_built || self.command.pass_together(Stage::Cold, seats)?)
+    }
+
     /// The tests before it may be what made it fail, since it never follows them so in the suite.
     /// And a test's first kill may be a failure that it has only now and then.
     fn is_confirmed(
@@ -204,18 +233,18 @@ impl Case<'_> {
     }
 
     /// Whether other trials may run beside one with these tests. `None` stands for all tests.
-    fn has_company(&self, seats: Option<&[Seat]>) -> bool {
+    pub fn has_company(&self, seats: Option<&[Seat]>) -> bool {
         let members = self.command.members_at(seats);
         self.command.setting.jobs > 1 && !members.iter().any(|it| it.is_solitary())
     }
 
     /// Only a survey shows whether a test needs a file or a port to itself.
-    fn is_unwatched(&self, seat: Seat) -> bool {
+    pub fn is_unwatched(&self, seat: Seat) -> bool {
         self.command.stage_for(seat) == Stage::Cold
     }
 
     /// If not, another trial may have been in its way, so it runs by itself from now on.
-    fn fails_undisturbed(&self, seat: Seat) -> Result<bool> {
+    pub fn fails_undisturbed(&self, seat: Seat) -> Result<bool> {
         let command = self.command;
         let member = &command.roster.members[seat];
         let fails = member.standing() == Standing::Sound
@@ -226,54 +255,11 @@ impl Case<'_> {
         Ok(fails)
     }
 
-    fn try_on_whole(&self) -> Result<Verdict> {
-        let command = self.command;
-        if command.members().next().is_none() && !command.check_whole()? {
-            return Ok(self.untried("fails with no mutant on"));
-        }
-        let mut seats: Option<Vec<Seat>> = None;
-        let mut explained = HashSet::new();
-        loop {
-            let had_company = self.has_company(seats.as_deref());
-            let ending = self.run_cold(seats.as_deref())?;
-            if !matches!(ending, Ending::Failed { .. } | Ending::Exceeded { .. }) {
-                return Ok(self.verdict_from(ending));
-            }
-            let culprit = command.culprit(&ending);
-            let is_due_to_mutant = match culprit {
-                Some(seat) => !command.checked_standing(seat)?.kills_nothing(),
-                None => command.check_whole()?,
-            };
-            if is_due_to_mutant {
-                match culprit.filter(|&seat| had_company && self.is_unwatched(seat)) {
-                    Some(seat) if !self.fails_undisturbed(seat)? => continue,
-                    _ => return Ok(self.verdict_from(ending)),
-                }
-            }
-            // What failed is excused by now. If it stops the run all the same, it is left out.
-            if explained.insert(culprit) {
-                continue;
-            }
-            if seats.is_some() || culprit.is_none() {
-                return Ok(self.untried("does not end well with no mutant on"));
-            }
-            seats = Some(command.roster.possible_killers(command.index));
-        }
-    }
-
-    fn untried(&self, trouble: &str) -> Verdict {
-        let mut reason = format!("the command of the suite `{}` {trouble}", self.command.name);
-        if let Some(Ending::Failed { message, .. }) = self.command.whole_control.get() {
-            reason += &format!(": {message}");
-        }
-        Verdict::untried(reason)
-    }
-
-    fn verdict_from(&self, ending: Ending) -> Verdict {
+    pub fn verdict_from(&self, ending: Ending) -> Verdict {
         let culprit = self.command.culprit(&ending);
         let name = culprit.map(|seat| self.command.roster.members[seat].name.clone());
         match ending {
-            Ending::Passed => Verdict::Survived,
+            Ending::Passed | Ending::Incomplete(_) => self.unnoticed(),
             Ending::Failed { message, .. } => Verdict::Killed {
                 killer: name,
                 message,

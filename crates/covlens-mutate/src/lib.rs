@@ -15,6 +15,7 @@ mod schedule;
 mod staging;
 mod survey;
 mod trust;
+mod whole_run;
 
 use std::path::Path;
 use std::sync::Arc;

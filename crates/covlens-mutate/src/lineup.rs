@@ -40,8 +40,6 @@ impl Case<'_> {
 
     fn infects(&self, seat: Seat) -> bool {
         let surveyed = self.command.roster.members[seat].surveyed.get();
-        // A test that failed may have stopped short of some mutants.
-        let surveyed = surveyed.filter(|it| !it.outcome.is_bad());
         let infected_by = surveyed.and_then(|it| it.infected_by.as_ref());
         infected_by.is_none_or(|numbers| numbers.contains(&self.number))
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use covlens_model::{ProjectPath, TestName};
+use covlens_model::{Outcome, ProjectPath, TestName};
 use covlens_runner::trials::Surveyed;
 
 use crate::{Setting, Writing};
@@ -23,8 +23,8 @@ pub struct Member<'a> {
     /// How many probes it reaches.
     pub breadth: u64,
     pub writing: Writing,
-    /// It failed in the record, so a mutant that makes it skip has mended nothing.
-    pub has_failed: bool,
+    /// The worst in the record.
+    pub recorded: Outcome,
     /// Set if a warm stage can run it.
     pub surveyed: OnceLock<Surveyed>,
     /// Held while the test is being checked, so that this happens once.
@@ -38,13 +38,13 @@ pub struct Member<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Unchecked,
-    /// It failed in the survey, and has to be checked before it runs again.
+    /// It failed or newly skipped in the survey, and has to be checked before it runs again.
     Doubtful,
     /// It passes by itself, time and again.
     Sound,
     /// It passes only among the rest of its suite.
     NeedsSuite,
-    /// It was seen to fail with no mutant on, although it passed in the record.
+    /// It was seen to fail or not to run with no mutant on, although it passed in the record.
     Flaky,
     /// It was sound, and now fails for something that a trial has left behind.
     Spoilt,
@@ -58,6 +58,15 @@ impl Standing {
 }
 
 impl Member<'_> {
+    pub fn has_passed(&self) -> bool {
+        matches!(self.recorded, Outcome::Passed | Outcome::ExpectedFailure)
+    }
+
+    /// A mutant that makes a failing test skip has mended nothing, and a control has to show a pass.
+    pub fn may_skip(&self, is_control: bool) -> bool {
+        !(self.recorded.is_bad() || (is_control && self.has_passed()))
+    }
+
     pub fn standing(&self) -> Standing {
         *self.standing.lock().expect("no panic under this lock")
     }
@@ -104,7 +113,7 @@ impl<'a> Roster<'a> {
                     command,
                     breadth: test.hits.len(),
                     writing: Writing::Unseen,
-                    has_failed: false,
+                    recorded: test.outcome,
                     surveyed: OnceLock::new(),
                     checking: Mutex::new(()),
                     recorded_duration: Duration::ZERO,
@@ -115,7 +124,7 @@ impl<'a> Roster<'a> {
             });
             let member = &mut members[seat];
             member.recorded_duration += Duration::from_micros(test.duration_micros);
-            member.has_failed |= test.outcome.is_bad();
+            member.recorded = member.recorded.max(test.outcome);
             if setting.excused[index] {
                 member.set_standing(Standing::Excused);
             }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use covlens_model::Outcome;
 use covlens_runner::trials::{PlannedTest, Survey};
 
 use crate::command::{Command, PATIENCE};
@@ -71,7 +72,11 @@ impl Command<'_> {
             time_limit: test.time_limit * 10,
             ..test
         };
-        let tests: Vec<_> = self.planned(seats).into_iter().map(with_patience).collect();
+        let tests: Vec<_> = self
+            .planned(seats, false)
+            .into_iter()
+            .map(with_patience)
+            .collect();
         let (survey, elapsed) = self.on_floor(Some(seats), || {
             let start = Instant::now();
             Ok((warm.survey(&tests, PATIENCE)?, start.elapsed()))
@@ -81,7 +86,7 @@ impl Command<'_> {
         abilities.learn_from(&survey, elapsed);
         drop(abilities);
 
-        for (id, surveyed) in survey.tests {
+        for (id, mut surveyed) in survey.tests {
             let Some(seat) = self.roster.find(self.index, &id) else {
                 continue;
             };
@@ -89,7 +94,10 @@ impl Command<'_> {
             if surveyed.is_solitary {
                 member.make_solitary();
             }
-            if surveyed.outcome.is_bad() {
+            let is_newly_skipped = surveyed.outcome == Outcome::Skipped && member.has_passed();
+            if surveyed.outcome.is_bad() || is_newly_skipped {
+                // It may have stopped short of some mutants.
+                surveyed.infected_by = None;
                 member.set_standing(Standing::Doubtful);
             }
             member.surveyed.set(surveyed).ok();

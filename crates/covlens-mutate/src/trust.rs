@@ -88,7 +88,7 @@ impl Command<'_> {
         Ok(Some(first))
     }
 
-    /// Runs the whole command, and excuses the tests that fail. Returns whether its status can be
+    /// Runs the whole command, and excuses the tests that fail or do not run. Returns whether its status can be
     /// trusted, and with it a failure that names no known test.
     pub fn check_whole(&self) -> Result<bool> {
         let _only_once = self.checking.lock();
@@ -97,11 +97,20 @@ impl Command<'_> {
                 return Ok(*ending == Ending::Passed);
             }
             let ending = self.timed_control(None)?;
-            let culprit = self.culprit(&ending).map(|it| &self.roster.members[it]);
-            match culprit.filter(|it| !it.standing().kills_nothing()) {
-                Some(member) => member.set_standing(Standing::Flaky),
-                None if ending == Ending::Interrupted => return Ok(false),
-                None => drop(self.whole_control.set(ending)),
+            let seats = match &ending {
+                Ending::Interrupted => return Ok(false),
+                Ending::Incomplete(ids) => {
+                    Vec::from_iter(ids.iter().filter_map(|id| self.roster.find(self.index, id)))
+                }
+                _ => Vec::from_iter(self.culprit(&ending)),
+            };
+            let mut unsound = self.members_at(Some(&seats));
+            unsound.retain(|it| !it.standing().kills_nothing());
+            if unsound.is_empty() {
+                self.whole_control.set(ending).ok();
+            }
+            for member in unsound {
+                member.set_standing(Standing::Flaky);
             }
         }
     }

@@ -99,6 +99,11 @@ impl Search<'_> {
         warnings.extend(inquest.unsteady.iter().map(|TestName { id, .. }| {
             format!("{id} passes by itself, so it is flaky or upset by another test")
         }));
+        if !is_stopping.load(Ordering::Relaxed) {
+            warnings.extend(inquest.unrunnable.iter().map(|TestName { id, .. }| {
+                format!("{id} could not be run again, so no mutant was tried on it")
+            }));
+        }
         Ok(Deep {
             effects: inquest.effects,
             planned: candidates.len(),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use covlens_analysis::suspects::{Effect, Shift};
-use covlens_model::TestName;
+use covlens_model::{Outcome, TestName};
 use covlens_runner::trials::Ending;
 
 use super::lineups::Lineup;
@@ -134,7 +134,7 @@ impl<'a> Hearing<'a> {
                     }
                 }
                 Ending::Exceeded { .. } => Some(Shift::Replaced),
-                Ending::DidNotCompile(_) | Ending::Unfit(_) | Ending::Interrupted => None,
+                _ => None,
             },
         )
     }
@@ -159,8 +159,11 @@ impl<'a> Hearing<'a> {
             Stage::Warm => command.run(stage, None, &[seat]),
             Stage::Cold => command.timed_control(Some(&[seat])),
         };
+        // An error may have come before the test began, in the record too.
+        let has_begun = command.roster.members[seat].recorded == Outcome::Failed;
         Ok(match (run()?, run()?) {
             (Ending::Passed, _) | (_, Ending::Passed) => Usual::Passes,
+            (Ending::Failed { test: None, .. }, _) if has_begun => Usual::Unknown,
             (
                 Ending::Failed { message: first, .. },
                 Ending::Failed {
@@ -235,10 +238,17 @@ impl<'a> Hearing<'a> {
     }
 
     pub fn unsteady(&self) -> Vec<TestName> {
+        self.tests_that(|usual| matches!(usual, Usual::Passes))
+    }
+
+    pub fn unrunnable(&self) -> Vec<TestName> {
+        self.tests_that(|usual| matches!(usual, Usual::Unknown))
+    }
+
+    fn tests_that(&self, is_wanted: impl Fn(&Usual) -> bool) -> Vec<TestName> {
         let failures = self.failures.lock().expect("no panic under this lock");
-        let passing =
-            (failures.iter()).filter(|(_, usual)| matches!(usual.get(), Some(Usual::Passes)));
-        let seats: BTreeSet<Seat> = passing.map(|(&(_, seat), _)| seat).collect();
+        let wanted = (failures.iter()).filter(|(_, usual)| usual.get().is_some_and(&is_wanted));
+        let seats: BTreeSet<Seat> = wanted.map(|(&(_, seat), _)| seat).collect();
         let members = &self.staged.roster.members;
         seats
             .into_iter()

@@ -34,6 +34,8 @@ pub struct Inquest {
     pub effects: Vec<Effect>,
     /// Failing tests that pass by themselves, and so show nothing.
     pub unsteady: Vec<TestName>,
+    /// Failing tests that their command does not get to any more.
+    pub unrunnable: Vec<TestName>,
 }
 
 /// Goes on until all candidates are tried, or the venues say to stop. `step` is called for each.
@@ -73,6 +75,7 @@ pub fn inquire(
         Ok(Inquest {
             effects,
             unsteady: hearing.unsteady(),
+            unrunnable: hearing.unrunnable(),
         })
     })
 }

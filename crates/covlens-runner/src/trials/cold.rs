@@ -10,9 +10,10 @@ use covlens_model::{Outcome, ProjectPath};
 use tempfile::TempDir;
 
 use super::confined::{Confined, State};
+use super::roll_call::{Failure, RollCall};
 use super::{Ending, Venue};
 use crate::launch::Launch;
-use crate::protocol::{self, BUILDING_FILE, Message, Tail};
+use crate::protocol::{self, BUILDING_FILE, Tail};
 use crate::{Job, Observed, ProbedFile, Purpose, Skipping, toolchains_for};
 
 const BETWEEN_READS: Duration = Duration::from_millis(5);
@@ -30,6 +31,10 @@ pub struct ColdTrial<'a> {
     pub excused: &'a HashSet<String>,
     /// The ids of tests that fail if they skip themselves.
     pub unskippable: &'a HashSet<String>,
+    /// The ids of tests that have to run, as they passed in the record.
+    pub expected: &'a [String],
+    /// Whether the record has a test with this id.
+    pub is_recorded: &'a dyn Fn(&str) -> bool,
     /// Whether the command's own status says nothing either, once its tests have run.
     pub excuses_status: bool,
     pub time_limit: Duration,
@@ -47,27 +52,28 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
     command.has_mutant = trial.edit.is_some();
 
     let mut deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
-    let mut logs = Logs::default();
+    let mut logs = Tail::default();
+    let mut roll = RollCall::new(trial);
     let mut last_build = None;
     let status = loop {
         let state = command.state(deadline)?;
-        for line in logs.tail.read_on(folder.path())?.split('\n') {
-            logs.take(line, trial.unskippable);
+        for line in logs.read_on(folder.path())?.split('\n') {
+            roll.take(line);
         }
         let building = fs::metadata(folder.path().join(BUILDING_FILE));
         let build = building.and_then(|it| it.modified()).ok();
-        if !logs.has_tests && build != last_build {
+        if !roll.has_tests() && build != last_build {
             last_build = build;
             deadline = Instant::now() + BUILD_LIMIT + trial.time_limit;
         }
         // A macro's runtime speaks while the build is still going on.
-        if logs.has_tests || (logs.tail.has_logs() && build.is_none()) {
+        if roll.has_tests() || (logs.has_logs() && build.is_none()) {
             deadline = deadline.min(Instant::now() + trial.time_limit);
         }
-        if let Some(failure) = logs.failure(trial.excused) {
-            return Ok(failure.into_ending(trial.files));
+        if let Some(failure) = roll.failure.take() {
+            return Ok(ending_for(failure, trial.files));
         }
-        if let Some(ending) = state.cut_short(logs.running_test()) {
+        if let Some(ending) = state.cut_short(roll.running_test()) {
             return Ok(ending);
         }
         match state {
@@ -91,90 +97,32 @@ pub fn run_cold(venue: Venue, trial: &ColdTrial) -> Result<Ending> {
         return Ok(Ending::Unfit(reason));
     }
     // Nothing excuses the status of a command that has not got through its tests.
-    let has_run_all = logs.has_tests && logs.running.is_empty() && observed.gaps.is_empty();
-    let is_explained = has_run_all && (trial.excuses_status || logs.last_failure().is_some());
-    Ok(match status != 0 && !is_explained {
-        true => Ending::Failed {
-            test: logs.running_test().or(logs.last_failure()),
+    let absentees = roll.absentees();
+    let has_run_all = roll.has_tests() && absentees.is_empty() && observed.gaps.is_empty();
+    let is_explained = has_run_all && (trial.excuses_status || roll.excused_failure.is_some());
+    // A pipe may hide the runner's own status.
+    let has_broken_off = roll.was_cut_short || (!roll.has_tests() && !observed.gaps.is_empty());
+    if (status != 0 && !is_explained) || has_broken_off {
+        return Ok(Ending::Failed {
+            test: roll.running_test().or(roll.excused_failure),
             message: command.last_words(status),
-        },
-        false => Ending::Passed,
+        });
+    }
+    let unheard = [absentees, roll.skippers()].concat();
+    Ok(match unheard.is_empty() {
+        true => Ending::Passed,
+        false => Ending::Incomplete(unheard),
     })
 }
 
-/// What the runtimes have said so far about tests.
-#[derive(Default)]
-struct Logs {
-    tail: Tail,
-    /// The context and id of each test without a result, oldest first.
-    running: Vec<(String, String)>,
-    failed: Vec<Failure>,
-    has_tests: bool,
-}
-
-#[derive(Clone)]
-struct Failure {
-    id: String,
-    outcome: Outcome,
-    message: String,
-}
-
-impl Failure {
-    /// A runner may report a compiler's complaint as the error of a file of tests.
-    fn into_ending(self, files: &[ProbedFile]) -> Ending {
-        let mut toolchains = toolchains_for(files).filter(|_| self.outcome == Outcome::Error);
-        match toolchains.find_map(|it| it.build_error(&Observed::default(), &self.message)) {
-            Some(error) => Ending::DidNotCompile(error),
-            None => Ending::Failed {
-                test: Some(self.id),
-                message: self.message,
-            },
-        }
-    }
-}
-
-impl Logs {
-    fn take(&mut self, line: &str, unskippable: &HashSet<String>) {
-        match Message::parse(line) {
-            Some(Message::Test { context, id, .. }) => {
-                self.running.push((context.to_owned(), id));
-                self.has_tests = true;
-            }
-            Some(Message::Result {
-                context,
-                outcome,
-                message,
-                ..
-            }) => {
-                let ended = self.running.extract_if(.., |(it, _)| it == context).last();
-                let has_failed = |(_, id): &(String, String)| match outcome {
-                    Outcome::Skipped => unskippable.contains(id),
-                    _ => outcome >= Outcome::Interrupted,
-                };
-                if let Some((_, id)) = ended.filter(has_failed) {
-                    self.failed.push(Failure {
-                        id,
-                        outcome,
-                        message,
-                    });
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn failure(&self, excused: &HashSet<String>) -> Option<Failure> {
-        self.failed
-            .iter()
-            .find(|it| !excused.contains(&it.id))
-            .cloned()
-    }
-
-    fn last_failure(&self) -> Option<String> {
-        self.failed.last().map(|it| it.id.clone())
-    }
-
-    fn running_test(&self) -> Option<String> {
-        self.running.last().map(|(_, id)| id.clone())
+/// A runner may report a compiler's complaint as the error of a file of tests.
+fn ending_for(failure: Failure, files: &[ProbedFile]) -> Ending {
+    let mut toolchains = toolchains_for(files).filter(|_| failure.outcome == Outcome::Error);
+    match toolchains.find_map(|it| it.build_error(&Observed::default(), &failure.message)) {
+        Some(error) => Ending::DidNotCompile(error),
+        None => Ending::Failed {
+            test: Some(failure.id),
+            message: failure.message,
+        },
     }
 }

@@ -7,6 +7,7 @@ mod cold;
 pub(crate) mod confined;
 pub(crate) mod keeper;
 pub(crate) mod resident;
+mod roll_call;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
@@ -90,6 +91,8 @@ pub struct Trial<'a> {
 pub enum Ending {
     /// Each test ran, and none failed.
     Passed,
+    /// None failed, but those with these ids were skipped or did not come up. Only in cold trials.
+    Incomplete(Vec<String>),
     /// A crash is a failure too. There is no test if it came outside of one.
     Failed {
         test: Option<String>,

@@ -77,7 +77,11 @@ pub fn excuse_name(excuse: Excuse) -> &'static str {
 
 pub fn warnings(mutated: &Mutated) -> Vec<String> {
     let excused = mutated.excused.iter().map(|(test, excuse)| {
-        format!("{} is {}, and kills nothing", test.id, excuse_name(*excuse))
+        let cause = match excuse {
+            Excuse::Flaky => "flaky, or no longer runs as it did when it was recorded",
+            _ => excuse_name(*excuse),
+        };
+        format!("{} is {cause}, and kills nothing", test.id)
     });
     let skipped = obstacles(mutated).into_iter();
     let skipped =

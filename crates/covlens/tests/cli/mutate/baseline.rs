@@ -1,6 +1,6 @@
 //! Only a test that would have passed can kill.
 
-use super::{ADULT, adult, mutate};
+use super::{ADULT, mutate};
 use crate::support::Project;
 
 fn with_tests(tests: &str) -> Project {
@@ -200,46 +200,4 @@ def test_check(): assert results == [3]
         mutate(&project, "").giving("price - 2").killer(),
         "test_lib.py::test_check"
     );
-}
-
-#[test]
-fn a_command_that_fails_before_its_tests_judges_no_mutant() {
-    let project = adult();
-    project.write("check.sh", "! grep -q 21 lib.py && python -m pytest\n");
-    project.covlens("run -- sh check.sh").exits(0);
-    project.write("lib.py", ADULT.replace("18", "21"));
-    project
-        .covlens("mutate")
-        .exits(2)
-        .says("mutants cannot be judged");
-}
-
-#[test]
-fn a_command_that_has_broken_since_the_record_lets_no_mutant_survive() {
-    let project = adult();
-    project.write("check.sh", "cat ../database && python -m pytest\n");
-    project.write("../database", "");
-    project.covlens("run -- sh check.sh").exits(0);
-    std::fs::remove_file(project.root.join("../database")).unwrap();
-
-    (project.covlens("mutate --fail-under 1").exits(2))
-        .says("mutants that were not tried")
-        .says("../database: No such file");
-    assert_eq!(mutate(&project, "").with_status("Survived"), [""; 0]);
-}
-
-#[test]
-fn a_mutant_that_stops_an_always_failing_command_before_its_tests_does_not_survive() {
-    let project = with_tests(
-        "ages = []
-def test_first(): ages.append(30)
-def test_second(): lib.is_adult(ages[0])
-",
-    );
-    let check = "python -c 'import lib; assert lib.is_adult(30)' && python -m pytest; exit 1\n";
-    project.write("check.sh", check);
-    project.covlens("run -- sh check.sh").exits(1);
-    let report = mutate(&project, "");
-    assert_eq!(report.giving("age > 18").status(), "Survived");
-    assert_ne!(report.giving("age < 18").status(), "Survived");
 }

@@ -7,6 +7,7 @@ mod javascript;
 mod python;
 mod report;
 mod reuse;
+mod surroundings;
 
 use std::fs;
 

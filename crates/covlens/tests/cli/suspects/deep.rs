@@ -201,3 +201,27 @@ fn a_fix_for_one_suite_need_not_mend_another() {
     (project.covlens("suspects --deep --budget 300 --suite lib"))
         .prints("Possible fix at lib.py:4");
 }
+
+#[test]
+fn a_command_that_has_broken_since_the_record_gives_no_evidence() {
+    let project = Project::with(&[("lib.py", SHIPPING), ("test_lib.py", TEST_SHIPPING)]);
+    project.write("../database", "");
+    (project.covlens("run -- sh -c 'cat ../database && python -m pytest'")).exits(1);
+    fs::remove_file(project.root.join("../database")).unwrap();
+    (project.covlens("suspects --deep").exits(0))
+        .says("test_edge could not be run again")
+        .says("tried 0 mutants");
+}
+
+#[test]
+fn no_fix_is_offered_while_a_test_that_passed_is_skipped() {
+    let guarded = "import os, pytest
+@pytest.mark.skipif(os.path.exists('../offline'), reason='')
+def test_guarded(): assert lib.cost(3, 50) == 6
+";
+    let tests = format!("{TEST_SHIPPING}{guarded}");
+    let project = failing(&[("lib.py", SHIPPING), ("test_lib.py", &tests)]);
+    project.write("../offline", "");
+    let answer = project.json("suspects --deep --budget 300");
+    assert_eq!(answer["possible_fixes"], json!([]));
+}
