@@ -128,3 +128,14 @@ fn a_mangled_record_is_refused_or_answers_but_never_panics() {
     }
     assert!(refused > 30);
 }
+
+#[test]
+fn an_export_replaces_an_earlier_one_but_no_code() {
+    let project = checkout();
+    exported(&project, "");
+    project.covlens("export out.covlens").exits(0);
+    for (path, text) in [("lib.py", ABCD), ("test_lib.py", TESTS)] {
+        (project.covlens(&format!("export {path}")).exits(2)).says("part of the project's code");
+        assert_eq!(fs::read_to_string(project.root.join(path)).unwrap(), text);
+    }
+}
