@@ -152,7 +152,11 @@ impl<'a> Recording<'a> {
                 name => format!(" in the suite `{name}`"),
             };
             let advice = finished.advice.join(". ");
-            (observed.gaps).insert(format!("nothing was measured{place}. {advice}"));
+            let lead = match finished.status {
+                0 => ".",
+                _ => ", and the command failed. If its output does not say why:",
+            };
+            (observed.gaps).insert(format!("nothing was measured{place}{lead} {advice}"));
         }
         let has_passed = finished.status == 0 && observed.gaps.is_empty();
         let suite = (self.draft).add(self.project, &planned.suite, finished.observed);

@@ -39,6 +39,29 @@ pub fn changes(root: &Path, base: &Base) -> Result<Changes> {
     Ok(changes)
 }
 
+/// Tracked files in the rest of the repository that differ from the commit, each with the way from
+/// `root` to it. None if git cannot tell.
+pub fn changed_outside(root: &Path, commit: &str) -> Vec<String> {
+    let mut above = root.ancestors();
+    let Some(depth @ 1..) = above.position(|it| it.join(".git").exists()) else {
+        return Vec::new();
+    };
+    let arguments = [
+        "diff",
+        "--name-only",
+        "-z",
+        "--no-relative",
+        "--end-of-options",
+        commit,
+        "--",
+        ":/",
+        ":(exclude).",
+    ];
+    let listing = program::bytes(root, &arguments, &[]).unwrap_or_default();
+    let names = fields(&listing).flatten();
+    names.map(|name| "../".repeat(depth) + name).collect()
+}
+
 /// The paths that may have changed, each with what the base has there, if anything.
 #[derive(Default)]
 struct Candidates {

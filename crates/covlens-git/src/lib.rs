@@ -21,7 +21,7 @@ pub use ancestry::{Commit, ancestors, commit, latest_commits};
 pub use base::{Base, base};
 pub use blame::{Authorship, authorship};
 pub use blobs::blobs;
-pub use changes::{ChangedFile, Changes, changed_files, changes};
+pub use changes::{ChangedFile, Changes, changed_files, changed_outside, changes};
 pub use ci::branch as branch_in_ci;
 pub use default_branch::{default_branch, is_branch_name};
 pub use features::{Branches, Traces, trace};

@@ -24,14 +24,8 @@ pub struct Standing<'a> {
 }
 
 impl<'a> Standing<'a> {
-    /// Compares the sources with the work tree, and warns of whatever is wrong.
+    /// Compares the sources and the tests with the work tree, and warns of whatever is wrong.
     pub fn check(project: &Project, record: &'a Record) -> Result<Self> {
-        let changed = covlens_engine::changed_sources(project, record)?;
-        Ok(Self::known(record, changed).with_warnings())
-    }
-
-    /// The same for an answer about the work tree, which edits to tests put out of date too.
-    pub fn check_with_tests(project: &Project, record: &'a Record) -> Result<Self> {
         let standing = Self {
             record,
             changed: covlens_engine::changed_sources(project, record)?,
@@ -79,8 +73,8 @@ impl<'a> Standing<'a> {
         if !self.changed_tests.is_empty() {
             let names = names(self.changed_tests.iter());
             caveats.push(format!(
-                "tests have changed since the record, and may now reach other lines: {names}; \
-                 {CATCH_UP}"
+                "tests or helpers have changed since the record, and may now reach other lines: \
+                 {names}; {CATCH_UP}"
             ));
         }
         let owed = owed(self.record);

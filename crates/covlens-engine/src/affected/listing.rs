@@ -8,6 +8,7 @@ use covlens_model::{Group, ProjectPath, Record, Suite, Test};
 use covlens_store::{Sources, TestHits};
 
 use super::edits::Edits;
+use super::neighbours::warn_of_edits_outside;
 use super::{AffectedOptions, suites_without_tests};
 use crate::impact::{Impact, runtime_of, since_base_alone};
 use crate::nearest_tests::NearestTests;
@@ -58,6 +59,7 @@ pub fn affected(project: &Project, options: &AffectedOptions) -> Result<Affected
         });
     };
     options.check_against(&record)?;
+    warn_of_edits_outside(project, &record, options.base.as_deref());
     for test in &mut record.tests {
         test.id = portable::local_test_id(&project.root, &test.id);
     }

@@ -1,7 +1,9 @@
 //! The pipelines behind `covlens affected`.
 
+mod absentees;
 mod edits;
 mod listing;
+mod neighbours;
 mod rerun;
 mod watching;
 

@@ -4,11 +4,13 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use covlens_analysis::select::{ChangeKind, Declared};
+use covlens_analysis::select::{ChangeKind, Declared, Rank};
 use covlens_model::{ProjectPath, Record, Suite, Test};
 use covlens_runner::Skipping;
 use covlens_store::TestHits;
 
+use super::absentees::Attendance;
+use super::neighbours::warn_of_edits_outside;
 use super::{AffectedOptions, suites_without_tests};
 use crate::appending::Addition;
 use crate::impact::Impact;
@@ -61,6 +63,7 @@ fn run_once(
         return crate::record(project, &options, progress).map(Some);
     };
     options.check_against(&record)?;
+    warn_of_edits_outside(project, &record, options.base.as_deref());
 
     let mut recording = Recording::begin(project, &run_options, progress)?;
     let draft = &mut recording.draft;
@@ -93,9 +96,18 @@ fn run_once(
         is_selective: true,
         ..Addition::default()
     };
-    recording
-        .finish((!starts_afresh).then_some(addition))
-        .map(Some)
+    let recorded = recording.finish((!starts_afresh).then_some(addition))?;
+    if recorded.status == 0 {
+        let attendance = Attendance {
+            before: &record,
+            selection: &impact.selection,
+            after: &recorded.record,
+        };
+        for warning in attendance.warnings(options) {
+            project.warn(warning);
+        }
+    }
+    Ok(Some(recorded))
 }
 
 struct Rerun<'a> {
@@ -125,8 +137,11 @@ impl<'a> Rerun<'a> {
             return format!("running all tests: {}", reason.text);
         }
         let total = self.record.tests.len();
+        let mut ranks = selection.reasons.iter().flatten().map(|it| it.rank);
+        let is_all_gone = ranks.all(|it| it == Rank::Gone);
         match (self.selected().count(), selection.new_tests.len()) {
-            (0, 0) => "no test is affected".to_owned(),
+            (0, 0) => format!("no test is affected, of {total} recorded"),
+            (count, 0) if is_all_gone => format!("{count} of {total} tests seem to be gone"),
             (count, 0) => format!("{count} of {total} tests must run"),
             (count, new) => format!("{count} of {total} tests must run, and {new} new"),
         }

@@ -80,7 +80,9 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
     let cases = cases_in_lanes(project, arguments)?;
     if arguments.run {
         let recorded = covlens_engine::run_affected(project, &options, &ProgressBar::default())?;
-        return Ok(recorded.map_or(0, |it| summary::announce_run(project, &it)));
+        let status = recorded.map_or(0, |it| summary::announce_run(project, &it));
+        summary::announce_warnings(project);
+        return Ok(status);
     }
 
     let mut affected = covlens_engine::affected(project, &options)?;
@@ -90,6 +92,7 @@ fn answer(project: &Project, arguments: &Arguments) -> Result<u8> {
     };
     let impact = Impact::of(&trace);
     impact.warn_of_gaps();
+    summary::announce_warnings(project);
     terminal::print(&match arguments.format {
         Format::Text => affected_list::render(&affected, cases.as_deref()) + &impact.text(),
         Format::Args => affected_list::arguments(&affected)?,

@@ -51,7 +51,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     if record == Record::default() {
         terminal::warn("nothing is recorded yet; `covlens dashboard --all` fills the site");
     }
-    let standing = Standing::check_with_tests(project, &record)?;
+    let standing = Standing::check(project, &record)?;
     let fitness = match arguments.snapshot {
         true => require_fit_for_snapshot(&record, &standing),
         false => Ok(()),

@@ -93,7 +93,7 @@ fn of_work_tree(project: &Project, arguments: &Arguments) -> Result<u8> {
         )
     });
     let (in_git, recorded) = (in_git?, &*answer::kept_until_exit(recorded?));
-    let standing = Standing::check_with_tests(project, recorded)?;
+    let standing = Standing::check(project, recorded)?;
     let carried = answer::kept_until_exit(standing.carried_to_work_tree(project)?);
     let record = carried.as_ref().unwrap_or(recorded);
 

@@ -9,7 +9,9 @@ use crate::EXIT_GATE;
 use crate::answer::{self, Standing};
 use crate::gates::parse_percentage;
 use crate::output::progress::ProgressBar;
-use crate::output::{figures, imported_mutants, mutants, mutants_json, mutants_view, terminal};
+use crate::output::{
+    figures, imported_mutants, mutants, mutants_json, mutants_view, summary, terminal,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,6 +89,7 @@ pub fn execute(project: &Project, arguments: Arguments) -> Result<u8> {
     for warning in mutants::warnings(&mutated) {
         terminal::warn(&terminal::inert(&warning));
     }
+    summary::announce_warnings(project);
     answer::warn_of_skipped(&mutated.unreadable);
     terminal::print(&match arguments.format {
         Format::Text => mutants_view::render(&mutated),

@@ -51,7 +51,10 @@ fn conclusion(affected: &Affected) -> String {
     }
     if affected.tests.is_empty() {
         return match affected.whole_suites.is_empty() {
-            true => "No test is affected".to_owned(),
+            true => format!(
+                "No test is affected, of {} recorded",
+                affected.record.tests.len()
+            ),
             false => "No other test is affected".to_owned(),
         };
     }

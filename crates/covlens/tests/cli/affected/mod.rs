@@ -1,5 +1,6 @@
 //! `covlens affected`: which tests an edit selects, and what running them does to the record.
 
+mod blind_spots;
 mod caches;
 mod files;
 mod go;

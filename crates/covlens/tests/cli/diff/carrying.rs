@@ -154,7 +154,7 @@ fn an_edit_to_tests_since_the_record_is_warned_of() {
     let project = library();
     edit(&project, "lib.py", 'a');
     record(&project);
-    let warning = "tests have changed since the record, and may now reach other lines: test_lib.py";
+    let warning = "have changed since the record, and may now reach other lines: test_lib.py";
     replace(&project, "test_lib.py", "lib.a()", "pass");
     project.covlens("diff").exits(0).says(warning);
     git(&project, "rm -qf test_lib.py");

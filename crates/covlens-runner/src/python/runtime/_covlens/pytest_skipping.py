@@ -41,7 +41,7 @@ class Skipper:
             config.hook.pytest_deselected(items=left_out)
 
     def pytest_sessionfinish(self, session: Any) -> None:
-        if session.exitstatus == _NO_TESTS_COLLECTED:
+        if session.exitstatus == _NO_TESTS_COLLECTED and self._tests:
             session.exitstatus = 0
 
 

@@ -25,9 +25,11 @@ def install(recorder: Recorder, manifest: Manifest, hooks: ImportHooks) -> None:
 
         def thinning(_runner: object, run: Callable[..., Any]) -> Callable[..., Any]:
             def thin_then_run(test: Any, *arguments: Any, **keywords: Any) -> Any:
-                is_kept(test, manifest.skipped("test"))
-                # From Python 3.12 on, a run without tests would count as failed.
-                vars(modules["unittest.main"])["_NO_TESTS_EXITCODE"] = 0
+                skipped = manifest.skipped("test")
+                is_kept(test, skipped)
+                if skipped:
+                    # From Python 3.12 on, a run without tests would count as failed.
+                    vars(modules["unittest.main"])["_NO_TESTS_EXITCODE"] = 0
                 return run(test, *arguments, **keywords)
 
             return thin_then_run if recorder.may_report_tests() else run
