@@ -81,6 +81,8 @@ class Bench:
         shards = max(1, (sum(probe["totals"].values()) - 1) * 500 // (count * 11 // 10))
         shard = f"{chance.randint(1, shards)}/{shards}"
         report = json.loads(ask(self.folder, *self.paths, "--shard", shard, "--format=json"))
+        for test in report["excused_tests"]:
+            print(f"  {test['id']} is excused: {test['reason']}")
         tried = [
             (path, file["source"], mutant)
             for path, file in report["files"].items()
