@@ -88,8 +88,8 @@ impl Command<'_> {
         Ok(Some(first))
     }
 
-    /// Runs the whole command, and excuses the tests that fail or do not run. Returns whether its status can be
-    /// trusted, and with it a failure that names no known test.
+    /// Runs the whole command, and excuses the tests that fail or do not run. Returns whether its
+    /// status can be trusted, and with it a failure that names no known test.
     pub fn check_whole(&self) -> Result<bool> {
         let _only_once = self.checking.lock();
         loop {
