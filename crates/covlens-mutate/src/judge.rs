@@ -47,7 +47,7 @@ impl Case<'_> {
         {
             return Ok(Verdict::DidNotCompile { message });
         }
-        if !self.is_covered() {
+        if reaching.is_empty() && dependent.is_empty() && !self.runs_in_program {
             return Ok(Verdict::NotCovered);
         }
 
@@ -101,13 +101,9 @@ impl Case<'_> {
         self.seats_of(&exposure.reaching | &exposure.dependent)
     }
 
-    fn is_covered(&self) -> bool {
-        self.runs_in_program || !self.exposed().is_empty()
-    }
-
     /// The trials may have shown that none of its tests can kill.
     fn unnoticed(&self) -> Verdict {
-        match self.is_covered() {
+        match self.runs_in_program || !self.exposed().is_empty() {
             true => Verdict::Survived,
             false => Verdict::NotCovered,
         }

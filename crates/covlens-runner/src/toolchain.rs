@@ -25,7 +25,7 @@ pub trait Toolchain: Sync {
     fn name(&self) -> &'static str;
 
     /// The suites in the project, each with a name of its own. None if it has no tests of this kind.
-    fn detect(&self, _survey: &ProjectTree) -> Result<Vec<Suite>> {
+    fn detect(&self, _tree: &ProjectTree) -> Result<Vec<Suite>> {
         Ok(Vec::new())
     }
 

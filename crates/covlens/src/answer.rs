@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
 use covlens_analysis::builds;
-use covlens_analysis::words::text::first_few;
+use covlens_analysis::words::text::{first_few, some_names};
 use covlens_analysis::words::trust::{gaps, owed, owed_count};
 use covlens_engine::Project;
 use covlens_model::{Build, ProjectPath, Provenance, Record, Skipped};
@@ -65,13 +65,13 @@ impl<'a> Standing<'a> {
         let mut caveats = gaps(self.record);
         caveats.extend(self.provenance.into_iter().flat_map(builds::caveats));
         if !self.changed.is_empty() {
-            let names = names(self.changed.iter());
+            let names = some_names(self.changed.iter());
             caveats.push(format!(
                 "the record is stale, since sources have changed: {names}"
             ));
         }
         if !self.changed_tests.is_empty() {
-            let names = names(self.changed_tests.iter());
+            let names = some_names(self.changed_tests.iter());
             caveats.push(format!(
                 "tests or helpers have changed since the record, and may now reach other lines: \
                  {names}; {CATCH_UP}"
@@ -155,7 +155,7 @@ pub fn warn_of_skipped(skipped: &[Skipped]) {
 
 pub fn warn_of_outdated_mutants(files: &BTreeSet<ProjectPath>) {
     if !files.is_empty() {
-        let names = names(files.iter());
+        let names = some_names(files.iter());
         warn_on_one_line(&format!(
             "the imported mutants are of other versions of {names}"
         ));
@@ -165,10 +165,6 @@ pub fn warn_of_outdated_mutants(files: &BTreeSet<ProjectPath>) {
 /// After a line break in a file's name, CI would take the rest for a command of its own.
 fn warn_on_one_line(text: &str) {
     terminal::warn(&terminal::inert(text));
-}
-
-fn names<'a>(paths: impl ExactSizeIterator<Item = &'a ProjectPath>) -> String {
-    first_few(paths.map(ToString::to_string), NAMES_SHOWN).join(", ")
 }
 
 /// Freeing a large record or graph would take a tenth of a command's time.

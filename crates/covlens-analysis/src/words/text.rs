@@ -20,6 +20,12 @@ pub fn first_few(items: impl ExactSizeIterator<Item = String>, limit: usize) -> 
     items.take(limit).chain(rest).collect()
 }
 
+/// For a warning: "a, b, c, and 2 more".
+pub fn some_names(names: impl ExactSizeIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 3;
+    first_few(names.map(|it| it.to_string()), SHOWN).join(", ")
+}
+
 /// What ends a list of `count` items of which only `shown` are named.
 pub fn and_more(count: usize, shown: usize) -> Option<String> {
     (count > shown).then(|| format!("and {} more", count - shown))

@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 
 use covlens_analysis::select::{Declared, Rank, Selection};
-use covlens_analysis::words::text::first_few;
+use covlens_analysis::words::text::some_names;
 use covlens_model::{Outcome, ProjectPath, Record, Test};
 
 use super::AffectedOptions;
-
-const NAMES_SHOWN: usize = 3;
 
 /// The record that a run began with, what it selected there, and the record that it made.
 pub struct Attendance<'a> {
@@ -20,21 +18,20 @@ pub struct Attendance<'a> {
 impl Attendance<'_> {
     /// No later run will select these again for the same change.
     pub fn warnings(&self, options: &AffectedOptions) -> Vec<String> {
-        let listed = |names: Vec<String>| first_few(names.into_iter(), NAMES_SHOWN).join(", ");
         let mut warnings = Vec::new();
         let dropouts = self.dropouts();
         if !dropouts.is_empty() {
             warnings.push(format!(
                 "these passed before, and were now skipped or not run, so they have not checked \
                  the change: {}",
-                listed(dropouts)
+                some_names(dropouts.iter())
             ));
         }
         let unrun = self.unrun_new_tests();
         if !unrun.is_empty() && options.suite.is_none() {
             warnings.push(format!(
                 "no recorded command has run these new tests: {}",
-                listed(unrun)
+                some_names(unrun.iter())
             ));
         }
         warnings

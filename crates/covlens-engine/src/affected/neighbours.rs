@@ -4,16 +4,18 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use covlens_analysis::words::text::first_few;
+use covlens_analysis::words::text::some_names;
 use covlens_model::{ProjectPath, Record};
 
 use crate::Project;
 use crate::parsing::language_of;
 
-const NAMES_SHOWN: usize = 3;
-
 /// Only of code in the tests' own languages. With `base`, also of what is older than the record.
 pub fn warn_of_edits_outside(project: &Project, record: &Record, base: Option<&str>) {
+    // Then nothing lies outside, and git need not look for the base a second time.
+    if project.root.join(".git").exists() {
+        return;
+    }
     let runtimes: HashSet<&str> = record.groups.iter().map(|it| &*it.runtime).collect();
     let is_loadable = |path: &String| {
         let name = Path::new(path).file_name().unwrap_or_default();
@@ -30,7 +32,7 @@ pub fn warn_of_edits_outside(project: &Project, record: &Record, base: Option<&s
         project.warn(format!(
             "code outside the project's root has changed, which selects no test: {}. If the tests \
              load it, record from a folder that holds both",
-            first_few(edited.into_iter(), NAMES_SHOWN).join(", ")
+            some_names(edited.iter())
         ));
     }
 }

@@ -134,7 +134,10 @@ impl<'a> Hearing<'a> {
                     }
                 }
                 Ending::Exceeded { .. } => Some(Shift::Replaced),
-                _ => None,
+                Ending::Incomplete(_)
+                | Ending::DidNotCompile(_)
+                | Ending::Unfit(_)
+                | Ending::Interrupted => None,
             },
         )
     }

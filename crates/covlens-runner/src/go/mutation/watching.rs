@@ -1,6 +1,6 @@
 //! Starts a test program with an order, and follows its logs until there is an ending.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 use std::thread;
@@ -37,10 +37,8 @@ pub enum Stop {
 pub struct Progress {
     /// The id of the test in each context.
     pub ids: HashMap<String, String>,
-    /// The contexts without a result, by the number of tests that had begun before.
-    unfinished: BTreeMap<usize, String>,
-    /// That number, for each of them.
-    ranks: HashMap<String, usize>,
+    /// The contexts without a result, each with its rank: how many tests had begun before.
+    unfinished: HashMap<String, usize>,
     /// The context that is running, if one is.
     current: Option<String>,
     pub outcomes: HashMap<String, Outcome>,
@@ -117,8 +115,12 @@ impl Run {
 impl Progress {
     /// The id of the test that was running at the end.
     pub fn last_test(&self) -> Option<&str> {
-        let current = self.current.iter().find(|it| self.ranks.contains_key(*it));
-        Some(&self.ids[current.or(self.unfinished.values().next_back())?])
+        let current = self
+            .current
+            .iter()
+            .find(|it| self.unfinished.contains_key(*it));
+        let newest = self.unfinished.keys().max_by_key(|&it| self.unfinished[it]);
+        Some(&self.ids[current.or(newest)?])
     }
 }
 
@@ -164,8 +166,7 @@ impl Watch<'_> {
                 let rank = progress.ids.len();
                 self.time_limits.insert((self.order.time_limit(&id), rank));
                 progress.ids.insert(context.to_owned(), id);
-                progress.unfinished.insert(rank, context.to_owned());
-                progress.ranks.insert(context.to_owned(), rank);
+                progress.unfinished.insert(context.to_owned(), rank);
                 self.renew_limits();
             }
             Message::Enter { context } if progress.ids.contains_key(context) => {
@@ -178,8 +179,7 @@ impl Watch<'_> {
                 ..
             } => {
                 let id = progress.ids.get(context)?.clone();
-                if let Some(rank) = progress.ranks.remove(context) {
-                    progress.unfinished.remove(&rank);
+                if let Some(rank) = progress.unfinished.remove(context) {
                     self.time_limits.remove(&(self.order.time_limit(&id), rank));
                 }
                 let known = progress.outcomes.entry(id.clone()).or_insert(outcome);
